@@ -1,0 +1,10 @@
+add_subdirectory(platform)
+add_subdirectory(asset)
+add_subdirectory(ir)
+add_subdirectory(import)
+add_subdirectory(lower)
+add_subdirectory(shader)
+add_subdirectory(frame)
+
+# The library's front door: the files of this folder chain the stages.
+drawcost_layer(estimator FLAT USES import lower shader frame)

@@ -1,0 +1,1 @@
+drawcost_layer(frame USES shader)

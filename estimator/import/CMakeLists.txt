@@ -1,0 +1,5 @@
+add_subdirectory(shader)
+add_subdirectory(image)
+add_subdirectory(model)
+
+drawcost_layer(import FLAT USES import_shader import_image import_model)

@@ -1,0 +1,1 @@
+drawcost_layer(import_image USES asset)

@@ -1,0 +1,1 @@
+drawcost_layer(import_model USES asset import_image)

@@ -1,0 +1,1 @@
+drawcost_layer(import_shader USES asset)

@@ -1,0 +1,1 @@
+drawcost_layer(lower USES ir)

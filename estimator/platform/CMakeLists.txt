@@ -1,0 +1,3 @@
+find_package(TBB REQUIRED)
+
+drawcost_layer(platform USES models LINKS TBB::tbb Threads::Threads)

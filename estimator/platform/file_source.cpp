@@ -1,0 +1,33 @@
+#include "estimator/platform/file_source.h"
+
+#include <filesystem>
+#include <utility>
+
+#include "estimator/platform/os.h"
+#include "models/base/input_error.h"
+
+namespace drawcost {
+
+FileData FileData::from_text(std::string path, std::string text) {
+    auto owned = std::make_shared<const std::string>(std::move(text));
+    return {std::move(path), std::as_bytes(std::span(*owned)), owned};
+}
+
+bool FileSource::exists(const std::string& path) const {
+    std::error_code ignored;
+    return std::filesystem::exists(path, ignored);
+}
+
+FileData FileSource::load(const std::string& path) const {
+    auto file = std::make_shared<const MappedFile>(path);
+    return {path, file->bytes(), file};
+}
+
+FileData FileSource::read(const std::string& path) const {
+    FileData data = load(path);
+    if (data.text().starts_with("version https://git-lfs.github.com/spec/"))
+        throw InputError({path}, "is a Git LFS pointer whose content is not fetched; run 'git lfs pull'");
+    return data;
+}
+
+}  // namespace drawcost

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace drawcost {
+
+struct FoundFile {
+    std::string path;
+    bool named = false;  ///< Given by the user, as opposed to met in a folder.
+};
+
+/// The file's extension in lower case, with its dot.
+[[nodiscard]] std::string extension_of(const std::string& path);
+
+/// Replaces each folder by the files below it that are `wanted`, sorted, leaving out hidden files and folders.
+/// Any other path is kept as given, even one that does not exist, so that reading it reports the fault.
+/// So is a folder that cannot be listed.
+[[nodiscard]] std::vector<FoundFile> find_files(const std::vector<std::string>& paths,
+                                                const std::function<bool(const std::string&)>& wanted);
+
+}  // namespace drawcost

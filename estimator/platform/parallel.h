@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+namespace drawcost {
+
+/// Calls `work(i)` for each i below `count`, spread over the threads allowed. Calls may nest.
+/// Write results by index, so that they do not depend on the number of threads.
+void parallel_for(std::size_t count, const std::function<void(std::size_t)>& work);
+
+/// Runs `work` with at most `jobs` threads for its parallel_for calls; 0 allows one for each core.
+void with_jobs(int jobs, const std::function<void()>& work);
+
+}  // namespace drawcost

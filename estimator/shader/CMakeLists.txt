@@ -1,0 +1,1 @@
+drawcost_layer(shader USES ir)

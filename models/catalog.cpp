@@ -1,0 +1,153 @@
+#include "models/catalog.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <optional>
+
+#include "models/base/embedded_file.h"
+#include "models/base/names.h"
+#include "models/device.h"
+#include "models/gpu.h"
+
+namespace drawcost {
+
+std::span<const EmbeddedFile> built_in_models();
+
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Kind {
+    const char* folder;
+    const char* noun;
+};
+constexpr std::array<Kind, 4> kinds{
+    {{"gpus", "GPU"}, {"devices", "device"}, {"families", "family"}, {"pipelines", "pipeline"}}};
+
+/// A copy, since adding layers moves them.
+std::optional<TomlValue> first_with(std::string_view key, std::span<const TomlValue> layers) {
+    for (const TomlValue& layer : layers)
+        if (const TomlValue* value = layer.find(key)) return *value;
+    return std::nullopt;
+}
+
+TomlValue required(std::string_view key, std::span<const TomlValue> layers) {
+    const std::optional<TomlValue> value = first_with(key, layers);
+    return value ? *value : layers.front().at(key);
+}
+
+/// Title and evidence belong to one model: a child that inherited them would claim checks that it never had.
+std::string own_label(std::string_view key, std::span<const TomlValue> layers, const std::string& name,
+                      const std::string& otherwise) {
+    for (const TomlValue& layer : layers) {
+        if (lower_case(fs::path(layer.where().file).stem().string()) != name) break;
+        if (const TomlValue* value = layer.find(key)) return value->string();
+    }
+    return otherwise;
+}
+
+}  // namespace
+
+Catalog::Catalog(const std::vector<std::string>& user_folders) {
+    for (const Kind& kind : kinds) files_[kind.folder];
+    for (const std::string& folder : user_folders) {
+        std::error_code error;
+        bool holds_models = false;
+        for (const Kind& kind : kinds) {
+            for (const fs::directory_entry& entry : fs::directory_iterator(fs::path(folder) / kind.folder, error)) {
+                if (lower_case(entry.path().extension().string()) != ".toml") continue;
+                files_[kind.folder][lower_case(entry.path().stem().string())].push_back({entry.path().string(), {}});
+                holds_models = true;
+            }
+        }
+        if (!holds_models)
+            throw InputError({folder},
+                             "no models here: expected .toml files in gpus/, devices/, families/ or pipelines/");
+    }
+    for (const EmbeddedFile& file : built_in_models()) {
+        const fs::path path(file.path);
+        files_[path.parent_path().string()][path.stem().string()].push_back(
+            {fmt::format("<built-in>/{}", file.path), file.content});
+    }
+}
+
+Catalog::~Catalog() = default;
+
+std::vector<std::string> Catalog::names_in(const std::string& kind) const {
+    std::vector<std::string> names;
+    for (const auto& [name, stack] : files_.at(kind)) names.push_back(name);
+    return names;
+}
+
+std::vector<std::string> Catalog::user_files() const {
+    std::vector<std::string> paths;
+    for (const auto& [kind, models] : files_)
+        for (const auto& [name, stack] : models)
+            for (const File& file : stack)
+                if (file.built_in_text.empty()) paths.push_back(file.path);
+    return paths;
+}
+
+void Catalog::add_layers(const std::string& kind, const std::string& name, const SourceLocation& where,
+                         std::vector<TomlValue>& layers) const {
+    const auto found = files_.at(kind).find(lower_case(name));
+    if (found == files_.at(kind).end())
+        throw InputError(where,
+                         unknown_name(std::ranges::find(kinds, kind, &Kind::folder)->noun, name, names_in(kind)));
+    const std::size_t first = layers.size();
+    for (const File& file : found->second) {
+        if (std::ranges::any_of(layers, [&](const TomlValue& layer) { return layer.where().file == file.path; }))
+            throw InputError(where, fmt::format("'{}' inherits from itself", name));
+        layers.push_back(file.built_in_text.empty() ? TomlValue::load(file.path)
+                                                    : TomlValue::parse(file.built_in_text, file.path));
+    }
+    if (const auto parent = first_with("inherits", std::span(layers).subspan(first)))
+        add_layers(kind, parent->string(), parent->where(), layers);
+}
+
+const Gpu& Catalog::gpu(std::string_view name, const SourceLocation& where) const {
+    const std::scoped_lock lock(mutex_);
+    const std::string key = lower_case(name);
+    if (const auto found = gpus_.find(key); found != gpus_.end()) return *found->second;
+
+    std::vector<TomlValue> layers;
+    add_layers("gpus", std::string(name), where, layers);
+    Gpu gpu{.name = key,
+            .title = own_label("title", layers, key, key),
+            .checked_against = own_label("checked_against", layers, key, "nothing")};
+    const TomlValue family = required("family", layers);
+    const TomlValue pipeline = required("pipeline", layers);
+    add_layers("families", family.string(), family.where(), layers);
+    add_layers("pipelines", pipeline.string(), pipeline.where(), layers);
+
+    FactReader facts(std::move(layers), {"inherits", "title", "checked_against", "family", "pipeline"});
+    gpu.family = lower_case(family.string());
+    gpu.core = read_shader_core(facts);
+    gpu.pipeline = read_pipeline(facts);
+    gpu.facts = facts.finish();
+    return *(gpus_[key] = std::make_unique<Gpu>(std::move(gpu)));
+}
+
+const Device& Catalog::device(std::string_view name, const SourceLocation& where) const {
+    const std::scoped_lock lock(mutex_);
+    const std::string key = lower_case(name);
+    if (const auto found = devices_.find(key); found != devices_.end()) return *found->second;
+
+    std::vector<TomlValue> layers;
+    add_layers("devices", std::string(name), where, layers);
+    const std::string title = own_label("title", layers, key, key);
+    const TomlValue gpu_name = required("gpu", layers);
+
+    FactReader facts(std::move(layers), {"inherits", "title", "gpu"});
+    Device device = read_device(facts);
+    device.name = key;
+    device.title = title;
+    device.gpu = &gpu(gpu_name.string(), gpu_name.where());
+    device.facts = facts.finish();
+    return *(devices_[key] = std::make_unique<Device>(std::move(device)));
+}
+
+}  // namespace drawcost

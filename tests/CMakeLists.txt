@@ -1,0 +1,25 @@
+find_package(Catch2 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+if(NOT DRAWCOST_SANITIZE)
+    # Optimising test code costs more time than it saves.
+    add_compile_options(-O0)
+else()
+    add_compile_options(-O0 -fno-sanitize=undefined,float-cast-overflow)
+endif()
+
+add_subdirectory(support)
+
+# One program for each folder of tests, named test_<folder>. A folder's own CMakeLists.txt may add to it.
+file(GLOB_RECURSE test_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
+list(TRANSFORM test_files REPLACE "/.*" "" OUTPUT_VARIABLE test_folders)
+list(REMOVE_DUPLICATES test_folders)
+foreach(folder IN LISTS test_folders)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+    add_executable(test_${folder} ${sources})
+    target_link_libraries(test_${folder} PRIVATE drawcost_test_support Catch2::Catch2WithMain nlohmann_json::nlohmann_json)
+    add_test(NAME ${folder} COMMAND test_${folder})
+    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+        add_subdirectory(${folder})
+    endif()
+endforeach()

@@ -1,0 +1,2 @@
+drawcost_layer(test_support USES cli)
+set_source_files_properties(files.cpp PROPERTIES COMPILE_DEFINITIONS DRAWCOST_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

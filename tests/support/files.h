@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace drawcost::test {
+
+/// The absolute path of a file in the repository.
+[[nodiscard]] std::string source_path(std::string_view relative);
+[[nodiscard]] std::string read_file(const std::string& path);
+
+/// A new, empty folder that is removed with this object. Its name has a space and Chinese in it, as users' do.
+class TempFolder {
+public:
+    TempFolder();
+    TempFolder(const TempFolder&) = delete;
+    TempFolder& operator=(const TempFolder&) = delete;
+    ~TempFolder();
+
+    [[nodiscard]] std::string path(std::string_view relative = {}) const;
+    /// Creates the folders on the way, and returns the file's path.
+    std::string write(std::string_view relative, std::string_view content) const;
+
+private:
+    std::string root_;
+};
+
+}  // namespace drawcost::test

@@ -1,0 +1,5 @@
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+add_subdirectory(report)
+add_subdirectory(cli)

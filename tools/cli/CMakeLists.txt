@@ -1,0 +1,7 @@
+drawcost_layer(cli EXCLUDE "/main\\.cpp$" USES report LINKS CLI11::CLI11)
+drawcost_registry(cli FUNCTION all_commands TYPE Command HEADER tools/cli/command.h SUFFIX _command FILES commands/*.cpp)
+set_source_files_properties(command_line.cpp PROPERTIES COMPILE_DEFINITIONS DRAWCOST_VERSION="${PROJECT_VERSION}")
+
+add_executable(drawcost main.cpp)
+target_link_libraries(drawcost PRIVATE drawcost_cli)
+set_target_properties(drawcost PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,0 +1,30 @@
+# Language level, warnings, sanitizers, and the tools that keep rebuilds quick.
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+if(NOT CMAKE_BUILD_TYPE AND NOT DRAWCOST_SANITIZE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+# Designated initialisers leave fields at their defaults on purpose.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+if(DRAWCOST_WERROR)
+    add_compile_options(-Werror)
+endif()
+if(DRAWCOST_SANITIZE)
+    add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -Og -g1)
+    add_compile_definitions(_GLIBCXX_ASSERTIONS)
+    add_link_options(-fsanitize=address,undefined)
+endif()
+
+find_program(DRAWCOST_CCACHE ccache)
+if(DRAWCOST_CCACHE)
+    # Relative paths let every checkout share one cache.
+    set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1 ${DRAWCOST_CCACHE})
+endif()
+find_program(DRAWCOST_MOLD mold)
+if(DRAWCOST_MOLD)
+    add_link_options(-fuse-ld=mold)
+endif()

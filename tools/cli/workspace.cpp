@@ -1,0 +1,59 @@
+#include "tools/cli/workspace.h"
+
+#include <algorithm>
+
+#include "models/base/names.h"
+
+namespace drawcost {
+namespace {
+
+template <class T>
+void add_once(std::vector<T>& list, const T& item) {
+    if (std::ranges::find(list, item) == list.end()) list.push_back(item);
+}
+
+std::vector<std::string> joined(std::vector<std::string> first, const std::vector<std::string>& second) {
+    first.insert(first.end(), second.begin(), second.end());
+    return first;
+}
+
+}  // namespace
+
+Workspace::Workspace(const Session& session, const std::string& start, const FileSource& files)
+    : file_(ConfigFile::nearest(start, files)), catalog_(joined(session.model_folders, file_.model_folders())) {}
+
+const Config& Workspace::config() const {
+    if (!config_) config_ = read_config(file_, catalog_);
+    return *config_;
+}
+
+std::vector<Tier> Workspace::tiers(const std::vector<std::string>& names) const {
+    if (names.empty()) return tiers();
+    std::vector<std::string_view> known;
+    for (const Tier& tier : tiers()) known.emplace_back(tier.name);
+    std::vector<std::size_t> indices;
+    for (const std::string& name : names) add_once(indices, index_of_name("tier", name, known));
+    std::vector<Tier> chosen;
+    chosen.reserve(indices.size());
+    for (const std::size_t index : indices) chosen.push_back(tiers()[index]);
+    return chosen;
+}
+
+std::vector<const Gpu*> Workspace::gpus(const std::vector<std::string>& names) const {
+    std::vector<const Gpu*> chosen;
+    for (const std::string& name : names) add_once(chosen, &catalog_.gpu(name));
+    if (names.empty())
+        for (const Device* device : devices({})) add_once(chosen, device->gpu);
+    return chosen;
+}
+
+std::vector<const Device*> Workspace::devices(const std::vector<std::string>& names) const {
+    std::vector<const Device*> chosen;
+    for (const std::string& name : names) add_once(chosen, &catalog_.device(name));
+    if (names.empty())
+        for (const Tier& tier : tiers())
+            for (const Device* device : tier.devices) add_once(chosen, device);
+    return chosen;
+}
+
+}  // namespace drawcost

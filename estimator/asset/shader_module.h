@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,6 +24,16 @@ enum class Api { vulkan, gles };
 inline constexpr std::array<std::string_view, 2> api_names{"vulkan", "gles"};
 [[nodiscard]] constexpr std::string_view name_of(Api api) { return api_names.at(static_cast<std::size_t>(api)); }
 
+/// The fixed-function state that a shader file asks for, in the file's own words.
+struct RenderState {
+    std::string blend = "Off";  ///< Or the factors, such as "SrcAlpha OneMinusSrcAlpha".
+    std::string cull = "Back";
+    std::string depth_test = "LEqual";
+    bool depth_write = true;
+
+    bool operator==(const RenderState&) const = default;
+};
+
 /// One entry point of one variant of a shader file, as SPIR-V.
 struct ShaderModule {
     std::string file;
@@ -35,6 +46,12 @@ struct ShaderModule {
     std::map<std::uint32_t, double> specialization;
     /// What the importer had to guess.
     std::vector<Assumption> assumptions;
+
+    /// Empty for a file that has no passes.
+    std::string pass;
+    /// What sets this variant apart: "FOG", "QUALITY=2", or "3=8" for the specialisation constant with id 3.
+    std::vector<std::string> keywords;
+    std::optional<RenderState> render_state;
 };
 
 }  // namespace drawcost

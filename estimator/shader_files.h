@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "estimator/import/shader/shader_file.h"
+#include "estimator/platform/file_source.h"
+
+namespace drawcost {
+
+/// Whether a file met in a folder is a shader, judging by its name.
+[[nodiscard]] bool is_shader_path(const std::string& path);
+
+/// Compiles a shader file of any dialect, or opens a SPIR-V file. Throws InputError; for a compile error, it holds
+/// the user's file and line, and its reason ends with the text of that line.
+[[nodiscard]] ShaderFile read_shader(const std::string& path, const ShaderImportOptions& options = {},
+                                     const FileSource& files = {});
+
+}  // namespace drawcost

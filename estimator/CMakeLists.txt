@@ -4,7 +4,8 @@ add_subdirectory(ir)
 add_subdirectory(import)
 add_subdirectory(lower)
 add_subdirectory(shader)
+add_subdirectory(mesh)
 add_subdirectory(frame)
 
 # The library's front door: the files of this folder chain the stages.
-drawcost_layer(estimator FLAT USES import lower shader frame)
+drawcost_layer(estimator FLAT USES import lower shader mesh frame)

@@ -1,0 +1,1 @@
+drawcost_layer(mesh USES asset)

@@ -1,0 +1,21 @@
+#pragma once
+
+// The library's front door for models.
+
+#include <optional>
+#include <string>
+
+#include "estimator/asset/scene.h"
+#include "estimator/asset/scene_options.h"
+#include "estimator/mesh/mesh_figures.h"
+
+namespace drawcost {
+
+/// By its extension.
+[[nodiscard]] bool is_model_file(const std::string& path);
+
+/// Reads a model, its buffers and the headers of its images. Throws InputError, except for an image: its fault is
+/// left in Image::error, which the caller must report. `measure_mesh` gives the scene's figures.
+[[nodiscard]] Scene read_scene(const std::string& path, const FileSource& files, const SceneOptions& options = {});
+
+}  // namespace drawcost

@@ -1,0 +1,33 @@
+#pragma once
+
+// The library's front door for textures. `shipped_texture` says what a tier makes of one.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "estimator/asset/assumption.h"
+#include "estimator/asset/texture_settings.h"
+#include "estimator/platform/file_source.h"
+
+namespace drawcost {
+
+struct TextureFile {
+    FileData data;
+    TextureInfo info;
+    TextureUse use = TextureUse::color;  ///< From the engine's import file, or else guessed from the path.
+    std::vector<Assumption> assumptions;
+};
+
+/// By its extension.
+[[nodiscard]] bool is_texture_file(const std::string& path);
+
+/// Reads the headers, and the engine's import file beside it. Throws InputError, for a cut-off file too.
+[[nodiscard]] TextureFile read_texture(const std::string& path, const FileSource& files);
+
+/// Decodes a texture file or a scene's image, which is hundreds of times slower than reading its headers.
+/// Empty for a GPU container, whose blocks are not decoded. Throws InputError for damaged data.
+[[nodiscard]] std::optional<Pixels> read_pixels(const FileData& data);
+[[nodiscard]] PixelFacts examine_pixels(const Pixels& pixels);
+
+}  // namespace drawcost

@@ -24,8 +24,11 @@ struct Kind {
     const char* folder;
     const char* noun;
 };
-constexpr std::array<Kind, 4> kinds{
-    {{"gpus", "GPU"}, {"devices", "device"}, {"families", "family"}, {"pipelines", "pipeline"}}};
+constexpr std::array<Kind, 5> kinds{{{"gpus", "GPU"},
+                                     {"devices", "device"},
+                                     {"families", "family"},
+                                     {"pipelines", "pipeline"},
+                                     {"platforms", "platform"}}};
 
 /// A copy, since adding layers moves them.
 std::optional<TomlValue> first_with(std::string_view key, std::span<const TomlValue> layers) {
@@ -64,8 +67,9 @@ Catalog::Catalog(const std::vector<std::string>& user_folders) {
             }
         }
         if (!holds_models)
-            throw InputError({folder},
-                             "no models here: expected .toml files in gpus/, devices/, families/ or pipelines/");
+            throw InputError(
+                {folder},
+                "no models here: expected .toml files in gpus/, devices/, families/, pipelines/ or platforms/");
     }
     for (const EmbeddedFile& file : built_in_models()) {
         const fs::path path(file.path);
@@ -140,8 +144,11 @@ const Device& Catalog::device(std::string_view name, const SourceLocation& where
     add_layers("devices", std::string(name), where, layers);
     const std::string title = own_label("title", layers, key, key);
     const TomlValue gpu_name = required("gpu", layers);
+    const TomlValue platform =
+        first_with("platform", layers).value_or(TomlValue("platform", where, std::string("phone")));
+    add_layers("platforms", platform.string(), platform.where(), layers);
 
-    FactReader facts(std::move(layers), {"inherits", "title", "gpu"});
+    FactReader facts(std::move(layers), {"inherits", "title", "gpu", "platform"});
     Device device = read_device(facts);
     device.name = key;
     device.title = title;

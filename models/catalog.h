@@ -18,7 +18,7 @@ struct Gpu;
 /// A model is parsed when it is first asked for, and lives as long as the catalog. Safe to share between threads.
 class Catalog {
 public:
-    /// Each folder may hold `gpus/`, `devices/`, `families/` and `pipelines/`. An earlier folder wins.
+    /// Each folder may hold `gpus/`, `devices/`, `families/`, `pipelines/` and `platforms/`. An earlier folder wins.
     explicit Catalog(const std::vector<std::string>& user_folders = {});
     ~Catalog();
 

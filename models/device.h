@@ -10,6 +10,20 @@ namespace drawcost {
 
 struct Gpu;
 
+/// What the frequency governor and the thermal limit work with.
+struct PowerModel {
+    std::vector<double> clock_steps;   ///< Shares of the maximum clock, rising to 1.
+    std::vector<double> memory_steps;  ///< Likewise, of the memory's.
+    double target_load = 1;            ///< The governor steps up above it.
+    double least_volts = 0;            ///< At the lowest step; voltage rises in line with the clock.
+    double most_volts = 0;
+    Watts dynamic;  ///< Of a busy GPU at the maximum clock.
+    Watts leakage;  ///< At the highest voltage.
+    Watts per_gigabyte_per_second;
+    Watts rest_of_chip;  ///< The CPU and all else, while a game runs.
+    Watts sustained;     ///< Above it the device heats up and throttles.
+};
+
 /// A product: a GPU with cores, a clock, memory and a screen.
 struct Device {
     std::string name;
@@ -18,7 +32,11 @@ struct Device {
     int cores = 0;
     Hertz max_clock;
     BytesPerSecond memory_bandwidth;  ///< Nominal.
-    Resolution screen;                ///< In landscape.
+    double usable_bandwidth = 1;      ///< The share of it that the GPU can reach.
+    Hertz memory_clock;               ///< At the nominal bandwidth.
+    Bytes l2_cache;
+    Resolution screen;  ///< In landscape.
+    PowerModel power;
     std::vector<Fact> facts;
 };
 

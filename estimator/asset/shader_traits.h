@@ -29,7 +29,7 @@ enum class CoordinateSource {
 };
 
 /// The reads of one texture from one source of coordinates.
-struct TextureUse {
+struct TextureRead {
     std::string name;
     int set = 0;
     int binding = -1;
@@ -61,7 +61,7 @@ struct ShaderTraits {
 
     std::vector<InterfaceUse> inputs;   ///< Without built-ins.
     std::vector<InterfaceUse> outputs;  ///< Likewise.
-    std::vector<TextureUse> textures;
+    std::vector<TextureRead> textures;
 
     [[nodiscard]] bool late_depth_test() const { return !forces_early_tests && (writes_depth || has_side_effects); }
     [[nodiscard]] bool late_depth_update() const {

@@ -1,0 +1,255 @@
+#pragma once
+
+// A frame to estimate, with everything that it names already read. It is a plain value: copy it, change it, and
+// estimate it again. docs/frame-files.md describes each field as a key of the file.
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "estimator/asset/alpha_map.h"
+#include "estimator/asset/scene.h"
+#include "estimator/asset/shader_module.h"
+
+namespace drawcost {
+
+inline constexpr int max_frame_views = 256;
+inline constexpr int max_frame_passes = 256;
+/// In one view, over all passes and instances.
+inline constexpr std::uint64_t max_frame_triangles = 200'000'000;
+inline constexpr std::uint64_t max_frame_objects = 2'000'000;
+
+struct FrameScene {
+    Scene scene;
+    std::vector<TextureLayout> shipped;                  ///< For each image.
+    std::vector<std::shared_ptr<const AlphaMap>> alpha;  ///< Likewise; null unless an alpha test needs it.
+};
+
+struct Attachment {
+    std::string name;
+    SourceLocation where;
+    TextureFormat format;
+    double scale = 1;                ///< Of the frame's resolution.
+    std::optional<Resolution> size;  ///< In place of `scale`.
+    int samples = 1;
+    bool compression = true;
+    bool kept = false;     ///< The display or the next frame reads it.
+    double unchanged = 0;  ///< The share of its tiles that are as in the last frame.
+
+    [[nodiscard]] bool is_depth() const { return format.name.starts_with('d'); }
+    [[nodiscard]] Resolution size_at(Resolution frame) const;
+};
+
+enum class LoadOp : std::uint8_t { clear, load, discard };
+inline constexpr std::array<std::string_view, 3> load_op_names{"clear", "load", "discard"};
+/// `resolve` writes one sample a pixel, and `store` all of them.
+enum class StoreOp : std::uint8_t { store, resolve, discard };
+inline constexpr std::array<std::string_view, 3> store_op_names{"store", "resolve", "discard"};
+
+/// An attachment that a pass draws into. An unset operation is the cheapest that gives the right picture.
+struct PassTarget {
+    std::size_t attachment = 0;
+    std::optional<LoadOp> load;
+    std::optional<StoreOp> store;
+};
+
+struct FrameShader {
+    std::shared_ptr<const ShaderModule> module;  ///< Null for none.
+    std::map<std::uint32_t, double> constants;   ///< Laid over the module's specialisation.
+    std::map<std::string, double> assumed;
+
+    auto operator<=>(const FrameShader&) const = default;
+};
+
+/// By Stage.
+using StageShaders = std::array<FrameShader, stage_names.size()>;
+
+/// What a shader's sampler reads: a slot of the material, an attachment, or a texture of its own.
+struct TextureBinding {
+    std::optional<TextureRole> role;
+    std::optional<std::size_t> attachment;
+    std::string name;
+    TextureLayout layout;
+};
+
+enum class DepthTest : std::uint8_t { less, less_equal, equal, always };
+inline constexpr std::array<std::string_view, 4> depth_test_names{"less", "less_equal", "equal", "always"};
+enum class CullMode : std::uint8_t { back, front, none };
+inline constexpr std::array<std::string_view, 3> cull_mode_names{"back", "front", "none"};
+enum class FilterMode : std::uint8_t { nearest, bilinear, trilinear };
+inline constexpr std::array<std::string_view, 3> filter_mode_names{"nearest", "bilinear", "trilinear"};
+
+/// Shaders and state. What is unset comes from the material, or from the kind of pass.
+struct Look {
+    StageShaders shaders;
+    std::map<std::string, TextureBinding> textures;  ///< By the sampler's name.
+    std::optional<bool> blend;
+    std::optional<DepthTest> depth_test;
+    std::optional<bool> depth_write;
+    std::optional<CullMode> cull;
+    std::optional<double> alpha_test;  ///< The cut-off.
+    std::optional<FilterMode> filter;
+    std::optional<int> anisotropy;
+    std::optional<bool> mips;
+    std::optional<int> lights;         ///< Point and spot lights that a built-in shader applies.
+    std::optional<int> tessellation;   ///< The factor.
+    std::optional<int> amplification;  ///< Triangles that the geometry stage emits for each.
+
+    /// Takes whatever `other` sets.
+    void overlay(const Look& other);
+};
+
+/// A Look for the materials whose names match.
+struct MaterialRule {
+    std::string pattern;  ///< With `*` and `?`, in any letter case.
+    SourceLocation where;
+    std::vector<std::string> passes;  ///< Empty for all that draw colour.
+    Look look;
+
+    [[nodiscard]] bool matches(std::string_view name) const;
+};
+
+enum class DrawKind : std::uint8_t { scene, fullscreen, numbers, dispatch };
+enum class MaterialSet : std::uint8_t { all, opaque, transparent };
+inline constexpr std::array<std::string_view, 3> material_set_names{"all", "opaque", "transparent"};
+/// `sorted` is what engines do: opaque from the front, then alpha-tested, then blended from the back.
+enum class DrawOrder : std::uint8_t { sorted, as_stored, back_to_front };
+inline constexpr std::array<std::string_view, 3> draw_order_names{"sorted", "as_stored", "back_to_front"};
+
+struct SceneDraw {
+    std::size_t scene = 0;  ///< In Frame::scenes.
+    MaterialSet materials = MaterialSet::all;
+    bool cull_objects = false;  ///< The engine skips objects outside the view.
+    std::vector<double> lod_distances;
+    std::optional<double> draw_distance;
+    /// Copies of the whole scene, drawn as instances, on a grid whose middle is at `position`.
+    std::uint32_t instances = 1;
+    std::array<std::uint32_t, 3> grid{1, 1, 1};
+    std::optional<glm::vec3> spacing;  ///< Unset for the scene's own size.
+    glm::vec3 position{0};
+    float scale = 1;
+    bool tumble = false;  ///< Each copy is turned at random.
+};
+
+/// Content that is not made yet. A full-screen draw uses `coverage` and `layers`.
+struct NumbersDraw {
+    std::uint64_t triangles = 1;
+    std::optional<std::uint64_t> vertices;
+    std::optional<double> visible;  ///< The share of triangles that survive culling.
+    double coverage = 1;            ///< Of the target.
+    double layers = 1;              ///< Surfaces over each covered pixel.
+    std::uint64_t calls = 1;
+    Bytes vertex_size{32};
+};
+
+struct DispatchDraw {
+    std::optional<std::uint64_t> threads;  ///< With neither, one thread for each pixel of the pass.
+    std::optional<std::uint64_t> groups;
+    Bytes buffer_reads;
+    Bytes buffer_writes;
+};
+
+struct Draw {
+    std::string name;
+    SourceLocation where;
+    DrawKind kind = DrawKind::scene;
+    Look look;
+    DrawOrder order = DrawOrder::sorted;
+    SceneDraw scene;
+    NumbersDraw numbers;
+    DispatchDraw dispatch;
+};
+
+enum class PassKind : std::uint8_t {
+    shadow,
+    depth_prepass,
+    forward,
+    transparent,
+    gbuffer,
+    lighting,
+    post,
+    compute,
+    ui,
+    resolve
+};
+inline constexpr std::array<std::string_view, 10> pass_kind_names{
+    "shadow", "depth_prepass", "forward", "transparent", "gbuffer", "lighting", "post", "compute", "ui", "resolve"};
+
+struct Pass {
+    std::string name;
+    SourceLocation where;
+    PassKind kind = PassKind::forward;
+    std::vector<PassTarget> targets;  ///< For a compute pass, the images that it writes.
+    std::vector<std::size_t> reads;   ///< Attachments.
+    bool merge = false;               ///< A subpass of the pass before it.
+    std::optional<Camera> camera;     ///< In place of the view's, or of the light's.
+    int cascades = 1;
+    std::optional<double> shadow_distance;
+    std::optional<glm::vec3> light_direction;
+    std::vector<Draw> draws;
+
+    [[nodiscard]] bool depth_only() const { return kind == PassKind::shadow || kind == PassKind::depth_prepass; }
+};
+
+enum class Stereo : std::uint8_t { off, two_pass, multiview };
+inline constexpr std::array<std::string_view, 3> stereo_names{"off", "two_pass", "multiview"};
+
+/// Views from all around what the frame draws.
+struct Orbit {
+    int views = 8;
+    double elevation_degrees = 20;
+    double distance = 1;  ///< At 1, everything just fits the view.
+};
+
+/// A frame's clocks and bytes. A measurement may lack any of them.
+struct FrameFigures {
+    std::optional<double> clocks;
+    std::optional<double> read_bytes;
+    std::optional<double> written_bytes;
+};
+
+struct Frame;
+
+/// What a profiler showed on a real device.
+struct Measurement {
+    std::string name;
+    SourceLocation where;
+    std::string device;
+    FrameFigures measured;
+    std::optional<FrameFigures> estimated;  ///< As recorded when it was profiled.
+    std::shared_ptr<const Frame> frame;     ///< What was profiled, when no estimate is recorded.
+};
+
+struct Frame {
+    std::string file;
+    /// Each of these comes before what a tier or a device says.
+    std::optional<Resolution> resolution;  ///< For one eye.
+    std::optional<double> fps;
+    std::optional<double> clock_share;
+    std::optional<BytesPerSecond> bandwidth_budget;
+    std::vector<std::string> devices;
+    std::vector<std::string> tier_names;  ///< That the file has overrides for.
+
+    Api api = Api::vulkan;
+    Stereo stereo = Stereo::off;
+    float eye_distance = 0.063F;
+    bool overlap = true;  ///< No barrier keeps one pass's geometry from running beside another's fragments.
+    bool astc_decode_mode = true;
+
+    std::vector<FrameScene> scenes;
+    std::vector<Attachment> attachments;
+    std::vector<Pass> passes;
+    std::vector<MaterialRule> materials;  ///< A later one comes before an earlier one.
+    std::vector<Camera> cameras;          ///< With none and no orbit, one view frames everything.
+    std::optional<Orbit> orbit;
+    TextureLayout unknown_texture;  ///< Stands in for one that the frame does not describe.
+    std::vector<Measurement> measurements;
+    std::vector<Assumption> assumptions;
+};
+
+}  // namespace drawcost

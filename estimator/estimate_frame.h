@@ -1,0 +1,26 @@
+#pragma once
+
+// The library's front door for estimating a frame, which frame_files.h loads.
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "estimator/frame/frame_cost.h"
+
+namespace drawcost {
+
+struct Device;
+
+/// A device to estimate for. What the frame itself sets comes before the resolution and the budget.
+struct FrameTarget {
+    const Device* device = nullptr;
+    std::optional<Resolution> resolution;  ///< Unset for the device's screen.
+    FrameBudget budget;
+};
+
+/// One cost for each target, in order. Reads no file. Throws InputError for a shader that cannot be priced, and for
+/// a frame past a stated limit.
+[[nodiscard]] std::vector<FrameCost> estimate_frame(const Frame& frame, std::span<const FrameTarget> targets);
+
+}  // namespace drawcost

@@ -1,0 +1,54 @@
+#include "estimator/frame/counters.h"
+
+namespace drawcost {
+namespace {
+
+template <class Sum, class... Fields>
+Sum& add_fields(Sum& sum, const Sum& other, Fields... fields) {
+    ((sum.*fields += other.*fields), ...);
+    return sum;
+}
+
+}  // namespace
+
+PrimitiveCounts& PrimitiveCounts::operator+=(const PrimitiveCounts& other) {
+    using P = PrimitiveCounts;
+    return add_fields(*this, other, &P::frustum_culled, &P::facing_culled, &P::sample_culled, &P::visible);
+}
+
+Coverage& Coverage::operator+=(const Coverage& other) {
+    return add_fields(*this, other, &Coverage::fragments, &Coverage::quads);
+}
+
+Traffic& Traffic::operator+=(const Traffic& other) {
+    return add_fields(*this, other, &Traffic::geometry, &Traffic::textures, &Traffic::attachments, &Traffic::buffers);
+}
+
+SampleCounts& SampleCounts::operator+=(const SampleCounts& other) {
+    using S = SampleCounts;
+    return add_fields(*this, other, &S::nearest, &S::bilinear, &S::trilinear, &S::anisotropic, &S::non_base);
+}
+
+CacheCounts& CacheCounts::operator+=(const CacheCounts& other) {
+    return add_fields(*this, other, &CacheCounts::lookups, &CacheCounts::misses);
+}
+
+Counters& Counters::operator+=(const Counters& other) {
+    for (const Unit unit : all_units) shader_cycles[unit] += other.shader_cycles[unit];
+    for (std::size_t limit = 0; limit < limited_by.size(); ++limit) limited_by.at(limit) += other.limited_by.at(limit);
+    using C = Counters;
+    return add_fields(*this, other, &C::draw_calls, &C::primitives, &C::positions_shaded, &C::varyings_shaded,
+                      &C::compute_threads, &C::rasterized, &C::shaded, &C::late_depth_fragments, &C::samples_passed,
+                      &C::samples, &C::l1, &C::l2, &C::read, &C::written, &C::stalled_bytes, &C::non_fragment_queue,
+                      &C::fragment_queue, &C::cores, &C::bus);
+}
+
+std::string_view describe(Limit limit) {
+    constexpr std::array<std::string_view, limit_names.size()> words{
+        "fragment arithmetic", "fragment loads and stores", "varying interpolation", "texture filtering",
+        "shader latency",      "pixel fill rate",           "rasterisation",         "vertex shading",
+        "triangle binning",    "compute shading",           "memory bandwidth",      "draw and pass overhead"};
+    return words.at(static_cast<std::size_t>(limit));
+}
+
+}  // namespace drawcost

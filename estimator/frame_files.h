@@ -1,0 +1,35 @@
+#pragma once
+
+// The library's front door for reading frames.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "estimator/asset/frame.h"
+#include "estimator/asset/scene_options.h"
+#include "estimator/asset/texture_settings.h"
+#include "estimator/platform/file_source.h"
+
+namespace drawcost {
+
+/// What a tier and the command line add to a frame.
+struct FrameOptions {
+    std::string tier;                  ///< Whose overrides apply, if the file has any.
+    std::vector<std::string> defines;  ///< "NAME" or "NAME=VALUE". The file's own come before them.
+    std::vector<std::string> include_folders;
+    TextureSettings textures;
+    SceneOptions scenes;
+    std::string preset;    ///< The pipeline to draw a bare scene with; empty for one forward pass.
+    std::string camera;    ///< The only camera to use; empty for all.
+    std::string measured;  ///< A file of measurements, beside the frame's own.
+};
+
+/// Whether a file met in a folder describes a frame: its name ends in ".frame.toml".
+[[nodiscard]] bool is_frame_file(const std::string& path);
+
+/// Reads a frame file (any ".toml") or a bare scene, with all the scenes, shaders and textures that it names.
+/// Throws InputError, for a missing texture too.
+[[nodiscard]] Frame read_frame(const std::string& path, const FileSource& files, const FrameOptions& options = {});
+
+}  // namespace drawcost

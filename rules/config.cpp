@@ -2,12 +2,14 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <filesystem>
 
 #include "estimator/platform/file_source.h"
 #include "models/base/embedded_file.h"
 #include "models/base/names.h"
 #include "models/catalog.h"
+#include "rules/config/settings_tables.h"
 
 namespace drawcost {
 
@@ -21,42 +23,95 @@ TomlValue built_in(std::string_view file) {
     return TomlValue::parse(find_embedded(built_in_presets(), file)->content, fmt::format("<built-in>/{}", file));
 }
 
-std::string define_value(const TomlValue& value) {
-    if (value.is_boolean()) return value.boolean() ? "1" : "0";
-    return value.is_number() ? fmt::format("{}", value.number(-1e15, 1e15)) : value.string();
+std::vector<std::string_view> keys_of(const TomlValue& table) {
+    std::vector<std::string_view> keys;
+    for (const TomlValue& member : table.members()) keys.emplace_back(member.key());
+    return keys;
 }
 
-TomlValue over_preset(const TomlValue& own) {
-    const TomlValue* name = own.find("preset");
-    if (!name) return own;
-    const TomlValue presets = built_in("presets.toml");
-    const TomlValue* preset = presets.find(lower_case(name->string()));
-    if (!preset) {
-        std::vector<std::string> known;
-        for (const TomlValue& member : presets.members()) known.push_back(member.key());
-        name->fail(unknown_name("preset", name->string(), known));
+/// The presets that `table` names, each after those that it builds on.
+void add_presets(const TomlValue& table, std::vector<const TomlValue*>& layers) {
+    static const TomlValue presets = built_in("presets.toml");
+    const TomlValue* names = table.find("preset");
+    if (!names) return;
+    for (const std::string& name : names->strings()) {
+        const TomlValue& preset = presets.members()[index_of_name("preset", name, keys_of(presets), names->where())];
+        add_presets(preset, layers);
+        layers.push_back(&preset);
     }
-    TomlValue merged = *preset;
-    merged.merge(own);
-    return merged;
 }
 
-Tier read_tier(const TomlValue& own, const Catalog& catalog) {
-    own.allow_keys({"preset", "devices", "resolution", "fps", "defines", "textures", "budgets"});
-    const TomlValue table = over_preset(own);
+/// Later layers win: the presets, then the top of the file, then the tier's own keys.
+void add_tier(const TomlValue& own, const Catalog& catalog, Config& config) {
+    own.allow_keys(with_settings_keys({"preset", "devices", "resolution", "fps"}));
+    std::vector<const TomlValue*> layers;
+    add_presets(own, layers);
+    layers.insert(layers.end(), {&config.file.root, &own});
+
     Tier tier{.name = own.key()};
-    if (const TomlValue* devices = table.find("devices"))
-        for (const std::string& name : devices->strings())
-            tier.devices.push_back(&catalog.device(name, devices->where()));
-    if (tier.devices.empty()) own.fail(fmt::format("tier '{}' needs 'devices' or a 'preset'", tier.name));
-    if (const TomlValue* size = table.find("resolution"); size && size->string() != "native")
-        tier.resolution = Resolution::parse(size->string(), size->where());
-    if (const TomlValue* fps = table.find("fps")) tier.fps = fps->number(1, 1000);
-    if (const TomlValue* defines = table.find("defines"))
-        for (const TomlValue& define : defines->members()) tier.defines[define.key()] = define_value(define);
-    if (const TomlValue* budgets = table.find("budgets"))
-        for (const TomlValue& budget : budgets->members()) tier.budgets[budget.key()] = budget.number(0, 1e15);
-    return tier;
+    Settings& settings = config.tier_settings[tier.name];
+    const TomlValue* devices = nullptr;
+    for (const TomlValue* layer : layers) {
+        apply_settings(*layer, config.file, settings);
+        if (const TomlValue* list = layer->find("devices")) devices = list;
+        if (const TomlValue* fps = layer->find("fps")) tier.fps = fps->number(1, 1000);
+        if (const TomlValue* size = layer->find("resolution")) {
+            tier.resolution.reset();
+            if (lower_case(size->string()) != "native")
+                tier.resolution = Resolution::parse(size->string(), size->where());
+        }
+    }
+    if (!devices || devices->strings().empty())
+        own.fail(fmt::format("tier '{}' needs 'devices' or a 'preset'", tier.name));
+    const bool from_preset = devices != own.find("devices");
+    for (const std::string& name : devices->strings()) {
+        if (from_preset && std::ranges::count(catalog.device_names(), name) == 0)
+            own.at("preset").fail(
+                fmt::format("this preset's device, '{}', has no model; add one, or set 'devices'", name));
+        const Device* device = &catalog.device(name, devices->where());
+        if (std::ranges::count(tier.devices, device) == 0) tier.devices.push_back(device);
+    }
+    for (const std::string& define : settings.shader.defines) {
+        const std::size_t equals = define.find('=');
+        tier.defines[define.substr(0, equals)] = equals == std::string::npos ? "1" : define.substr(equals + 1);
+    }
+    tier.textures = settings.textures;
+    tier.budgets = settings.budgets;
+    config.tiers.push_back(std::move(tier));
+}
+
+PathPatterns read_patterns(const TomlValue& list) {
+    PathPatterns patterns;
+    for (const std::string& typed : list.strings()) {
+        const std::string pattern = with_forward_slashes(typed);
+        patterns.add(pattern.starts_with("./") ? pattern.substr(1) : pattern);
+    }
+    return patterns;
+}
+
+Override read_override(const TomlValue& table, const TomlValue& tiers, const ConfigFile& file) {
+    table.allow_keys(with_settings_keys({"paths", "tiers"}));
+    Override entry{.paths = read_patterns(table.at("paths")), .table = table};
+    if (const TomlValue* names = table.find("tiers"))
+        for (const std::string& name : names->strings())
+            entry.tiers.push_back(tiers.members()[index_of_name("tier", name, keys_of(tiers), names->where())].key());
+    Settings trial;  // A fault shows now, and not only once a file matches.
+    apply_settings(table, file, trial);
+    return entry;
+}
+
+void append_text(const TomlValue& value, std::string& text) {
+    text += value.key();
+    if (value.is_table() || value.is_array()) {
+        text += '{';
+        for (const TomlValue& inner : value.is_table() ? value.members() : value.items()) append_text(inner, text);
+        text += '}';
+    } else if (value.is_string()) {
+        text += fmt::format("={}:{}", value.string().size(), value.string());
+    } else {
+        text +=
+            value.is_boolean() ? fmt::format("={};", value.boolean()) : fmt::format("={};", value.number(-1e15, 1e15));
+    }
 }
 
 }  // namespace
@@ -72,7 +127,7 @@ ConfigFile ConfigFile::nearest(const std::string& start, const FileSource& files
 }
 
 std::string ConfigFile::resolve(const std::string& relative) const {
-    return (fs::path(path).parent_path() / relative).lexically_normal().string();
+    return (fs::path(path).parent_path() / with_forward_slashes(relative)).lexically_normal().string();
 }
 
 std::vector<std::string> ConfigFile::model_folders() const {
@@ -82,12 +137,55 @@ std::vector<std::string> ConfigFile::model_folders() const {
     return folders;
 }
 
+std::string Config::project_path(const std::string& path) const {
+    return (fs::path(working_folder) / path).lexically_normal().lexically_proximate(folder).generic_string();
+}
+
+Settings Config::settings(const std::string& path, const Tier& tier) const {
+    Settings result = tier_settings.at(tier.name);
+    const std::string own = project_path(path);
+    for (const Override& entry : overrides)
+        if ((entry.tiers.empty() || std::ranges::count(entry.tiers, tier.name) > 0) && entry.paths.covers(own))
+            apply_settings(entry.table, file, result);
+    return result;
+}
+
+std::string Config::settings_text(const std::string& path) const {
+    std::string text;
+    for (const TomlValue& member : file.root.members())
+        if (member.key() != "overrides" && member.key() != "exclude" && member.key() != "baseline")
+            append_text(member, text);
+    if (overrides.empty()) return text;
+    const std::string own = project_path(path);
+    for (const Override& entry : overrides)
+        if (entry.paths.covers(own)) append_text(entry.table, text);
+    return text;
+}
+
 Config read_config(const ConfigFile& file, const Catalog& catalog) {
-    file.root.allow_keys({"models", "tiers"});
-    const TomlValue* own = file.root.find("tiers");
+    const TomlValue& root = file.root;
+    root.allow_keys(with_settings_keys({"models", "exclude", "frames", "baseline", "tiers", "overrides"}));
+    Config config{.file = file, .working_folder = fs::current_path().string()};
+    config.folder = (config.working_folder / fs::path(file.path.empty() ? config_file_name : file.path))
+                        .lexically_normal()
+                        .parent_path()
+                        .string();
+
+    const TomlValue* own = root.find("tiers");
     const TomlValue tiers = own && !own->members().empty() ? *own : built_in("default.toml").at("tiers");
-    Config config;
-    for (const TomlValue& tier : tiers.members()) config.tiers.push_back(read_tier(tier, catalog));
+    for (const TomlValue& tier : tiers.members()) add_tier(tier, catalog, config);
+    if (const TomlValue* list = root.find("overrides"))
+        for (const TomlValue& table : list->items()) config.overrides.push_back(read_override(table, tiers, file));
+    if (const TomlValue* list = root.find("exclude")) config.exclude = read_patterns(*list);
+    if (const TomlValue* list = root.find("frames"))
+        for (const std::string& frame : list->strings()) config.frames.push_back(file.resolve(frame));
+
+    config.baseline = file.resolve("drawcost-baseline.json");
+    if (const TomlValue* table = root.find("baseline")) {
+        table->allow_keys({"file", "tolerance"});
+        if (const TomlValue* name = table->find("file")) config.baseline = file.resolve(name->string());
+        if (const TomlValue* tolerance = table->find("tolerance")) config.tolerance = tolerance->number(0, 1);
+    }
     return config;
 }
 

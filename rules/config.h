@@ -1,11 +1,16 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "estimator/asset/scene_options.h"
+#include "estimator/import/shader/shader_file.h"
 #include "models/base/toml_value.h"
+#include "rules/config/path_patterns.h"
+#include "rules/severity.h"
 #include "rules/tier.h"
 
 namespace drawcost {
@@ -27,9 +32,43 @@ struct ConfigFile {
     [[nodiscard]] std::vector<std::string> model_folders() const;
 };
 
+/// How one file is read and judged on one tier.
+struct Settings {
+    ShaderImportOptions shader;             ///< With the tier's defines.
+    std::map<std::string, double> assumed;  ///< Uniform values.
+    SceneOptions scene;
+    std::optional<TextureUse> texture_use;
+    TextureSettings textures;
+    Budgets budgets;
+    std::map<std::string, Severity, std::less<>> severities;  ///< By rule, where they differ from the rule's own.
+};
+
+/// An `[[overrides]]` entry.
+struct Override {
+    PathPatterns paths;
+    std::vector<std::string> tiers;  ///< Empty for all.
+    TomlValue table;
+};
+
 /// What drawcost.toml says.
 struct Config {
+    ConfigFile file;
+    std::string folder;       ///< The project's, absolute: the file's, or else the working folder.
     std::vector<Tier> tiers;  ///< In file order; the built-in low, mid and high when the file has none.
+    std::map<std::string, Settings> tier_settings;  ///< Before any override.
+    std::vector<Override> overrides;
+    PathPatterns exclude;
+    std::vector<std::string> frames;  ///< As seen from the working folder, as is the baseline.
+    std::string baseline;
+    double tolerance = 0.05;
+    std::string working_folder;
+
+    /// A path from the working folder, as seen from the project's, with forward slashes.
+    [[nodiscard]] std::string project_path(const std::string& path) const;
+    /// `path` is as seen from the working folder.
+    [[nodiscard]] Settings settings(const std::string& path, const Tier& tier) const;
+    /// All that the file says of `path`, whatever its comments and layout. It changes whenever `settings` does.
+    [[nodiscard]] std::string settings_text(const std::string& path) const;
 };
 
 /// Throws InputError with the line of the first fault.

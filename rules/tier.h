@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "estimator/asset/texture_settings.h"
 #include "models/device.h"
 
 namespace drawcost {
@@ -19,6 +20,7 @@ struct Tier {
     std::optional<Resolution> resolution;  ///< Unset for each device's own screen.
     double fps = 60;
     std::map<std::string, std::string> defines;
+    TextureSettings textures;
     Budgets budgets;
 
     [[nodiscard]] Resolution resolution_on(const Device& device) const { return resolution.value_or(device.screen); }

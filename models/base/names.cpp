@@ -31,6 +31,16 @@ std::string lower_case(std::string_view text) {
     return lowered;
 }
 
+std::vector<std::string_view> split(std::string_view text, char separator) {
+    std::vector<std::string_view> pieces;
+    for (std::size_t start = 0; start < text.size();) {
+        const std::size_t end = std::min(text.find(separator, start), text.size());
+        if (end > start) pieces.push_back(text.substr(start, end - start));
+        start = end + 1;
+    }
+    return pieces;
+}
+
 std::string unknown_name(std::string_view kind, std::string_view name, const std::vector<std::string>& known) {
     const std::string wanted = lower_case(name);
     const auto distance = [&](const std::string& candidate) {

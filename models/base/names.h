@@ -13,6 +13,9 @@ namespace drawcost {
 /// Lower-cases ASCII letters and leaves other bytes alone.
 [[nodiscard]] std::string lower_case(std::string_view text);
 
+/// The pieces between separators, without the empty ones.
+[[nodiscard]] std::vector<std::string_view> split(std::string_view text, char separator);
+
 /// "unknown KIND 'NAME'; did you mean '...'?", or the choices when none of them is near.
 [[nodiscard]] std::string unknown_name(std::string_view kind, std::string_view name,
                                        const std::vector<std::string>& known);

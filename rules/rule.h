@@ -1,0 +1,67 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <array>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "rules/severity.h"
+#include "rules/target.h"
+
+namespace drawcost {
+
+struct FrameFacts;
+struct ModelFacts;
+struct ShaderFacts;
+struct TextureFacts;
+
+/// What a rule found on one target. Of those with one aspect, only the furthest past its limit is reported.
+struct Problem {
+    std::string message;   ///< With the measured value and the limit.
+    double value = 0;      ///< More is worse. A baseline compares it.
+    double limit = 0;      ///< In the same unit.
+    SourceLocation where;  ///< Empty for the asset as a whole.
+    std::string aspect;    ///< Tells one rule's problems in one asset apart, and holds no line number.
+    bool advice = false;   ///< Only a warning, though the rule's budgets are errors.
+    std::string_view fix;  ///< In place of the rule's.
+};
+using Problems = std::vector<Problem>;
+
+/// Each file of shader/, mesh/, texture/, material/, pass/ and frame/ defines one, as `<file stem>_rule`.
+/// A rule reads finished costs, and analyses nothing.
+struct Rule {
+    template <class Facts>
+    using Check = void (*)(const Facts&, const Target&, Problems&);
+
+    std::string_view name;
+    std::string_view group;
+    Severity severity = Severity::warning;
+    std::string_view summary;
+    std::string_view why;
+    std::string_view when;  ///< Exactly what makes it fire.
+    std::string_view fix;
+    std::string_view source;
+    std::array<const Limit*, 4> limits{};
+
+    Check<ShaderFacts> shader = nullptr;
+    Check<ModelFacts> model = nullptr;
+    Check<TextureFacts> texture = nullptr;
+    Check<FrameFacts> frame = nullptr;
+};
+
+[[nodiscard]] std::span<const Rule* const> all_rules();
+/// What a baseline reports. It has a page and a severity as the others do, and no check of its own.
+extern const Rule cost_regression_rule;
+
+/// An unknown name is an InputError at `where`, with the nearest one.
+[[nodiscard]] const Rule& find_rule(std::string_view name, const SourceLocation& where = {});
+[[nodiscard]] std::vector<std::string> limit_names();
+
+/// For messages: "121,496" and "37%".
+[[nodiscard]] std::string count_text(double count);
+[[nodiscard]] std::string percent_text(double share);
+
+}  // namespace drawcost

@@ -1,1 +1,9 @@
-drawcost_layer(import_shader USES asset)
+# Debian's glslang links these by name without finding them itself.
+find_package(SPIRV-Tools QUIET)
+find_package(SPIRV-Tools-opt QUIET)
+find_package(SPIRV-Tools-link QUIET)
+find_package(glslang REQUIRED)
+
+drawcost_layer(import_shader USES asset LINKS glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits)
+drawcost_registry(import_shader FUNCTION all_dialects TYPE Dialect HEADER estimator/import/shader/dialect.h
+                  SUFFIX _dialect FILES dialects/*.cpp)

@@ -1,8 +1,11 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "models/base/input_error.h"
@@ -21,6 +24,11 @@ struct VariantAxis {
 
     bool operator==(const VariantAxis&) const = default;
 };
+
+/// What comes before a keyword's `=`.
+[[nodiscard]] std::string_view keyword_name(std::string_view keyword);
+/// The id and value, for a keyword that sets a specialisation constant.
+[[nodiscard]] std::optional<std::pair<std::uint32_t, double>> keyword_constant(std::string_view keyword);
 
 /// A shader's variants are all the ways to take one keyword from each axis.
 struct VariantMatrix {

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "estimator/asset/shader_module.h"
+#include "estimator/import/shader/glsl/version.h"
+#include "estimator/import/shader/text/token.h"
+
+namespace drawcost {
+
+/// Renames what the shader declares under a name that `target`, a later version than its own, has taken.
+void avoid_later_names(Code& code, GlslVersion target);
+
+/// Turns `attribute`, `varying`, `texture2D`, `gl_FragColor` and their kin into what took their place.
+void modernize(Code& code, Stage stage, GlslVersion target);
+
+/// Spells out `ftransform()`, for which glslang generates no code.
+void expand_ftransform(Code& code);
+
+}  // namespace drawcost

@@ -1,0 +1,181 @@
+#include "estimator/import/shader/import_shader.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <atomic>
+#include <utility>
+
+#include "estimator/import/shader/glsl/compile_glsl.h"
+#include "estimator/import/shader/spirv/spirv_file.h"
+#include "estimator/import/shader/stages.h"
+#include "estimator/import/shader/text/declarations.h"
+#include "estimator/import/shader/variant_plan.h"
+#include "estimator/platform/find_files.h"
+#include "estimator/platform/parallel.h"
+#include "models/base/names.h"
+
+namespace drawcost {
+namespace {
+
+constexpr std::string_view spirv_name = "spirv";
+
+/// Keeps the items whose module is of the stage and entry point asked for.
+template <class Item, class ModuleOf>
+void keep_wanted(std::vector<Item>& items, const std::string& path, const ShaderImportOptions& options,
+                 ModuleOf module_of) {
+    if (options.stage) {
+        std::erase_if(items, [&](const Item& item) { return module_of(item).stage != *options.stage; });
+        if (items.empty()) throw InputError({path}, fmt::format("has no {} stage", name_of(*options.stage)));
+    }
+    if (options.entry_point.empty()) return;
+    std::vector<std::string> names;
+    names.reserve(items.size());
+    for (const Item& item : items) names.push_back(module_of(item).entry_point);
+    std::erase_if(items, [&](const Item& item) { return module_of(item).entry_point != options.entry_point; });
+    if (items.empty()) throw InputError({path}, unknown_name("entry point", options.entry_point, names));
+}
+
+ShaderFile import_spirv(const FileData& file, const ShaderImportOptions& options) {
+    std::vector<ShaderModule> entry_points = read_spirv(file);
+    keep_wanted(entry_points, file.path, options, [](const ShaderModule& module) -> const auto& { return module; });
+    const auto uses = [&](std::string_view keyword) {
+        const auto constant = keyword_constant(keyword);
+        return constant && std::ranges::count(constant_ids(entry_points.front()), constant->first) > 0;
+    };
+    ShaderFile result{.dialect = std::string(spirv_name)};
+    for (const Variant& variant : plan_variants(file.path, options, uses)) {
+        for (const ShaderModule& entry_point : entry_points) {
+            ShaderModule& module = result.modules.emplace_back(entry_point);
+            module.file = file.path;
+            module.api = options.api.value_or(Api::vulkan);
+            variant.label(module);
+        }
+    }
+    return result;
+}
+
+const Dialect& choose_dialect(const ShaderSource& source) {
+    const std::string asked = lower_case(source.options->dialect);
+    const Dialect* best = nullptr;
+    for (const Dialect* dialect : all_dialects()) {
+        if (best && best->precedence <= dialect->precedence) continue;
+        if (asked.empty() ? dialect->recognises(source) : dialect->name == asked) best = dialect;
+    }
+    if (!best) throw InputError({}, unknown_name("dialect", asked, dialect_names()));
+    return *best;
+}
+
+/// A file with no entry point passes as an include only if it looks like a whole piece of shader code.
+void check_include_only(const ShaderSource& source) {
+    const TokenSpan tokens = source.text->tokens;
+    Tokens code;
+    bool has_conditions = false;
+    for (std::size_t i = 0; i < tokens.size();) {
+        const TokenSpan line = line_from(tokens, i);
+        if (!line.front().starts_directive()) append(code, line);
+        has_conditions =
+            has_conditions || (line.front().starts_directive() && token_at(line, 1).is_any({"else", "elif"}));
+        i += line.size();
+    }
+    // The two sides of a condition may each open the same bracket.
+    if (!has_conditions) check_brackets(code);
+    const bool has_function = std::ranges::any_of(declarations_of(code), &Declaration::is_function);
+    const bool is_code = code.empty() || (mentions(code, ";") && code.back().is_any({";", "}", ")"}));
+    if (!is_code) throw InputError({source.path()}, "is not a shader, or is cut off: it has no entry point");
+    if (stage_by_extension(source.path()) && !has_function) throw InputError({source.path()}, "has no main()");
+}
+
+ShaderModule compile_variant(const ShaderSource& source, const Program& program, const Variant& variant,
+                             Compiler& compiler) {
+    try {
+        ShaderModule module = compile_glsl(source, program, variant.defines, compiler);
+        variant.label(module);
+        return module;
+    } catch (const InputError& error) {
+        std::string keywords;
+        for (const std::string& keyword : variant.keywords) keywords += ' ' + keyword;
+        throw InputError(error.where().file.empty() ? SourceLocation{source.path()} : error.where(),
+                         keywords.empty() ? error.reason() : fmt::format("with{}: {}", keywords, error.reason()));
+    }
+}
+
+std::vector<ShaderModule> compile_all(const ShaderSource& source, const std::vector<Program>& programs,
+                                      const std::vector<Variant>& variants) {
+    std::vector<ShaderModule> modules(programs.size() * variants.size());
+    // The first error is the one reported, whichever thread meets one first.
+    std::vector<std::optional<InputError>> errors(modules.size());
+    std::atomic<std::size_t> first_error = modules.size();
+    std::atomic<std::size_t> done = 0;
+    Compiler compiler;
+    const auto compile_one = [&](std::size_t i) {
+        if (i > first_error) return;
+        try {
+            modules[i] =
+                compile_variant(source, programs[i % programs.size()], variants[i / programs.size()], compiler);
+        } catch (const InputError& error) {
+            errors[i] = error;
+            first_error = i;
+        }
+        if (source.options->progress) source.options->progress(++done, modules.size());
+    };
+    parallel_for(modules.size(), compile_one);
+    for (const std::optional<InputError>& error : errors)
+        if (error) throw InputError(*error);
+    return modules;
+}
+
+ShaderFile import_text(const FileData& file, const ShaderImportOptions& options, const FileSource& files) {
+    if (const std::string_view kind = unpriced_kind_by_extension(file.path); !kind.empty() && !options.stage)
+        throw unpriced_stage_error(file.path, kind);
+    Sources sources(files, options.include_folders);
+    ShaderSource source{.text = &sources.add(file), .options = &options, .sources = &sources};
+    if (source.text->text.find_first_not_of(" \t\r\n") == std::string_view::npos)
+        throw InputError({file.path}, "is empty");
+    source.survey.add(*source.text, sources);
+    if (!options.prelude.empty()) {
+        source.prelude = &sources.open(options.prelude);
+        source.survey.add(*source.prelude, sources);
+    }
+
+    const Survey& survey = source.survey;
+    const std::vector<Variant> variants = plan_variants(file.path, options, [&](std::string_view keyword) {
+        if (keyword_constant(keyword))
+            return survey.words.has_any({"constant_id", "local_size_x_id", "local_size_y_id", "local_size_z_id"});
+        return survey.words.has(keyword_name(keyword)) || survey.may_paste(keyword_name(keyword));
+    });
+    source.first_defines = variants.front().defines;
+
+    const Dialect& dialect = choose_dialect(source);
+    std::vector<Program> programs = dialect.programs(source);
+    ShaderFile result{.dialect = std::string(dialect.name), .include_only = programs.empty()};
+    if (result.include_only) {
+        check_include_only(source);
+    } else {
+        keep_wanted(programs, file.path, options, [](const Program& program) -> const auto& { return program.module; });
+        result.modules = compile_all(source, programs, variants);
+    }
+    result.included = sources.paths();
+    std::erase(result.included, file.path);
+    return result;
+}
+
+}  // namespace
+
+std::vector<std::string> dialect_names() {
+    std::vector<std::string> names{std::string(spirv_name)};
+    for (const Dialect* dialect : all_dialects()) names.emplace_back(dialect->name);
+    std::ranges::sort(names);
+    return names;
+}
+
+ShaderFile import_shader(const FileData& file, const ShaderImportOptions& options, const FileSource& files) {
+    if (file.bytes.empty()) throw InputError({file.path}, "is empty");
+    const bool is_spirv =
+        starts_as_spirv(file) || extension_of(file.path) == ".spv" || lower_case(options.dialect) == spirv_name;
+    ShaderFile result = is_spirv ? import_spirv(file, options) : import_text(file, options, files);
+    result.first_identical = find_identical(result.modules);
+    return result;
+}
+
+}  // namespace drawcost

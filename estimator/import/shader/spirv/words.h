@@ -1,0 +1,38 @@
+#pragma once
+
+#include <spirv/unified1/spirv.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace drawcost {
+
+using SpirvWords = std::vector<std::uint32_t>;
+
+inline constexpr std::size_t spirv_header_words = 5;
+inline constexpr std::size_t spirv_version_word = 1;
+inline constexpr std::size_t spirv_bound_word = 3;
+
+struct SpirvInstruction {
+    std::span<const std::uint32_t> words;  ///< The opcode's word, then the operands.
+
+    [[nodiscard]] std::uint32_t op() const { return words.front() & SpvOpCodeMask; }
+    /// 0 past the last word.
+    [[nodiscard]] std::uint32_t operator[](std::size_t index) const { return index < words.size() ? words[index] : 0; }
+    [[nodiscard]] std::string string_at(std::size_t index) const;
+    void copy_to(SpirvWords& module) const { module.insert(module.end(), words.begin(), words.end()); }
+};
+
+/// The instructions after the header, up to the first that does not fit.
+[[nodiscard]] std::vector<SpirvInstruction> instructions_of(const SpirvWords& module);
+
+void add_instruction(SpirvWords& module, std::uint32_t op, std::span<const std::uint32_t> operands);
+/// For an instruction that ends in a string.
+void add_instruction(SpirvWords& module, std::uint32_t op, std::span<const std::uint32_t> operands,
+                     std::string_view text);
+
+}  // namespace drawcost

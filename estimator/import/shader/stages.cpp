@@ -1,0 +1,81 @@
+#include "estimator/import/shader/stages.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+
+#include "estimator/platform/find_files.h"
+#include "models/base/names.h"
+
+namespace drawcost {
+namespace {
+
+/// In the order of Stage.
+constexpr std::array<std::string_view, 6> stage_words{
+    " vert vertex vs vsh vp glslv vshader ",
+    " tesc tcs hs hull ",
+    " tese tes ds domain ",
+    " geom geometry gs gsh ",
+    " frag fragment fs fsh fp glslf fshader ps psh pixel ",
+    " comp compute cs csh ",
+};
+
+std::optional<Stage> stage_named(std::string_view word) {
+    const std::string spaced = ' ' + lower_case(word) + ' ';
+    for (std::size_t i = 0; i < stage_words.size(); ++i)
+        if (stage_words.at(i).find(spaced) != std::string_view::npos) return static_cast<Stage>(i);
+    return std::nullopt;
+}
+
+/// Without its dot, and looking past one that names only the language.
+std::string stage_extension(const std::string& path) {
+    std::string extension = extension_of(path);
+    if (extension == ".glsl" || extension == ".hlsl" || extension == ".essl" || extension == ".txt")
+        extension = extension_of(path.substr(0, path.size() - extension.size()));
+    return extension.erase(0, 1);
+}
+
+}  // namespace
+
+std::optional<Stage> stage_by_extension(const std::string& path) { return stage_named(stage_extension(path)); }
+
+std::optional<Stage> stage_by_word(std::string_view name) {
+    const auto is_lower = [&](std::size_t i) { return std::islower(static_cast<unsigned char>(name[i])) != 0; };
+    const auto is_upper = [&](std::size_t i) { return std::isupper(static_cast<unsigned char>(name[i])) != 0; };
+    std::size_t start = name.size();
+    while (start > 0 && is_lower(start - 1)) --start;
+    if (start == name.size()) {
+        while (start > 0 && is_upper(start - 1)) --start;
+    } else if (start > 0 && is_upper(start - 1)) {
+        --start;
+    }
+    return stage_named(name.substr(start));
+}
+
+std::string_view unpriced_kind_by_extension(const std::string& path) {
+    constexpr std::array<std::string_view, 6> ray_tracing{"rgen", "rint", "rahit", "rchit", "rmiss", "rcall"};
+    const std::string extension = stage_extension(path);
+    if (extension == "task") return "task";
+    if (extension == "mesh") return "mesh";
+    return std::ranges::find(ray_tracing, extension) != ray_tracing.end() ? "ray-tracing" : "";
+}
+
+InputError unpriced_stage_error(const std::string& path, std::string_view kind) {
+    return {{path},
+            fmt::format("{} shaders are not priced; only vertex, tessellation, geometry, fragment and compute ones are",
+                        kind)};
+}
+
+std::vector<Assumption> unpriced_stage_notes(const std::string& path,
+                                             const std::vector<UnpricedEntryPoint>& entry_points) {
+    std::vector<Assumption> notes;
+    notes.reserve(entry_points.size());
+    for (const auto& [name, kind] : entry_points)
+        notes.push_back(
+            {"stage-not-priced", fmt::format("'{}' is left out: {} shaders are not priced", name, kind), {path}});
+    return notes;
+}
+
+}  // namespace drawcost

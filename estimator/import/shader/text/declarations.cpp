@@ -1,0 +1,113 @@
+#include "estimator/import/shader/text/declarations.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "estimator/import/shader/text/survey.h"
+
+namespace drawcost {
+namespace {
+
+constexpr std::string_view openers = "([{";
+constexpr std::string_view closers = ")]}";
+
+bool opens(const Token& token) { return token.text.size() == 1 && openers.find(token.text) != std::string_view::npos; }
+
+/// The index of the next token outside the brackets that may open at `index`.
+std::size_t next_outside(TokenSpan tokens, std::size_t index) {
+    return opens(tokens[index]) ? std::min(closing_bracket(tokens, index) + 1, tokens.size()) : index + 1;
+}
+
+Declaration first_declaration(TokenSpan tokens) {
+    std::size_t parameters = 0;
+    bool initialised = false;
+    for (std::size_t i = 0; i < tokens.size(); i = next_outside(tokens, i)) {
+        const Token& token = tokens[i];
+        if (token == ";") return {tokens.first(i + 1)};
+        initialised = initialised || token == "=";
+        const Token& before = token_at(tokens, i - 1);
+        if (token == "(" && parameters == 0 && !initialised && before.is_word() &&
+            !before.is_any({"layout", "register", "packoffset"}))
+            parameters = i;
+        if (token == "{" && parameters != 0) return {tokens.first(next_outside(tokens, i)), parameters, i};
+        // HLSL needs no semicolon after these.
+        if (token == "{" && (mentions(tokens.first(i), "cbuffer") || mentions(tokens.first(i), "tbuffer")))
+            return {tokens.first(next_outside(tokens, i))};
+    }
+    return {tokens};
+}
+
+}  // namespace
+
+bool Declaration::has(std::string_view word) const {
+    for (std::size_t i = 0; i < tokens.size(); i = next_outside(tokens, i))
+        if (tokens[i] == word) return true;
+    return false;
+}
+
+std::vector<std::size_t> Declaration::names() const {
+    if (is_function()) return {parameters - 1};
+    std::vector<std::size_t> found;
+    bool in_value = false;
+    for (std::size_t i = 0; i < tokens.size(); i = next_outside(tokens, i)) {
+        if (tokens[i].is_any({"=", ":", ","})) in_value = tokens[i] != ",";
+        const Token& before = token_at(tokens, i - 1);
+        const bool after_type = before.is_word() || before.is_any({",", "]", "}"});
+        if (!in_value && after_type && tokens[i].is_word() &&
+            token_at(tokens, i + 1).is_any({";", ",", "=", "[", ":", "{"}))
+            found.push_back(i);
+    }
+    return found;
+}
+
+std::vector<Declaration> declarations_of(TokenSpan tokens) {
+    std::vector<Declaration> found;
+    while (!tokens.empty()) tokens = tokens.subspan(found.emplace_back(first_declaration(tokens)).tokens.size());
+    return found;
+}
+
+void check_brackets(TokenSpan tokens) {
+    constexpr std::size_t max_depth = 256;
+    std::vector<const Token*> open;
+    for (const Token& token : tokens) {
+        if (token.kind != TokenKind::symbol) continue;
+        if (opens(token)) open.push_back(&token);
+        if (open.size() > max_depth)
+            throw error_at(token, fmt::format("brackets nest past the limit of {}", max_depth));
+        const std::size_t kind = closers.find(token.text.front());
+        if (kind == std::string_view::npos) continue;
+        if (open.empty() || (open.back()->text == "{" && token != "}"))
+            throw error_at(token, fmt::format("this '{}' closes nothing", token.text));
+        if (open.back()->text.front() != openers[kind]) break;
+        open.pop_back();
+    }
+    if (!open.empty()) throw error_at(*open.back(), fmt::format("this '{}' is never closed", open.back()->text));
+}
+
+void supply_declarations(Code& code, std::string_view declarations) {
+    if (declarations.empty()) return;
+    WordSet used(code.tokens);
+    WordSet own;
+    for (const Declaration& declaration : declarations_of(code.tokens)) {
+        for (const std::size_t name : declaration.names()) own.add(declaration.tokens.subspan(name, 1));
+        // The members of a block with no instance name are global too.
+        const TokenSpan all = declaration.tokens;
+        if (declaration.has("uniform") && token_at(all, all.size() - 2) == "}") own.add(all);
+    }
+
+    const Tokens offered = code.write(std::string(declarations));
+    const std::vector<Declaration> choices = declarations_of(offered);
+    Tokens supplied;
+    // Last first, as a declaration may need those before it.
+    for (std::size_t i = choices.size(); i-- > 0;) {
+        const TokenSpan tokens = choices[i].tokens;
+        const auto is_needed = [&](std::size_t n) { return used.has(tokens[n].text) && !own.has(tokens[n].text); };
+        if (!std::ranges::any_of(choices[i].names(), is_needed)) continue;
+        used.add(tokens);
+        supplied.insert(supplied.begin(), tokens.begin(), tokens.end());
+    }
+    code.tokens.insert(code.tokens.begin(), supplied.begin(), supplied.end());
+}
+
+}  // namespace drawcost

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "estimator/import/shader/text/token.h"
+
+namespace drawcost {
+
+/// One statement at global scope, or one member of a block.
+struct Declaration {
+    TokenSpan tokens;  ///< With the closing `;` or `}`.
+    /// For a function, the index of the `(` after its name, and of the `{` of its body; otherwise 0.
+    std::size_t parameters = 0;
+    std::size_t body = 0;
+
+    [[nodiscard]] bool is_function() const { return body != 0; }
+    [[nodiscard]] std::string_view function_name() const { return is_function() ? tokens[parameters - 1].text : ""; }
+    /// Whether `word` stands outside all brackets.
+    [[nodiscard]] bool has(std::string_view word) const;
+    /// The indices of the names that it declares.
+    [[nodiscard]] std::vector<std::size_t> names() const;
+};
+
+/// Splits preprocessed GLSL, HLSL or Godot code. Every token is in one declaration.
+[[nodiscard]] std::vector<Declaration> declarations_of(TokenSpan tokens);
+
+/// Throws InputError at a bracket that has no partner, as in a file that is cut off, or that nests too deep.
+void check_brackets(TokenSpan tokens);
+
+/// Puts before `code` those of `declarations` that it uses and does not make itself.
+void supply_declarations(Code& code, std::string_view declarations);
+
+}  // namespace drawcost

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <initializer_list>
+#include <string_view>
+#include <unordered_set>
+#include <vector>
+
+#include "estimator/import/shader/text/sources.h"
+
+namespace drawcost {
+
+class WordSet {
+public:
+    WordSet() = default;
+    explicit WordSet(TokenSpan tokens) { add(tokens); }
+
+    void add(TokenSpan tokens);
+    [[nodiscard]] bool has(std::string_view word) const { return words_.contains(word); }
+    [[nodiscard]] bool has_any(std::initializer_list<std::string_view> words) const;
+
+private:
+    std::unordered_set<std::string_view> words_;
+};
+
+/// What some files and their includes hold on every side of every `#if`: enough to tell their dialect and stages.
+class Survey {
+public:
+    WordSet words;
+    WordSet tested;                     ///< The words of `#if` lines.
+    std::vector<TokenSpan> directives;  ///< Other than conditions and macros, in the order met.
+
+    void add(const SourceText& text, Sources& sources, std::size_t depth = 0);
+    /// The first directive that starts with these words after its `#`, or an empty span.
+    [[nodiscard]] TokenSpan find_directive(std::initializer_list<std::string_view> start) const;
+    /// Whether `##` could make `name` out of two of the words.
+    [[nodiscard]] bool may_paste(std::string_view name) const;
+
+private:
+    bool pastes_tokens_ = false;
+    std::unordered_set<const SourceText*> seen_;
+};
+
+}  // namespace drawcost

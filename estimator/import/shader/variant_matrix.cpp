@@ -1,0 +1,117 @@
+#include "estimator/import/shader/variant_matrix.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <cmath>
+#include <utility>
+
+#include "models/base/toml_value.h"
+
+namespace drawcost {
+namespace {
+
+std::string trimmed(std::string_view text) {
+    text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
+    return std::string(text.substr(0, text.find_last_not_of(" \t") + 1));
+}
+
+/// Splits at the commas outside brackets, so that a value may be `vec2(1, 2)`.
+std::vector<std::string> split_choices(std::string_view text) {
+    std::vector<std::string> choices(1);
+    int depth = 0;
+    for (const char c : text) {
+        if (c == '(') ++depth;
+        if (c == ')') --depth;
+        if (c == ',' && depth == 0)
+            choices.emplace_back();
+        else
+            choices.back() += c;
+    }
+    for (std::string& choice : choices) choice = trimmed(choice);
+    return choices;
+}
+
+template <class Number>
+std::optional<Number> parse_number(std::string_view text) {
+    Number value{};
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    return error == std::errc() && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
+}
+
+bool is_valid(const std::string& keyword) {
+    const std::string_view name = keyword_name(keyword);
+    const bool is_identifier =
+        !name.empty() && (name.front() < '0' || name.front() > '9') &&
+        std::ranges::all_of(name, [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; });
+    return keyword_constant(keyword) || (is_identifier && !keyword.ends_with('='));
+}
+
+}  // namespace
+
+std::string_view keyword_name(std::string_view keyword) { return keyword.substr(0, keyword.find('=')); }
+
+std::optional<std::pair<std::uint32_t, double>> keyword_constant(std::string_view keyword) {
+    const std::string_view name = keyword_name(keyword);
+    const std::string_view text = keyword.substr(std::min(name.size() + 1, keyword.size()));
+    const std::optional<std::uint32_t> id = parse_number<std::uint32_t>(name);
+    std::optional<double> value = parse_number<double>(text);
+    if (text == "true" || text == "false") value = text == "true" ? 1 : 0;
+    if (!id || !value || !std::isfinite(*value)) return std::nullopt;
+    return std::pair(*id, *value);
+}
+
+void VariantMatrix::add(std::string_view axis, const SourceLocation& where) {
+    const std::size_t equals = axis.find('=');
+    const bool has_values = equals != std::string_view::npos;
+    const std::string prefix = has_values ? trimmed(axis.substr(0, equals)) + '=' : "";
+    VariantAxis added;
+    for (const std::string& choice : split_choices(has_values ? axis.substr(equals + 1) : axis)) {
+        const std::string keyword = choice == "_" ? "" : prefix + choice;
+        if (choice != "_" && !is_valid(keyword))
+            throw InputError(where, fmt::format("'{}' is not a set of variants; write NAME, NAME=1,2,3, one of several "
+                                                "names as _,A,B, or a specialisation constant as ID=1,2,3",
+                                                axis));
+        if (std::ranges::find(added.keywords, keyword) == added.keywords.end()) added.keywords.push_back(keyword);
+    }
+    if (!has_values && added.keywords.size() == 1 && !added.keywords.front().empty())
+        added.keywords.insert(added.keywords.begin(), "");
+
+    for (const VariantAxis& other : axes)
+        for (const std::string& keyword : added.keywords)
+            if (!keyword.empty() &&
+                std::ranges::find(other.keywords, keyword_name(keyword), keyword_name) != other.keywords.end())
+                throw InputError(where, fmt::format("'{}' is in two sets of variants", keyword_name(keyword)));
+    axes.push_back(std::move(added));
+}
+
+void VariantMatrix::add(const TomlValue& list) {
+    if (list.is_string()) {
+        add(list.string(), list.where());
+        return;
+    }
+    for (const TomlValue& item : list.items()) add(item.string(), item.where());
+}
+
+std::vector<std::vector<std::string>> VariantMatrix::expand(const std::string& file) const {
+    double count = 1;
+    for (const VariantAxis& axis : axes) count *= static_cast<double>(axis.keywords.size());
+    if (count > static_cast<double>(max_variants))
+        throw InputError({file}, fmt::format("has {:.0f} variants, past the limit of {}; fix some keywords with -D, or "
+                                             "list those that exclude each other as one set, as in --variant _,A,B",
+                                             count, max_variants));
+    std::vector<std::vector<std::string>> variants(1);
+    for (const VariantAxis& axis : axes) {
+        for (const std::vector<std::string>& start : std::exchange(variants, {})) {
+            for (const std::string& keyword : axis.keywords) {
+                variants.push_back(start);
+                if (!keyword.empty()) variants.back().push_back(keyword);
+            }
+        }
+    }
+    return variants;
+}
+
+}  // namespace drawcost

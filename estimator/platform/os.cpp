@@ -1,14 +1,27 @@
 #include "estimator/platform/os.h"
 
 #include <fcntl.h>
+#include <poll.h>
+#include <spawn.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
+#include <sys/time.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
 #include <cerrno>
+#include <csignal>
 #include <cstdlib>
+#include <fstream>
 #include <system_error>
+#include <thread>
+#include <utility>
 
+#include "estimator/platform/process.h"
 #include "models/base/input_error.h"
 
 namespace drawcost {
@@ -17,6 +30,22 @@ namespace {
 [[noreturn]] void fail_to_read(const std::string& path, int error) {
     throw InputError({path},
                      error == ENOENT ? "no such file" : "cannot be read: " + std::generic_category().message(error));
+}
+
+/// Repeats a call that a signal interrupted.
+template <class Call>
+auto uninterrupted(const Call& call) {
+    auto result = call();
+    while (result < 0 && errno == EINTR) result = call();
+    return result;
+}
+
+/// What this process already holds against RLIMIT_DATA. Under AddressSanitizer that is terabytes.
+std::uint64_t data_bytes() {
+    std::ifstream counts("/proc/self/statm");
+    std::uint64_t pages = 0;
+    for (int field = 0; field < 6; ++field) counts >> pages;
+    return pages * static_cast<std::uint64_t>(::sysconf(_SC_PAGESIZE));
 }
 
 }  // namespace
@@ -47,6 +76,93 @@ bool stderr_is_terminal() { return ::isatty(STDERR_FILENO) != 0; }
 std::string environment_variable(const char* name) {
     const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing here sets variables
     return value ? value : "";
+}
+
+bool Channel::send(std::string_view bytes) const {
+    while (!bytes.empty()) {
+        const auto sent = uninterrupted([&] { return ::send(descriptor_, bytes.data(), bytes.size(), MSG_NOSIGNAL); });
+        if (sent < 0) return false;
+        bytes.remove_prefix(static_cast<std::size_t>(sent));
+    }
+    return true;
+}
+
+bool Channel::receive(std::span<char> bytes) const {
+    while (!bytes.empty()) {
+        const auto got = uninterrupted([&] { return ::recv(descriptor_, bytes.data(), bytes.size(), MSG_WAITALL); });
+        if (got <= 0) return false;
+        bytes = bytes.subspan(static_cast<std::size_t>(got));
+    }
+    return true;
+}
+
+bool Channel::wait(Seconds patience) const {
+    pollfd watched{descriptor_, POLLIN, 0};
+    const int milliseconds = static_cast<int>(std::min(patience.value * 1e3, 2e9));
+    return uninterrupted([&] { return ::poll(&watched, 1, milliseconds); }) != 0;
+}
+
+// Starting the program afresh costs a few milliseconds more than a fork, and is safe when other threads hold locks.
+ChildProcess::ChildProcess(const char* argument) {
+    std::array<int, 2> ends{};
+    if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
+        throw std::system_error(errno, std::generic_category());
+
+    posix_spawn_file_actions_t actions;
+    ::posix_spawn_file_actions_init(&actions);
+    ::posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
+    ::posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+    ::posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
+    std::string name = "drawcost";
+    std::string word = argument;
+    const std::array<char*, 3> words{name.data(), word.data(), nullptr};
+    pid_t id = 0;
+    const int error = ::posix_spawn(&id, "/proc/self/exe", &actions, nullptr, words.data(), environ);
+    ::posix_spawn_file_actions_destroy(&actions);
+    ::close(ends[1]);
+    if (error != 0) {
+        ::close(ends[0]);
+        throw std::system_error(error, std::generic_category());
+    }
+    channel_ = Channel(ends[0]);
+    id_ = id;
+}
+
+ChildProcess::~ChildProcess() {
+    stop();
+    ::close(channel_.descriptor());
+}
+
+bool ChildProcess::stop() {
+    if (id_ == 0) return false;
+    const auto id = static_cast<pid_t>(std::exchange(id_, 0));
+    ::kill(id, SIGKILL);
+    int status = 0;
+    uninterrupted([&] { return ::waitpid(id, &status, 0); });
+    return WIFSIGNALED(status) && WTERMSIG(status) == SIGPROF;
+}
+
+Channel attach_to_parent() {
+    const rlimit no_core{0, 0};
+    ::setrlimit(RLIMIT_CORE, &no_core);
+    // The socket hangs up however the parent ends, and this thread sees it even while the other one is stuck.
+    std::thread([] {
+        pollfd watched{STDIN_FILENO, 0, 0};
+        uninterrupted([&] { return ::poll(&watched, 1, -1); });
+        std::_Exit(0);
+    }).detach();
+    return Channel(STDIN_FILENO);
+}
+
+void limit_this_process(Seconds time, Bytes memory) {
+    rlimit data{};
+    ::getrlimit(RLIMIT_DATA, &data);
+    data.rlim_cur = std::min<rlim_t>(data_bytes() + memory.value, data.rlim_max);
+    ::setrlimit(RLIMIT_DATA, &data);
+
+    const auto microseconds = static_cast<std::int64_t>(time.value * 1e6) + 1;
+    const itimerval timer{.it_value = {microseconds / 1'000'000, microseconds % 1'000'000}};
+    ::setitimer(ITIMER_PROF, &timer, nullptr);
 }
 
 }  // namespace drawcost

@@ -1,0 +1,220 @@
+#include "estimator/platform/worker.h"
+
+#include <fmt/core.h>
+
+#include <cstdlib>
+#include <mutex>
+#include <optional>
+#include <system_error>
+#include <vector>
+
+#include "estimator/platform/message.h"
+#include "estimator/platform/process.h"
+
+namespace drawcost {
+namespace {
+
+constexpr const char* worker_argument = "--serve-as-worker";
+/// A worker that sleeps for ever uses no processor time, so the parent gives up after this many times the limit.
+constexpr double patience_factor = 10;
+
+const WorkerJob* first_job = nullptr;
+bool has_workers = false;
+
+/// A job is `start` and then `data`. Until the worker ends it with `data` or a fault, it may ask `exists` and `load`.
+enum class Kind : std::uint64_t { start, data, input_error, out_of_memory, exception, exists, load };
+
+struct Packet {
+    Kind kind = Kind::data;
+    std::string body;
+};
+
+struct Header {
+    Kind kind;
+    std::uint64_t size;
+};
+
+bool send(const Channel& channel, Kind kind, std::string_view body) {
+    MessageWriter header;
+    header.put(Header{kind, body.size()});
+    return channel.send(header.take()) && channel.send(body);
+}
+
+std::optional<Packet> receive(const Channel& channel) {
+    Header header{};
+    if (!channel.receive({reinterpret_cast<char*>(&header), sizeof header})) return std::nullopt;
+    Packet packet{header.kind, std::string(header.size, '\0')};
+    if (!channel.receive(packet.body)) return std::nullopt;
+    return packet;
+}
+
+bool send_error(const Channel& channel, const InputError& error) {
+    MessageWriter message;
+    message.put_text(error.where().file);
+    message.put(error.where().line);
+    message.put_text(error.reason());
+    return send(channel, Kind::input_error, message.take());
+}
+
+[[noreturn]] void throw_error(std::string_view body) {
+    MessageReader message(body);
+    const SourceLocation where{std::string(message.get_text()), message.get<int>()};
+    throw InputError(where, std::string(message.get_text()));
+}
+
+// The worker's side.
+
+Packet expect(const Channel& channel) {
+    std::optional<Packet> packet = receive(channel);
+    if (!packet) std::_Exit(0);
+    return std::move(*packet);
+}
+
+class ParentFiles final : public FileSource {
+public:
+    explicit ParentFiles(Channel channel) : channel_(channel) {}
+
+    [[nodiscard]] bool exists(const std::string& path) const override { return !ask(Kind::exists, path).empty(); }
+    [[nodiscard]] FileData load(const std::string& path) const override {
+        return FileData::from_text(path, ask(Kind::load, path));
+    }
+
+private:
+    [[nodiscard]] std::string ask(Kind kind, const std::string& path) const {
+        if (!send(channel_, kind, path)) std::_Exit(0);
+        Packet answer = expect(channel_);
+        if (answer.kind == Kind::input_error) throw_error(answer.body);
+        return std::move(answer.body);
+    }
+
+    Channel channel_;
+};
+
+bool serve_one(const Channel& channel) {
+    const Packet start = expect(channel);
+    MessageReader message(start.body);
+    const WorkerJob::Function function = WorkerJob::named(message.get_text());
+    const auto limits = message.get<WorkerLimits>();
+    try {
+        const Packet request = expect(channel);
+        limit_this_process(limits.time, limits.memory);
+        return send(channel, Kind::data, function(request.body, ParentFiles(channel)));
+    } catch (const InputError& error) {
+        return send_error(channel, error);
+    } catch (const std::bad_alloc&) {
+        return send(channel, Kind::out_of_memory, {});
+    } catch (const std::exception& error) {
+        return send(channel, Kind::exception, error.what());
+    }
+}
+
+// The parent's side.
+
+class IdleWorkers {
+public:
+    std::unique_ptr<ChildProcess> take() {
+        const std::scoped_lock lock(mutex_);
+        if (workers_.empty()) return nullptr;
+        std::unique_ptr<ChildProcess> worker = std::move(workers_.back());
+        workers_.pop_back();
+        return worker;
+    }
+    void add(std::unique_ptr<ChildProcess> worker) {
+        const std::scoped_lock lock(mutex_);
+        workers_.push_back(std::move(worker));
+    }
+
+private:
+    std::mutex mutex_;
+    std::vector<std::unique_ptr<ChildProcess>> workers_;
+};
+
+IdleWorkers idle_workers;
+
+bool answer(const Channel& channel, const Packet& question, const FileSource& files) {
+    try {
+        if (question.kind == Kind::exists) return send(channel, Kind::data, files.exists(question.body) ? "yes" : "");
+        return send(channel, Kind::data, files.load(question.body).text());
+    } catch (const InputError& error) {
+        return send_error(channel, error);
+    }
+}
+
+struct Outcome {
+    std::optional<Packet> reply;  ///< Empty when the worker died or was stopped.
+    bool too_slow = false;
+};
+
+Outcome converse(ChildProcess& worker, std::string_view start, std::string_view request, const FileSource& files,
+                 Seconds time) {
+    const Channel& channel = worker.channel();
+    bool alive = send(channel, Kind::start, start) && send(channel, Kind::data, request);
+    while (alive) {
+        if (!channel.wait(time * patience_factor)) return {.too_slow = true};
+        std::optional<Packet> packet = receive(channel);
+        if (packet && packet->kind != Kind::exists && packet->kind != Kind::load) return {std::move(packet)};
+        alive = packet && answer(channel, *packet, files);
+    }
+    return {.too_slow = worker.stop()};
+}
+
+std::string failure_of(const Outcome& outcome, const WorkerLimits& limits) {
+    if (outcome.too_slow) return fmt::format("did not finish within its limit of {:.3g} s", limits.time.value);
+    if (!outcome.reply) return "crashed on it";
+    if (outcome.reply->kind == Kind::out_of_memory) return "needed more than its limit of " + to_text(limits.memory);
+    return "failed: " + outcome.reply->body;
+}
+
+}  // namespace
+
+WorkerJob::WorkerJob(std::string_view name, Function function) noexcept
+    : name_(name), function_(function), next_(first_job) {
+    first_job = this;
+}
+
+WorkerJob::Function WorkerJob::named(std::string_view name) {
+    for (const WorkerJob* job = first_job; job; job = job->next_)
+        if (job->name_ == name) return job->function_;
+    return nullptr;
+}
+
+std::string WorkerJob::run(const std::string& file, std::string_view request, const FileSource& files,
+                           const WorkerLimits& limits) const {
+    if (!has_workers) return function_(request, files);
+    MessageWriter message;
+    message.put_text(name_);
+    message.put(limits);
+    const std::string start = message.take();
+
+    std::unique_ptr<ChildProcess> worker = idle_workers.take();
+    Outcome outcome;
+    if (worker) outcome = converse(*worker, start, request, files, limits.time);
+    // A used worker may have been damaged by an earlier file, so only a new one's crash is this file's fault.
+    if (!outcome.reply && !outcome.too_slow) {
+        try {
+            worker = std::make_unique<ChildProcess>(worker_argument);
+        } catch (const std::system_error& error) {
+            throw InputError({file}, fmt::format("the {} could not be started: {}", name_, error.code().message()));
+        }
+        outcome = converse(*worker, start, request, files, limits.time);
+    }
+    if (!outcome.reply || (outcome.reply->kind != Kind::data && outcome.reply->kind != Kind::input_error))
+        throw InputError({file}, fmt::format("the {} {}", name_, failure_of(outcome, limits)));
+
+    idle_workers.add(std::move(worker));
+    if (outcome.reply->kind == Kind::input_error) throw_error(outcome.reply->body);
+    return std::move(outcome.reply->body);
+}
+
+void serve_if_worker(int argc, const char* const* argv) {
+    if (argc != 2 || std::string_view(argv[1]) != worker_argument) {
+        has_workers = true;
+        return;
+    }
+    const Channel channel = attach_to_parent();
+    while (serve_one(channel)) {
+    }
+    std::_Exit(0);
+}
+
+}  // namespace drawcost

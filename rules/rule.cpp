@@ -26,11 +26,11 @@ const Rule& find_rule(std::string_view name, const SourceLocation& where) {
     return index < all_rules().size() ? *all_rules()[index] : cost_regression_rule;
 }
 
-std::vector<std::string> limit_names() {
+std::vector<std::string> threshold_names() {
     std::vector<std::string> names;
-    for (const Limit* limit : shared_limits()) names.emplace_back(limit->name);
+    for (const Threshold* limit : shared_thresholds()) names.emplace_back(limit->name);
     for (const Rule* rule : all_rules())
-        for (const Limit* limit : rule->limits)
+        for (const Threshold* limit : rule->thresholds)
             if (limit) names.emplace_back(limit->name);
     return names;
 }

@@ -44,7 +44,7 @@ struct Rule {
     std::string_view when;  ///< Exactly what makes it fire.
     std::string_view fix;
     std::string_view source;
-    std::array<const Limit*, 4> limits{};
+    std::array<const Threshold*, 4> thresholds{};
 
     Check<ShaderFacts> shader = nullptr;
     Check<ModelFacts> model = nullptr;
@@ -58,7 +58,7 @@ extern const Rule cost_regression_rule;
 
 /// An unknown name is an InputError at `where`, with the nearest one.
 [[nodiscard]] const Rule& find_rule(std::string_view name, const SourceLocation& where = {});
-[[nodiscard]] std::vector<std::string> limit_names();
+[[nodiscard]] std::vector<std::string> threshold_names();
 
 /// For messages: "121,496" and "37%".
 [[nodiscard]] std::string count_text(double count);

@@ -7,15 +7,16 @@
 namespace drawcost {
 namespace {
 
-constexpr Limit clock_share_limit{"clock_share", 0.8, "the share of the GPU's top clock that frames may use"};
-constexpr Limit bandwidth_limit{"bandwidth_gb_per_s", 4, "memory traffic, read plus written"};
-constexpr Limit triangles_limit{"frame_triangles", {}, "triangles in a frame; one for each 5 pixels unless set"};
-constexpr Limit pixel_limit{
+constexpr Threshold clock_share_limit{"clock_share", 0.8, "the share of the GPU's top clock that frames may use"};
+constexpr Threshold bandwidth_limit{"bandwidth_gb_per_s", 4, "memory traffic, read plus written"};
+constexpr Threshold triangles_limit{"frame_triangles", {}, "triangles in a frame; one for each 5 pixels unless set"};
+constexpr Threshold pixel_limit{
     "pixel_cycles", {}, "cycles a pixel; the frame's clocks times cores over pixels unless set"};
-constexpr Limit vertex_limit{"vertex_cycles", {}, "cycles a vertex; the same over `frame_triangles` unless set"};
-constexpr Limit vertex_rate_limit{"vertex_gb_per_s", 0.5, "the traffic that advice on vertex size is weighed against"};
-constexpr Limit notable_share_limit{"notable_share", 0.01, "advice must save this share of a frame's budget"};
-constexpr Limit notable_memory_limit{"notable_memory_kb", 250, "advice on memory must save this much"};
+constexpr Threshold vertex_limit{"vertex_cycles", {}, "cycles a vertex; the same over `frame_triangles` unless set"};
+constexpr Threshold vertex_rate_limit{"vertex_gb_per_s", 0.5,
+                                      "the traffic that advice on vertex size is weighed against"};
+constexpr Threshold notable_share_limit{"notable_share", 0.01, "advice must save this share of a frame's budget"};
+constexpr Threshold notable_memory_limit{"notable_memory_kb", 250, "advice on memory must save this much"};
 
 /// A visible triangle should cover 10 pixels, and about half of all triangles face away.
 constexpr double pixels_for_a_triangle = 5;
@@ -24,14 +25,14 @@ double set_or(double set, double derived) { return std::isinf(set) ? derived : s
 
 }  // namespace
 
-std::span<const Limit* const> shared_limits() {
+std::span<const Threshold* const> shared_thresholds() {
     static constexpr std::array all{&clock_share_limit,   &bandwidth_limit,     &triangles_limit,
                                     &pixel_limit,         &vertex_limit,        &vertex_rate_limit,
                                     &notable_share_limit, &notable_memory_limit};
     return all;
 }
 
-double Target::operator[](const Limit& limit) const {
+double Target::operator[](const Threshold& limit) const {
     const auto set = budgets.find(limit.name);
     return set != budgets.end() ? set->second : limit.usual.value_or(std::numeric_limits<double>::infinity());
 }

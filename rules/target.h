@@ -9,14 +9,14 @@
 namespace drawcost {
 
 /// A threshold that `budgets` in drawcost.toml can set.
-struct Limit {
+struct Threshold {
     std::string_view name;
     std::optional<double> usual;  ///< Unset when it follows from the device, or applies only where it is set.
     std::string_view meaning;
 };
 
 /// The limits that no one rule owns.
-[[nodiscard]] std::span<const Limit* const> shared_limits();
+[[nodiscard]] std::span<const Threshold* const> shared_thresholds();
 
 /// What an asset is held to: one device of one tier, with the budgets of the asset's path.
 struct Target {
@@ -25,7 +25,7 @@ struct Target {
     const Budgets& budgets;
 
     /// Infinity for a limit that is not set and has no usual value.
-    [[nodiscard]] double operator[](const Limit& limit) const;
+    [[nodiscard]] double operator[](const Threshold& limit) const;
     [[nodiscard]] Resolution resolution() const { return tier.resolution_on(device); }
 
     [[nodiscard]] double clock_share() const;

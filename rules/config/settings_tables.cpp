@@ -111,7 +111,7 @@ void apply_settings(const TomlValue& table, const ConfigFile& file, Settings& se
             settings.scene.packing = named<VertexPacking>(*packing, vertex_packing_names);
     }
     if (const TomlValue* budgets = table.find("budgets")) {
-        budgets->allow_keys(limit_names());
+        budgets->allow_keys(threshold_names());
         for (const TomlValue& budget : budgets->members())
             settings.budgets[budget.key()] = budget.number(0, budget.key().ends_with("_share") ? 1 : 1e9);
     }

@@ -28,6 +28,5 @@ struct TextureFile {
 /// Decodes a texture file or a scene's image, which is hundreds of times slower than reading its headers.
 /// Empty for a GPU container, whose blocks are not decoded. Throws InputError for damaged data.
 [[nodiscard]] std::optional<Pixels> read_pixels(const FileData& data);
-[[nodiscard]] PixelFacts examine_pixels(const Pixels& pixels);
 
 }  // namespace drawcost

@@ -69,6 +69,10 @@ glm::vec4 AttributeView::at(std::size_t index) const {
 }
 
 void AttributeView::read(std::size_t first, std::size_t width, std::span<float> out) const {
+    if (format == VertexFormat{} && width == 3) {  // Positions, nearly always.
+        for (std::size_t start = 0; start < out.size(); start += 3) std::memcpy(&out[start], element(first++), 12);
+        return;
+    }
     switch (format.component) {
         case Component::int8: read_as<std::int8_t>(*this, first, width, out); break;
         case Component::uint8: read_as<std::uint8_t>(*this, first, width, out); break;
@@ -96,9 +100,7 @@ std::uint32_t Primitive::position_stream_size() const {
     std::uint32_t size = 0;
     for (std::size_t stream = 0; stream < streams.size(); ++stream) {
         const auto places = [stream](const Attribute& attribute) {
-            return attribute.stream == stream &&
-                   (attribute.semantic == Semantic::position || attribute.semantic == Semantic::joints ||
-                    attribute.semantic == Semantic::weights);
+            return attribute.stream == stream && attribute.places_vertex();
         };
         if (std::ranges::any_of(attributes, places)) size += streams[stream].stride;
     }

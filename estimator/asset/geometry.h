@@ -9,7 +9,7 @@
 #include <glm/vec3.hpp>
 #include <glm/vec4.hpp>
 #include <limits>
-#include <optional>
+
 #include <span>
 #include <string>
 #include <string_view>
@@ -61,6 +61,11 @@ struct Attribute {
     /// What the GPU fetches. It is the view's format, unless the file is a source that an engine converts.
     VertexFormat shipped;
     std::uint32_t stream = 0;  ///< In Primitive::streams; unused for a morph target.
+
+    /// Whether a vertex's position on screen depends on it.
+    [[nodiscard]] bool places_vertex() const {
+        return semantic == Semantic::position || semantic == Semantic::joints || semantic == Semantic::weights;
+    }
 };
 
 /// One vertex buffer binding, as shipped. Streams that overlap in one `buffer` share their memory.
@@ -75,6 +80,9 @@ struct IndexView {
     std::uint32_t count = 0;
     std::uint8_t width = 0;          ///< Bytes an index in `data`.
     std::uint8_t shipped_width = 0;  ///< Bytes an index on the GPU; 0 when the draw has no indices.
+    /// No index is outside these, which spares a small draw from a large shared buffer the work of all of it.
+    std::uint32_t least = 0;
+    std::uint32_t greatest = std::numeric_limits<std::uint32_t>::max();
 };
 
 enum class Topology : std::uint8_t { points, lines, line_loop, line_strip, triangles, triangle_strip, triangle_fan };
@@ -105,6 +113,11 @@ struct Primitive {
     /// Bytes a vertex in the streams that placing it reads: those with its position, joints or weights.
     [[nodiscard]] std::uint32_t position_stream_size() const;
 
+    /// The draw's vertices lie from the first to before the end.
+    [[nodiscard]] std::uint32_t first_vertex() const { return indices.least; }
+    [[nodiscard]] std::uint32_t end_vertex() const {
+        return indices.greatest < vertex_count ? indices.greatest + 1 : vertex_count;
+    }
     /// Indices submitted, or vertices when there are none.
     [[nodiscard]] std::uint32_t element_count() const { return indices.data ? indices.count : vertex_count; }
     /// Zero for points and lines.
@@ -127,16 +140,28 @@ void for_each_triangle_batch(const Primitive& primitive, const Visit& visit) {
     }
 }
 
+inline constexpr std::size_t index_batch_size = 2048;
+
+/// Likewise calls `visit(std::span<const std::uint32_t>)` on the indices as they are submitted.
+template <class Visit>
+void for_each_index_batch(const Primitive& primitive, const Visit& visit) {
+    std::array<std::uint32_t, index_batch_size> batch;
+    const std::size_t total = primitive.element_count();
+    for (std::size_t first = 0; first < total; first += batch.size()) {
+        const std::span<std::uint32_t> filled(batch.data(), std::min(batch.size(), total - first));
+        primitive.read_indices(first, filled);
+        visit(std::span<const std::uint32_t>(filled));
+    }
+}
+
 struct Box {
     glm::vec3 min{std::numeric_limits<float>::infinity()};
     glm::vec3 max{-std::numeric_limits<float>::infinity()};
 
     [[nodiscard]] bool empty() const { return min.x > max.x; }
     void add(const Box& other) {
-        for (int axis = 0; axis < 3; ++axis) {
-            min[axis] = std::min(min[axis], other.min[axis]);
-            max[axis] = std::max(max[axis], other.max[axis]);
-        }
+        min = {std::min(min.x, other.min.x), std::min(min.y, other.min.y), std::min(min.z, other.min.z)};
+        max = {std::max(max.x, other.max.x), std::max(max.y, other.max.y), std::max(max.z, other.max.z)};
     }
     void add(const glm::vec3& point) { add(Box{point, point}); }
 };

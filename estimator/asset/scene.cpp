@@ -17,7 +17,7 @@ void add_morphs(const Placement& placement, const Primitive& primitive, std::spa
 }
 
 void apply_skin(const Skin& skin, const Primitive& primitive, std::vector<glm::vec3>& positions) {
-    std::vector<glm::vec3> moved(positions.size(), glm::vec3(0));
+    std::vector<glm::vec4> moved(positions.size(), glm::vec4(0));
     const auto joint_count = static_cast<float>(skin.joints.size());
     for (const Attribute& joints : primitive.attributes) {
         const Attribute* weights = primitive.find(Semantic::weights, joints.set);
@@ -27,12 +27,14 @@ void apply_skin(const Skin& skin, const Primitive& primitive, std::vector<glm::v
             const glm::vec4 weight = weights->view.at(vertex);
             for (int lane = 0; lane < std::min<int>(weights->view.format.count, 4); ++lane) {
                 if (weight[lane] != 0 && joint[lane] >= 0 && joint[lane] < joint_count)
-                    moved[vertex] += weight[lane] * glm::vec3(skin.joints[static_cast<std::size_t>(joint[lane])] *
-                                                              glm::vec4(positions[vertex], 1));
+                    moved[vertex] += weight[lane] * (skin.joints[static_cast<std::size_t>(joint[lane])] *
+                                                     glm::vec4(positions[vertex], 1));
             }
         }
     }
-    positions = std::move(moved);
+    // w is the sum of the weights. Engines make that 1, and leave a vertex with none where it is.
+    for (std::size_t vertex = 0; vertex < positions.size(); ++vertex)
+        if (moved[vertex].w > 0) positions[vertex] = glm::vec3(moved[vertex]) / moved[vertex].w;
 }
 
 bool is_skinned(const Placement& placement, const Primitive& primitive) {
@@ -53,20 +55,6 @@ std::vector<glm::vec3> posed_positions(const Scene& scene, const Placement& plac
     add_morphs(placement, primitive, positions);
     if (is_skinned(placement, primitive)) apply_skin(scene.skins[*placement.skin], primitive, positions);
     return positions;
-}
-
-Box world_bounds(const Scene& scene) {
-    Box bounds;
-    for (const Placement& placement : scene.placements) {
-        for (const Primitive& primitive : scene.meshes[placement.mesh].primitives) {
-            const std::vector<glm::vec3> positions = posed_positions(scene, placement, primitive);
-            for (std::size_t copy = 0; copy < placement.copies(); ++copy) {
-                const glm::mat4 transform = placement.transform(copy);
-                for (const glm::vec3& position : positions) bounds.add(glm::vec3(transform * glm::vec4(position, 1)));
-            }
-        }
-    }
-    return bounds;
 }
 
 }  // namespace drawcost

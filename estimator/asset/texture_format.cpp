@@ -58,6 +58,9 @@ constexpr std::array formats{
     four_by_four("bc4", Codec::bc, 8, 1), four_by_four("bc5", Codec::bc, 16, 2),
     four_by_four("bc6h", Codec::bc, 16, 3, hdr), four_by_four("bc7", Codec::bc, 16, 4, alpha),
 
+    four_by_four("atc-rgb", Codec::atc, 8, 3), four_by_four("atc-rgba", Codec::atc, 16, 4, alpha),
+
+    block("pvrtc-rgb-2bpp", Codec::pvrtc, {8, 4, 1}, 8, 3), four_by_four("pvrtc-rgb-4bpp", Codec::pvrtc, 8, 3),
     block("pvrtc-2bpp", Codec::pvrtc, {8, 4, 1}, 8, 4, alpha), four_by_four("pvrtc-4bpp", Codec::pvrtc, 8, 4, alpha),
     block("pvrtc2-2bpp", Codec::pvrtc, {8, 4, 1}, 8, 4, alpha), four_by_four("pvrtc2-4bpp", Codec::pvrtc, 8, 4, alpha),
 

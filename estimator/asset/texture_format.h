@@ -8,7 +8,7 @@
 namespace drawcost {
 
 /// `basis` is transcoded on loading; its block is that of the format which it becomes.
-enum class Codec : std::uint8_t { uncompressed, astc, etc, bc, pvrtc, basis };
+enum class Codec : std::uint8_t { uncompressed, astc, etc, bc, pvrtc, atc, basis };
 
 /// How texels lie in GPU memory. An uncompressed format has blocks of one texel.
 struct TextureFormat {

@@ -19,6 +19,7 @@ struct PlatformImport {
     std::string platform;  ///< "android", "ios", "standalone" and so on; empty for the default.
     std::optional<std::uint32_t> max_size;
     std::optional<TextureFormat> format;
+    bool format_adapts = false;  ///< To an image with alpha or a high range, within its family.
     bool uncompressed = false;
 };
 
@@ -69,5 +70,7 @@ struct PixelFacts {
     bool grey = false;       ///< Red, green and blue are equal everywhere.
     double empty_share = 0;  ///< Of its 4x4 blocks, those that are wholly transparent.
 };
+
+[[nodiscard]] PixelFacts examine_pixels(const Pixels& pixels);
 
 }  // namespace drawcost

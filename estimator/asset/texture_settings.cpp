@@ -11,6 +11,8 @@ TextureFormat with_alpha(const TextureFormat& format) {
     if (format.hdr) return texture_format("rgba16f");
     if (format.codec == Codec::etc) return texture_format("etc2-rgba");
     if (format.codec == Codec::bc) return texture_format("bc3");
+    if (format.codec == Codec::atc) return texture_format("atc-rgba");
+    if (format.codec == Codec::pvrtc) return texture_format(format.block_width == 8 ? "pvrtc-2bpp" : "pvrtc-4bpp");
     if (format.codec == Codec::basis) return texture_format("basis-etc1s-alpha");
     return texture_format(format.name == "rgb565" ? "rgba4" : "rgba8");
 }
@@ -63,10 +65,13 @@ TextureLayout shipped_texture(const TextureInfo& info, TextureUse use, const Tex
     const PlatformImport platform = import_for(import, settings.platform);
 
     const bool has_alpha = info.has_alpha && !import.drops_alpha;
-    if (platform.format) {
+    if (platform.format && !platform.format_adapts) {
         layout.format = *platform.format;
-    } else if (!platform.uncompressed) {
-        layout.format = has_alpha ? tier.alpha_format : tier.format;
+    } else if (platform.format || !platform.uncompressed) {
+        UseSettings chosen = tier;
+        if (platform.format) chosen.set_format(*platform.format);
+        // A normal map has no use for alpha, whatever its file holds.
+        layout.format = has_alpha && use != TextureUse::normal ? chosen.alpha_format : chosen.format;
         if (info.layout.format.hdr) layout.format = with_range(layout.format, has_alpha);
     }
 

@@ -4,13 +4,28 @@
 
 namespace drawcost {
 
-VertexCache::VertexCache(const VertexReuse& reuse, std::uint32_t vertex_count)
+VertexCache::VertexCache(const VertexReuse& reuse, std::uint32_t end_vertex, std::uint32_t first_vertex)
     : shift_(std::countr_zero(std::bit_ceil(reuse.run_length))),
+      first_run_(first_vertex >> shift_),
       capacity_(std::max(reuse.cache_vertices >> shift_, 3U)),
       batch_triangles_(reuse.batch_triangles),
-      entered_((vertex_count >> shift_) + 1),
+      entered_((end_vertex >> shift_) - first_run_ + 1),
       clock_(capacity_ + 1),
       batch_start_(clock_) {}
+
+void VertexCache::add_all(std::span<const std::uint32_t> vertices) {
+    // Locals, since a store to `entered_` might change any member for all that the compiler knows.
+    const int shift = shift_;
+    const std::uint32_t first_run = first_run_;
+    const std::uint32_t capacity = capacity_;
+    std::uint32_t clock = clock_;
+    for (const std::uint32_t vertex : vertices) {
+        std::uint32_t& entered = entered_[(vertex >> shift) - first_run];
+        if (clock - entered > capacity) entered = clock++;
+    }
+    misses_ += clock - clock_;
+    clock_ = clock;
+}
 
 void VertexCache::flush() {
     clock_ += capacity_;
@@ -24,7 +39,7 @@ void VertexCache::flush() {
 
 void VertexCache::make_room(const Triangle& triangle) {
     const Triangle runs{triangle[0] >> shift_, triangle[1] >> shift_, triangle[2] >> shift_};
-    const auto is_new = [&](std::uint32_t run) { return entered_[run] < batch_start_; };
+    const auto is_new = [&](std::uint32_t run) { return entered_[run - first_run_] < batch_start_; };
     std::uint32_t needed = clock_ - batch_start_;
     if (is_new(runs[0])) ++needed;
     if (is_new(runs[1]) && runs[1] != runs[0]) ++needed;
@@ -34,17 +49,13 @@ void VertexCache::make_room(const Triangle& triangle) {
 }
 
 std::uint64_t vertices_shaded(const Primitive& primitive, const VertexReuse& reuse) {
-    VertexCache cache(reuse, primitive.vertex_count);
-    for_each_triangle_batch(primitive, [&](std::span<const Triangle> triangles) {
-        for (const Triangle& triangle : triangles) cache.add(triangle);
-    });
-    if (primitive.topology < Topology::triangles) {
-        for (std::uint32_t element = 0; element < primitive.element_count(); ++element) {
-            std::uint32_t vertex = 0;
-            primitive.read_indices(element, {&vertex, 1});
-            cache.add(vertex);
-        }
-    }
+    VertexCache cache(reuse, primitive.end_vertex(), primitive.first_vertex());
+    if (reuse.batch_triangles == 0 || primitive.triangle_count() == 0)
+        for_each_index_batch(primitive, [&cache](std::span<const std::uint32_t> indices) { cache.add_all(indices); });
+    else
+        for_each_triangle_batch(primitive, [&cache](std::span<const Triangle> triangles) {
+            for (const Triangle& triangle : triangles) cache.add(triangle);
+        });
     return cache.shaded();
 }
 

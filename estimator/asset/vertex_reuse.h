@@ -24,10 +24,11 @@ struct VertexReuse {
 /// Replays one draw. Give it every triangle for position shading, or the visible ones for varying shading.
 class VertexCache {
 public:
-    VertexCache(const VertexReuse& reuse, std::uint32_t vertex_count);
+    /// Vertices lie from `first_vertex` to before `end_vertex`.
+    VertexCache(const VertexReuse& reuse, std::uint32_t end_vertex, std::uint32_t first_vertex = 0);
 
     void add(std::uint32_t vertex) {
-        std::uint32_t& entered = entered_[vertex >> shift_];
+        std::uint32_t& entered = entered_[(vertex >> shift_) - first_run_];
         if (clock_ - entered > capacity_) {
             entered = clock_++;
             ++misses_;
@@ -37,6 +38,8 @@ public:
         if (batch_triangles_ != 0) make_room(triangle);
         for (const std::uint32_t vertex : triangle) add(vertex);
     }
+    /// Vertices one after another, with no regard to batches.
+    void add_all(std::span<const std::uint32_t> vertices);
     /// Forgets the cached vertices, as between instances, and keeps the count.
     void flush();
 
@@ -46,6 +49,7 @@ private:
     void make_room(const Triangle& triangle);
 
     int shift_;
+    std::uint32_t first_run_;
     std::uint32_t capacity_;  ///< In runs.
     std::uint32_t batch_triangles_;
     std::vector<std::uint32_t> entered_;  ///< For each run, the clock when it was last shaded.

@@ -61,7 +61,7 @@ struct LodFigures {
     std::vector<std::uint64_t> triangles;  ///< From LOD0 on.
 };
 
-/// Data that primitives share counts once in what is stored, and each time in what is drawn.
+/// Vertices and bytes that primitives share count once. Stored triangles are those of every primitive, drawn or not.
 struct MeshFigures {
     std::uint64_t triangles_stored = 0;
     std::uint64_t triangles_drawn = 0;
@@ -85,6 +85,7 @@ struct MeshFigures {
 
     std::vector<PrimitiveFigures> primitives;
     std::vector<LodFigures> lods;
+    std::vector<Assumption> assumptions;
 
     /// Where `model` stands in `reuse` and in each `vertices_shaded`. It must be one that was measured.
     [[nodiscard]] std::size_t reuse_index(const VertexReuse& model) const {

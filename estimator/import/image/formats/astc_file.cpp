@@ -1,0 +1,25 @@
+// The single image that Arm's encoder writes.
+
+#include <fmt/core.h>
+
+#include "estimator/import/image/image_format.h"
+
+namespace drawcost {
+namespace {
+
+TextureInfo read(const FileData& data) {
+    ByteReader file(data);
+    const std::array block{file.seek(4).u8(), file.u8(), file.u8()};
+    std::string name = fmt::format("astc-{}x{}", block[0], block[1]);
+    if (block[2] > 1) name += fmt::format("x{}", block[2]);
+    return packed_container(file, "astc", {texture_format(name, {data.path}), file.u24(), file.u24(), file.u24()});
+}
+
+}  // namespace
+
+extern const ImageFormat astc_file_format{
+    .extensions = ".astc ",
+    .recognises = [](const FileData& data) { return data.text().starts_with("\x13\xAB\xA1\x5C"); },
+    .read = read};
+
+}  // namespace drawcost

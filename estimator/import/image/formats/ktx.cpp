@@ -1,0 +1,102 @@
+// KTX 1, whose formats are OpenGL's.
+
+#include <algorithm>
+
+#include "estimator/import/image/image_format.h"
+
+namespace drawcost {
+namespace {
+
+// clang-format off
+constexpr auto sized_formats = std::to_array<FormatCode>({
+    {0x83F0, 0x83F0, "bc1"}, {0x83F1, 0x83F1, "bc1a"}, {0x83F2, 0x83F2, "bc2"}, {0x83F3, 0x83F3, "bc3"},
+    {0x8C4C, 0x8C4C, "bc1"}, {0x8C4D, 0x8C4D, "bc1a"}, {0x8C4E, 0x8C4E, "bc2"}, {0x8C4F, 0x8C4F, "bc3"},
+    {0x8DBB, 0x8DBC, "bc4"}, {0x8DBD, 0x8DBE, "bc5"}, {0x8C70, 0x8C71, "bc4"}, {0x8C72, 0x8C73, "bc5"},
+    {0x8E8C, 0x8E8D, "bc7"}, {0x8E8E, 0x8E8F, "bc6h"},
+    {0x8D64, 0x8D64, "etc1"}, {0x88EE, 0x88EE, "etc1"}, {0x9270, 0x9271, "eac-r11"}, {0x9272, 0x9273, "eac-rg11"},
+    {0x9274, 0x9275, "etc2-rgb"}, {0x9276, 0x9277, "etc2-rgba1"}, {0x9278, 0x9279, "etc2-rgba"},
+    {0x8C00, 0x8C00, "pvrtc-rgb-4bpp"}, {0x8C01, 0x8C01, "pvrtc-rgb-2bpp"}, {0x8C02, 0x8C02, "pvrtc-4bpp"},
+    {0x8C03, 0x8C03, "pvrtc-2bpp"}, {0x8A54, 0x8A54, "pvrtc-rgb-2bpp"}, {0x8A55, 0x8A55, "pvrtc-rgb-4bpp"},
+    {0x8A56, 0x8A56, "pvrtc-2bpp"}, {0x8A57, 0x8A57, "pvrtc-4bpp"}, {0x9137, 0x9137, "pvrtc2-2bpp"},
+    {0x9138, 0x9138, "pvrtc2-4bpp"}, {0x93F0, 0x93F0, "pvrtc2-2bpp"}, {0x93F1, 0x93F1, "pvrtc2-4bpp"},
+    {0x8C92, 0x8C92, "atc-rgb"}, {0x8C93, 0x8C93, "atc-rgba"}, {0x87EE, 0x87EE, "atc-rgba"},
+    {0x81A5, 0x81A5, "d16"}, {0x81A6, 0x81A7, "d24s8"}, {0x88F0, 0x88F0, "d24s8"}, {0x8CAC, 0x8CAC, "d32f"},
+    {0x8CAD, 0x8CAD, "d32fs8"}});
+
+constexpr auto packed_types = std::to_array<FormatCode>({
+    {0x8032, 0x8032, "rgb332"}, {0x8362, 0x8362, "rgb332"}, {0x8033, 0x8033, "rgba4"}, {0x8365, 0x8365, "rgba4"},
+    {0x8034, 0x8034, "rgb5a1"}, {0x8366, 0x8366, "rgb5a1"}, {0x8363, 0x8364, "rgb565"}, {0x8035, 0x8035, "rgba8"},
+    {0x8367, 0x8367, "rgba8"}, {0x8036, 0x8036, "rgb10a2"}, {0x8368, 0x8368, "rgb10a2"},
+    {0x8C3B, 0x8C3B, "rg11b10f"}, {0x8C3E, 0x8C3E, "rgb9e5"}});
+// clang-format on
+
+std::string_view depth_of(std::uint32_t type) {
+    switch (type) {
+        case 0x1400:
+        case 0x1401: return "8";
+        case 0x1402:
+        case 0x1403: return "16";
+        case 0x1404:
+        case 0x1405: return "32";
+        case 0x1406: return "32f";
+        case 0x140B:
+        case 0x8D61: return "16f";
+        default: return "";
+    }
+}
+
+std::size_t channels_of(std::uint32_t format) {
+    constexpr std::array<std::array<std::uint32_t, 6>, 4> by_count{{{0x1903, 0x1904, 0x1905, 0x1906, 0x1909, 0x8D94},
+                                                                    {0x8227, 0x8228, 0x190A},
+                                                                    {0x1907, 0x80E0, 0x8D98, 0x8D9A, 0x8C40},
+                                                                    {0x1908, 0x80E1, 0x8D99, 0x8D9B, 0x8C42}}};
+    for (std::size_t count = 0; format != 0 && count < by_count.size(); ++count)
+        if (std::ranges::count(by_count[count], format) > 0) return count + 1;
+    return 0;
+}
+
+std::optional<TextureFormat> format_of(std::uint32_t type, std::uint32_t format, std::uint32_t internal_format) {
+    for (const std::uint32_t first : {0x93B0U, 0x93D0U}) {  // Linear, then sRGB.
+        const std::uint32_t step = internal_format - first;
+        if (step < 14) return astc_format(step);
+        if (step >= 16 && step < 26) return astc_format(step - 2);
+    }
+    if (auto sized = find_format(sized_formats, internal_format)) return sized;
+    if (auto packed = find_format(packed_types, type)) return packed;
+    if (depth_of(type) == "8" && format == 0x1906) return texture_format("a8");
+    if (depth_of(type) == "8" && format == 0x190A) return texture_format("la8");
+    return plain_format(channels_of(format), depth_of(type));
+}
+
+TextureInfo read(const FileData& data) {
+    ByteReader file(data);
+    file.big_endian = file.seek(12).u32() == 0x01020304;
+    const std::uint32_t type = file.u32();
+    const std::uint32_t channels = file.skip(4).u32();
+    const std::uint32_t internal_format = file.u32();
+    file.skip(4);
+    const auto count = [&file] { return std::max(file.u32(), 1U); };
+    TextureLayout layout{.width = file.u32(), .height = count(), .depth = count(), .layers = count(), .faces = count()};
+    const std::uint32_t levels = file.u32();
+    layout.levels = std::max(levels, 1U);
+    file.skip(file.u32());
+
+    const std::optional<TextureFormat> format = format_of(type, channels, internal_format);
+    if (!format) refuse_format(file, "glInternalFormat", internal_format);
+    layout.format = *format;
+    check_layout(file, layout);
+
+    // Writers disagree on what each level's size field covers, so the sizes come from the layout.
+    const TextureLayout stored = as_stored(layout);
+    for (std::uint32_t level = 0; level < layout.levels; ++level) file.skip(4 + stored.level_bytes(level).value);
+    return {.container = "ktx", .layout = layout, .has_alpha = format->alpha, .generates_mips = levels == 0};
+}
+
+}  // namespace
+
+extern const ImageFormat ktx_format{
+    .extensions = ".ktx ",
+    .recognises = [](const FileData& data) { return data.text().starts_with("\xABKTX 1"); },
+    .read = read};
+
+}  // namespace drawcost

@@ -1,0 +1,68 @@
+#include "estimator/import/image/read_image.h"
+
+#include <algorithm>
+
+#include "estimator/import/image/image_format.h"
+#include "estimator/platform/find_files.h"
+#include "estimator/platform/message.h"
+#include "estimator/platform/worker.h"
+
+namespace drawcost {
+namespace {
+
+constexpr std::uint64_t max_decoded_texels = std::uint64_t{16'384} * 16'384;
+
+const ImageFormat& format_of(const FileData& file) {
+    if (file.bytes.empty()) throw InputError({file.path}, "is empty");
+    for (const ImageFormat* format : image_formats())
+        if (format->recognises(file)) return *format;
+    throw InputError({file.path},
+                     "is not an image that drawcost reads (PNG, JPEG, TGA, BMP, PSD, HDR, WebP, EXR, KTX, KTX2, "
+                     "Basis, DDS, ASTC or PVR)");
+}
+
+std::string decode_in_worker(std::string_view request, const FileSource& /*files*/) {
+    MessageReader message(request);
+    const FileData file{std::string(message.get_text()), std::as_bytes(std::span(message.get_text()))};
+    const Pixels pixels = format_of(file).decode(file);
+    MessageWriter reply;
+    reply.put(pixels.width);
+    reply.put(pixels.height);
+    reply.put_list(pixels.rgba);
+    return reply.take();
+}
+
+const WorkerJob decoder("image decoder", decode_in_worker);
+
+}  // namespace
+
+bool has_image_extension(const std::string& path) {
+    const std::string word = extension_of(path) + ' ';
+    return word.size() > 1 && std::ranges::any_of(image_formats(), [&](const ImageFormat* format) {
+               return format->extensions.find(word) != std::string_view::npos;
+           });
+}
+
+TextureInfo read_image_info(const FileData& file) {
+    TextureInfo info = format_of(file).read(file);
+    info.file_bytes = {file.bytes.size()};
+    return info;
+}
+
+std::optional<Pixels> decode_image(const FileData& file) {
+    if (!format_of(file).decode) return std::nullopt;
+    const TextureLayout layout = read_image_info(file).layout;
+    const std::uint64_t texels = std::uint64_t{layout.width} * layout.height;
+    if (texels > max_decoded_texels)
+        throw InputError({file.path}, "has " + with_commas(texels) + " texels; the limit for reading pixels is " +
+                                          with_commas(max_decoded_texels));
+    MessageWriter request;
+    request.put_text(file.path);
+    request.put_text(file.text());
+    const WorkerLimits limits{.time = {60}, .memory = {500'000'000 + texels * 40}};
+    const std::string bytes = decoder.run(file.path, request.take(), FileSource(), limits);
+    MessageReader reply(bytes);
+    return Pixels{reply.get<std::uint32_t>(), reply.get<std::uint32_t>(), reply.get_list<std::uint8_t>()};
+}
+
+}  // namespace drawcost

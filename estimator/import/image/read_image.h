@@ -1,0 +1,19 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "estimator/asset/texture_info.h"
+#include "estimator/platform/file_source.h"
+
+namespace drawcost {
+
+[[nodiscard]] bool has_image_extension(const std::string& path);
+
+/// Goes by content, not by name, except for TGA, which has no signature. Throws InputError.
+[[nodiscard]] TextureInfo read_image_info(const FileData& file);
+
+/// Decodes in a worker. Empty for a GPU container. Throws InputError.
+[[nodiscard]] std::optional<Pixels> decode_image(const FileData& file);
+
+}  // namespace drawcost

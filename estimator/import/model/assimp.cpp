@@ -1,0 +1,102 @@
+#include "estimator/import/model/assimp.h"
+
+#include <assimp/config.h>
+#include <assimp/scene.h>
+
+#include <assimp/MemoryIOWrapper.h>
+#include <assimp/IOSystem.hpp>
+#include <assimp/Importer.hpp>
+
+#include "estimator/import/model/assimp_to_glb.h"
+#include "estimator/import/model/cut_off_models.h"
+#include "estimator/import/model/linked_files.h"
+#include "estimator/platform/find_files.h"
+#include "estimator/platform/message.h"
+#include "estimator/platform/worker.h"
+
+namespace drawcost {
+namespace {
+
+/// Gives Assimp the caller's files, and remembers those that it could not have.
+class SourceFiles final : public Assimp::IOSystem {
+public:
+    explicit SourceFiles(const FileSource& files) : files_(&files) {}
+
+    bool Exists(const char* path) const override { return locate(path).has_value(); }
+    [[nodiscard]] char getOsSeparator() const override { return '/'; }
+    Assimp::IOStream* Open(const char* path, const char* /*mode*/) override {
+        auto found = std::ranges::find(opened_, path, &FileData::path);
+        if (found == opened_.end()) {
+            try {
+                FileData data = files_->read(locate(path).value_or(path));
+                data.path = path;
+                found = opened_.insert(found, std::move(data));
+            } catch (const InputError& error) {
+                faults_.push_back(error);
+                return nullptr;
+            }
+        }
+        return new Assimp::MemoryIOStream(reinterpret_cast<const std::uint8_t*>(found->bytes.data()),
+                                          found->bytes.size());
+    }
+    void Close(Assimp::IOStream* stream) override { delete stream; }
+
+    [[nodiscard]] const InputError* missing_materials() const {
+        const auto is_library = [](const std::string& path) { return extension_of(path) == ".mtl"; };
+        if (std::ranges::any_of(opened_, is_library, &FileData::path)) return nullptr;
+        for (const InputError& fault : faults_)
+            if (is_library(fault.where().file)) return &fault;
+        return nullptr;
+    }
+
+private:
+    [[nodiscard]] std::optional<std::string> locate(const char* path) const {
+        return files_->exists(path) ? path : find_in_any_case(path_beside({}, path), *files_);
+    }
+
+    const FileSource* files_;
+    std::vector<FileData> opened_;
+    std::vector<InputError> faults_;
+};
+
+std::string import_in_worker(std::string_view request, const FileSource& files) {
+    const std::string path(request);
+    Assimp::Importer importer;  // One that is used again fails on good files.
+    auto* source = new SourceFiles(files);
+    importer.SetIOHandler(source);
+    importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
+    importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, false);
+    importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false);
+    importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, true);
+    if (!importer.ReadFile(path, 0)) {
+        const std::string reason = importer.GetErrorString();
+        if (reason.starts_with("No suitable reader"))
+            throw InputError({path},
+                             "is not a model that drawcost reads (glTF, FBX, OBJ, Collada, PLY, STL and others)");
+        throw InputError({path}, "cannot be imported: " + reason.substr(0, std::min(reason.find('\n'), 200UL)));
+    }
+    const InputError* missing = source->missing_materials();
+    MessageWriter reply;
+    reply.put_text(missing ? missing->what() : "");
+    reply.put_text(assimp_to_glb(importer, path, files));
+    return reply.take();
+}
+
+const WorkerJob importer_job("model importer (Assimp)", import_in_worker);
+
+}  // namespace
+
+ConvertedModel convert_to_glb(const FileData& model, const FileSource& files) {
+    refuse_if_cut_off(model);
+    // A large file is allowed more, and a small one that hangs is stopped soon.
+    const WorkerLimits limits{.time = {5 + static_cast<double>(model.bytes.size()) * 2e-6},
+                              .memory = {1'000'000'000 + model.bytes.size() * 100}};
+    const auto bytes = std::make_shared<const std::string>(importer_job.run(model.path, model.path, files, limits));
+    MessageReader reply(*bytes);
+    const std::string missing(reply.get_text());
+    ConvertedModel converted{{model.path, std::as_bytes(std::span(reply.get_text())), bytes}};
+    if (!missing.empty()) converted.missing_materials = InputError({model.path}, "its material library " + missing);
+    return converted;
+}
+
+}  // namespace drawcost

@@ -1,0 +1,42 @@
+#pragma once
+
+// What assimp_to_glb is made of. Each gives the index of what it added, as JSON text.
+
+#include "estimator/import/model/glb_writer.h"
+#include "estimator/platform/file_source.h"
+
+// NOLINTBEGIN(readability-identifier-naming): Assimp's names
+struct aiMaterial;
+struct aiMesh;
+struct aiScene;
+// NOLINTEND(readability-identifier-naming)
+
+namespace drawcost {
+
+/// Before Assimp triangulates: the mesh's polygons as fans.
+[[nodiscard]] std::vector<std::uint32_t> fan_triangles(const aiMesh& mesh);
+/// `fans` stand in for Assimp's triangles where it has dropped any, so that the count never changes.
+std::string add_mesh(GlbWriter& glb, const aiMesh& mesh, std::vector<std::uint32_t> fans, const std::string& material);
+
+class MaterialWriter {
+public:
+    MaterialWriter(GlbWriter& glb, const aiScene& scene, const std::string& model, const FileSource& files)
+        : glb_(&glb), scene_(&scene), model_(&model), files_(&files) {}
+
+    /// Adds it once. Only what meshes use is added, since one OBJ material library often serves many models.
+    [[nodiscard]] std::string add(unsigned index);
+
+private:
+    [[nodiscard]] JsonMembers texture_slots(const aiMaterial& material);
+    [[nodiscard]] std::string image(const std::string& reference);
+    [[nodiscard]] std::string locate(std::string reference) const;
+
+    GlbWriter* glb_;
+    const aiScene* scene_;
+    const std::string* model_;
+    const FileSource* files_;
+    std::map<unsigned, std::string> materials_;
+    std::map<std::string, std::string> images_;
+};
+
+}  // namespace drawcost

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "estimator/asset/geometry.h"
+#include "estimator/platform/file_source.h"
+
+namespace drawcost {
+
+struct DracoAttribute {
+    std::uint32_t id = 0;
+    VertexFormat format;  ///< What the glTF accessor says that it becomes.
+};
+
+/// A triangle list.
+struct DracoMesh {
+    std::shared_ptr<const std::string> memory;  ///< Holds what the views point to.
+    std::uint32_t vertex_count = 0;
+    std::string_view indices;                  ///< 32 bits each.
+    std::vector<std::string_view> attributes;  ///< Tightly packed, in the order asked for.
+};
+
+/// Decodes in a worker, since the stream's own header says how much memory to take. Throws InputError at `model`.
+[[nodiscard]] DracoMesh decode_draco(const std::string& model, const FileData& packed,
+                                     const std::vector<DracoAttribute>& attributes);
+
+}  // namespace drawcost

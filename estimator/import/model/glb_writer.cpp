@@ -1,0 +1,82 @@
+#include "estimator/import/model/glb_writer.h"
+
+#include <fmt/core.h>
+#include <rapidjson/stringbuffer.h>
+#include <rapidjson/writer.h>
+
+#include <cmath>
+
+#include "estimator/platform/message.h"
+
+namespace drawcost {
+
+std::string json_string(std::string_view text) {
+    rapidjson::StringBuffer buffer;
+    rapidjson::Writer<rapidjson::StringBuffer>(buffer).String(std::string(text).c_str());
+    return buffer.GetString();
+}
+
+std::string json_number(float number) { return fmt::format("{}", std::isfinite(number) ? number : 0); }
+
+std::string json_numbers(std::span<const float> numbers) {
+    std::vector<std::string> items(numbers.size());
+    std::ranges::transform(numbers, items.begin(), json_number);
+    return json_array(items);
+}
+
+std::string json_array(const std::vector<std::string>& items) {
+    std::string text = "[";
+    for (const std::string& item : items) text.append(text.size() > 1 ? "," : "").append(item);
+    return text + "]";
+}
+
+std::string json_object(const JsonMembers& members) {
+    std::string text = "{";
+    for (const auto& [key, value] : members)
+        if (!value.empty()) text += fmt::format("{}\"{}\":{}", text.size() > 1 ? "," : "", key, value);
+    return text + "}";
+}
+
+std::string GlbWriter::add(const std::string& list, const JsonMembers& item) {
+    lists_[list].push_back(json_object(item));
+    return std::to_string(lists_[list].size() - 1);
+}
+
+std::string GlbWriter::add_view(std::span<const std::byte> bytes) {
+    const std::size_t offset = binary_.size();
+    binary_.append(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+    binary_.resize((binary_.size() + 3) / 4 * 4);
+    return add("bufferViews",
+               {{"buffer", "0"}, {"byteOffset", std::to_string(offset)}, {"byteLength", std::to_string(bytes.size())}});
+}
+
+std::string GlbWriter::add_accessor(std::span<const std::byte> bytes, VertexFormat format) {
+    constexpr std::array component_types{"5120", "5121", "5122", "5123", "5125", "", "5126"};
+    std::string type = format.count == 16 ? "MAT4" : fmt::format("VEC{}", format.count);
+    if (format.count == 1) type = "SCALAR";
+    return add("accessors", {{"bufferView", add_view(bytes)},
+                             {"componentType", component_types[static_cast<std::size_t>(format.component)]},
+                             {"normalized", format.normalized ? "true" : ""},
+                             {"type", json_string(type)},
+                             {"count", std::to_string(bytes.size() / format.size())}});
+}
+
+std::string GlbWriter::finish(JsonMembers root) {
+    add("buffers", {{"byteLength", std::to_string(binary_.size())}});
+    root["asset"] = R"({"version":"2.0"})";
+    for (const auto& [name, items] : lists_) root[name] = json_array(items);
+    std::string json = json_object(root);
+    json.resize((json.size() + 3) / 4 * 4, ' ');
+
+    const auto words = [](std::size_t first, std::size_t second) {
+        MessageWriter bytes;
+        bytes.put(std::array{static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(second)});
+        return bytes.take();
+    };
+    constexpr std::size_t json_chunk = 0x4E4F534A;
+    constexpr std::size_t binary_chunk = 0x004E4942;
+    return "glTF" + words(2, 28 + json.size() + binary_.size()) + words(json.size(), json_chunk) + json +
+           words(binary_.size(), binary_chunk) + binary_;
+}
+
+}  // namespace drawcost

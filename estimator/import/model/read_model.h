@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "estimator/asset/scene.h"
+#include "estimator/asset/scene_options.h"
+
+namespace drawcost {
+
+[[nodiscard]] bool has_model_extension(const std::string& path);
+
+/// glTF 2.0 is read in place. Every other format goes through Assimp, in a worker. Throws InputError.
+[[nodiscard]] Scene read_model(const FileData& file, const FileSource& files, const SceneOptions& options);
+
+}  // namespace drawcost

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <span>
+
+#include "estimator/asset/geometry.h"
+#include "models/units.h"
+
+namespace drawcost {
+
+/// What one draw reads from streams of these strides, in 64-byte lines through a cache of 128 KiB for each.
+/// That is meshoptimizer's model of a typical GPU.
+[[nodiscard]] Bytes fetched_bytes(const Primitive& primitive, std::span<const Stream> streams);
+
+}  // namespace drawcost

@@ -1,15 +1,41 @@
 #pragma once
 
+#include <vector>
+
 #include "models/facts.h"
+#include "models/instruction_set.h"
 
 namespace drawcost {
 
-/// What one shader core does in a clock: the `[core]` section of a GPU.
+struct OccupancyStep {
+    int registers = 0;  ///< At most.
+    double occupancy = 1;
+};
+
+/// How live values become a register count, and what that count costs: the `[registers]` section.
+struct RegisterFile {
+    int words_each = 1;   ///< 32-bit words in one register.
+    double per_word = 1;  ///< Registers used for each word that is live at the peak, in words.
+    int fragment_extra = 0;
+    int vertex_extra = 0;
+    int compute_extra = 0;
+    int gles_fragment_least = 0;
+    int position_least = 0;
+    std::vector<OccupancyStep> steps;  ///< Rising. Past the last, values spill.
+};
+
+/// What one shader core does in a clock.
 struct ShaderCore {
     int warp_size = 0;
-    int max_threads = 0;  ///< Resident on one core at full occupancy.
-    double fma_per_clock = 0;
+    int max_threads = 0;           ///< Resident on one core at full occupancy.
+    double fma_per_clock = 0;      ///< 32-bit.
     double samples_per_clock = 0;  ///< Bilinear.
+
+    InstructionSet instructions;
+    RegisterFile registers;
+    Work cycles_each;  ///< For each pipe and unit, the cycles that one of its slots takes.
+    /// Arithmetic cycles are the largest of these weighted sums of slots.
+    std::vector<Work> arithmetic_limits;
 };
 
 [[nodiscard]] ShaderCore read_shader_core(FactReader& facts);

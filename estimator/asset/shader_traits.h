@@ -16,8 +16,10 @@ struct InterfaceUse {
     int components = 0;  ///< Live scalars.
     Bytes bytes;         ///< Of those scalars, at their precision.
     bool is_16_bit = false;
-    bool feeds_position = false;  ///< For a vertex attribute.
-    SourceLocation where;         ///< Its first use.
+    bool feeds_position = false;         ///< For a vertex attribute.
+    SourceLocation where;                ///< Its first use.
+    std::uint32_t id = 0;                ///< Tells apart those with no name or location.
+    std::vector<std::uint32_t> scalars;  ///< Which of its scalars are live.
 };
 
 /// Where a texture coordinate comes from, which decides what part of the texture a frame touches.

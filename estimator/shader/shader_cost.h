@@ -50,6 +50,12 @@ struct OpenLoop {
     UnitCycles per_trip;
     UnitCycles outside;  ///< The longest path with no trip of this loop.
     double samples_per_trip = 0;
+    double samples_outside = 0;
+
+    /// Where the trips are `trips_per_unit * variable + trips_at_zero`, that uniform's name.
+    std::string variable;
+    double trips_per_unit = 1;
+    double trips_at_zero = 0;
 };
 
 /// A branch that survives compilation.
@@ -97,6 +103,7 @@ struct ShaderCost {
     std::vector<PartCost> parts;
     ShaderTraits traits;
     std::vector<Assumption> assumptions;
+    std::vector<std::string> assumed_uniforms;  ///< Those of the given names that the shader has.
 
     [[nodiscard]] const PartCost* find(Part part) const {
         for (const PartCost& cost : parts)

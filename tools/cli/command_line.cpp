@@ -50,7 +50,11 @@ public:
             target = items;
             return true;
         };
-        app_->add_option(value, keep, help)->expected(1, most)->required(least > 0)->type_name("");
+        app_->add_option(value, keep, help)
+            ->expected(1, most)
+            ->allow_extra_args(most != 1)
+            ->required(least > 0)
+            ->type_name("");
     }
 
 private:

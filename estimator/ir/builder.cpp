@@ -1,0 +1,216 @@
+#include "estimator/ir/builder.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "estimator/ir/simplify.h"
+
+namespace drawcost::ir {
+namespace {
+
+std::size_t hash_of(const Node& node, std::span<const NodeId> operands) {
+    constexpr std::uint64_t mixer = 0x9E3779B97F4A7C15U;
+    std::uint64_t hash = static_cast<std::uint64_t>(node.op) << 40U | static_cast<std::uint64_t>(node.type) << 32U;
+    hash = ((hash | node.resource) * mixer ^ node.imm ^ node.imm >> 32U) * mixer;
+    for (const NodeId operand : operands) hash = (std::rotl(hash, 23) ^ operand) * mixer;
+    return hash >> 32U;
+}
+
+bool may_be_per_draw(Op op) { return op <= Op::uniform || (op >= Op::fadd && op <= Op::handle); }
+
+}  // namespace
+
+Builder::Builder(bool rewrite) : rewrite_(rewrite), states_{{.dominates_current = true}}, table_(1024, none) {
+    graph_.blocks.emplace_back();
+    graph_.nodes.reserve(512);
+    graph_.operand_pool.reserve(1024);
+}
+
+NodeId Builder::make(Op op, Type type, std::span<const NodeId> operands, std::uint64_t imm, ResourceId resource) {
+    std::array<NodeId, 3> ordered{none, none, none};
+    if (is_arithmetic(op)) {
+        std::ranges::copy(operands, ordered.begin());
+        operands = std::span(ordered).first(operands.size());
+        if (std::ranges::all_of(operands, [&](NodeId id) { return graph_.is_constant(id); })) {
+            std::array<Bits, 3> values{};
+            std::ranges::transform(operands, values.begin(), [&](NodeId id) { return graph_[id].imm; });
+            return constant(type, fold(op, type, graph_[ordered[0]].type, values));
+        }
+        // Constants go last, and per-draw values just before them, so that rewrites look on one side only.
+        const auto rank = [&](NodeId id) { return std::tuple(graph_.is_constant(id), graph_[id].per_draw, id); };
+        if (is_commutative(op) && rank(ordered[1]) < rank(ordered[0])) std::swap(ordered[0], ordered[1]);
+        if (rewrite_)
+            if (const NodeId simpler = simplify(*this, op, type, ordered); simpler != none) return simpler;
+    }
+    const bool per_draw =
+        may_be_per_draw(op) && std::ranges::all_of(operands, [&](NodeId id) { return graph_[id].per_draw; });
+    const Node node{.op = op,
+                    .type = type,
+                    .per_draw = per_draw,
+                    .precise = origin.precise && is_arithmetic(op),
+                    .resource = resource,
+                    .imm = imm};
+    return is_effect(op) ? append(node, operands) : intern(node, operands);
+}
+
+NodeId Builder::read_only_load(Type type, NodeId index, Address address, ResourceId resource) {
+    const Node node{.op = Op::load,
+                    .type = type,
+                    .per_draw = graph_[index].per_draw,
+                    .resource = resource,
+                    .imm = std::bit_cast<std::uint64_t>(address)};
+    return intern(node, std::array{index});
+}
+
+NodeId Builder::resized(NodeId value, Type type) {
+    const Type own = graph_[value].type;
+    if (own == type) return value;
+    if (graph_[value].op == Op::undefined) return undefined(type);
+    const auto is_integer = [](Type t) { return t == Type::i32 || t == Type::i64; };
+    const bool alike = (is_float(own) && is_float(type)) || (is_integer(own) && is_integer(type));
+    return alike ? make(Op::resize, type, {value}) : value;
+}
+
+NodeId Builder::intern(const Node& node, std::span<const NodeId> operands) {
+    if (2 * table_used_ > table_.size()) grow_table();
+    const std::size_t mask = table_.size() - 1;
+    std::size_t slot = hash_of(node, operands) & mask;
+    for (; table_[slot] != none; slot = (slot + 1) & mask) {
+        const Node& other = graph_[table_[slot]];
+        if (other.op != node.op || other.type != node.type || other.imm != node.imm ||
+            other.resource != node.resource || other.precise != node.precise ||
+            !std::ranges::equal(graph_.operands(table_[slot]), operands))
+            continue;
+        if (states_[other.block].dominates_current) return table_[slot];
+        // The twin is on another path. The newer node is the likelier to be wanted again.
+        return table_[slot] = append(node, operands);
+    }
+    ++table_used_;
+    return table_[slot] = append(node, operands);
+}
+
+NodeId Builder::append(Node node, std::span<const NodeId> operands) {
+    const bool is_leaf = operands.empty() && node.op < Op::phi;
+    node.block = node.per_draw || is_leaf ? 0 : current_;
+    node.site = origin.site;
+    node.vector = origin.vector;
+    node.first_operand = static_cast<std::uint32_t>(graph_.operand_pool.size());
+    node.operand_count = static_cast<std::uint32_t>(operands.size());
+    for (const NodeId operand : operands) graph_.operand_pool.push_back(operand);
+    graph_.nodes.push_back(node);
+    return graph_.size() - 1;
+}
+
+void Builder::grow_table() {
+    const std::vector<NodeId> old = std::exchange(table_, std::vector<NodeId>(4 * table_.size(), none));
+    const std::size_t mask = table_.size() - 1;
+    for (const NodeId id : old) {
+        if (id == none) continue;
+        std::size_t slot = hash_of(graph_[id], graph_.operands(id)) & mask;
+        while (table_[slot] != none) slot = (slot + 1) & mask;
+        table_[slot] = id;
+    }
+}
+
+BlockId Builder::common_dominator(BlockId a, BlockId b) const {
+    while (a != b) {
+        BlockId& deeper = states_[a].depth > states_[b].depth ? a : b;
+        deeper = states_[deeper].dominator;
+    }
+    return a;
+}
+
+void Builder::move_to(BlockId block) {
+    const BlockId common = common_dominator(current_, block);
+    for (BlockId b = current_; b != common; b = states_[b].dominator) states_[b].dominates_current = false;
+    for (BlockId b = block; b != common; b = states_[b].dominator) states_[b].dominates_current = true;
+    current_ = block;
+}
+
+BlockId Builder::add_block(BlockId dominator) {
+    graph_.blocks.emplace_back();
+    states_.push_back({.dominator = dominator, .depth = states_[dominator].depth + 1});
+    return static_cast<BlockId>(states_.size() - 1);
+}
+
+NodeId Builder::add_phi(const Merged& merged) {
+    std::vector<NodeId>& parameters = graph_.blocks[current_].parameters;
+    origin.vector = merged.vector;
+    parameters.push_back(append({.op = Op::phi, .type = merged.type, .imm = parameters.size()}, {}));
+    return parameters.back();
+}
+
+void Builder::branch(NodeId condition) {
+    graph_.blocks[current_].condition = condition;
+    graph_.blocks[current_].site = origin.site;
+}
+
+BlockId Builder::add_side(BlockId branch, bool taken) {
+    const BlockId side = add_block(branch);
+    graph_.blocks[side].site = graph_.blocks[branch].site;
+    graph_.blocks[branch].successors.at(taken ? 0 : 1) = side;
+    return side;
+}
+
+void Builder::jump(BlockId target, std::vector<NodeId> arguments) {
+    for (std::size_t i = 0; i < arguments.size(); ++i) {
+        const Node& phi = graph_[graph_.blocks[target].parameters[i]];
+        origin.vector = phi.vector;
+        arguments[i] = resized(arguments[i], phi.type);
+    }
+    graph_.blocks[current_].successors[0] = target;
+    graph_.blocks[current_].arguments = std::move(arguments);
+}
+
+std::vector<NodeId> Builder::join(std::span<Arrival> arrivals, std::span<const Merged> merged, bool new_block) {
+    std::vector<NodeId> values = arrivals.front().values;
+    BlockId dominator = arrivals.front().block;
+    if (arrivals.size() == 1 && !new_block) {
+        move_to(dominator);
+        return values;
+    }
+    for (const Arrival& arrival : arrivals) dominator = common_dominator(dominator, arrival.block);
+    const BlockId target = add_block(dominator);
+    move_to(target);
+    origin.site = graph_.blocks[target].site = graph_.blocks[dominator].site;
+    std::vector<std::size_t> differing;
+    for (std::size_t i = 0; i < values.size(); ++i) {
+        if (std::ranges::all_of(arrivals, [&](const Arrival& other) { return other.values[i] == values[i]; })) continue;
+        differing.push_back(i);
+        values[i] = add_phi(merged[i]);
+    }
+    for (const Arrival& arrival : arrivals) {
+        std::vector<NodeId> arguments(differing.size());
+        std::ranges::transform(differing, arguments.begin(), [&](std::size_t i) { return arrival.values[i]; });
+        move_to(arrival.block);
+        jump(target, std::move(arguments));
+    }
+    move_to(target);
+    return values;
+}
+
+std::vector<NodeId> Builder::begin_loop(std::vector<NodeId> initial, std::span<const Merged> carried) {
+    const BlockId entry = current_;
+    const BlockId header = add_block(entry);
+    graph_.blocks[entry].site = graph_.blocks[header].site = graph_.blocks[header].loop_site = origin.site;
+    move_to(header);
+    for (const Merged& value : carried) add_phi(value);
+    move_to(entry);
+    jump(header, std::move(initial));
+    move_to(header);
+    return graph_.blocks[header].parameters;
+}
+
+void Builder::close_loop(BlockId header, std::vector<NodeId> next) {
+    origin.site = graph_.blocks[current_].site = graph_.blocks[header].loop_site;
+    jump(header, std::move(next));
+}
+
+void Builder::reopen(BlockId block) {
+    graph_.blocks[block].successors[0] = none;
+    graph_.blocks[block].arguments.clear();
+    move_to(block);
+}
+
+}  // namespace drawcost::ir

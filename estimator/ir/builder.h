@@ -1,0 +1,93 @@
+#pragma once
+
+#include <initializer_list>
+#include <span>
+#include <vector>
+
+#include "estimator/ir/fold.h"
+#include "estimator/ir/graph.h"
+
+namespace drawcost::ir {
+
+/// What new nodes are marked with.
+struct Origin {
+    SiteId site = 0;
+    VectorLane vector;
+    bool precise = false;
+};
+
+/// One way into a block where paths meet.
+struct Arrival {
+    BlockId block = 0;
+    std::vector<NodeId> values;
+};
+
+/// A value that paths may disagree on.
+struct Merged {
+    Type type = Type::f32;
+    VectorLane vector;
+};
+
+/// The only maker of nodes. Each one is folded, simplified, and merged with an equal one that dominates it.
+class Builder {
+public:
+    /// Without `rewrite`, only constants fold: the reference that the rewrites are tested against.
+    explicit Builder(bool rewrite = true);
+
+    [[nodiscard]] const Graph& graph() const { return graph_; }
+    [[nodiscard]] Graph finish() && { return std::move(graph_); }
+
+    Origin origin;
+    [[nodiscard]] std::uint32_t new_group() { return graph_.vector_groups++; }
+    void reserve_groups(std::uint32_t count) { graph_.vector_groups = count; }
+
+    NodeId make(Op op, Type type, std::span<const NodeId> operands, std::uint64_t imm = 0, ResourceId resource = none);
+    NodeId make(Op op, Type type, std::initializer_list<NodeId> operands) {
+        return make(op, type, std::span(operands.begin(), operands.size()));
+    }
+    /// A load that no store can change, so that it is per-draw when its index is.
+    NodeId read_only_load(Type type, NodeId index, Address address, ResourceId resource);
+    NodeId constant(Type type, Bits bits) { return make(Op::constant, type, {}, bits); }
+    NodeId number(Type type, double value) { return constant(type, bits_of(type, value)); }
+    NodeId undefined(Type type) { return make(Op::undefined, type, {}); }
+    /// `value` at the width of `type`, when both are floats or both are integers.
+    NodeId resized(NodeId value, Type type);
+
+    [[nodiscard]] BlockId current() const { return current_; }
+    void move_to(BlockId block);
+    /// Ends the current block in a branch, whose sides `add_side` then supplies.
+    void branch(NodeId condition);
+    BlockId add_side(BlockId branch, bool taken);
+    /// Moves to where the arrivals meet, and returns their values there. One arrival just carries on in its block,
+    /// unless `new_block`.
+    std::vector<NodeId> join(std::span<Arrival> arrivals, std::span<const Merged> merged, bool new_block = false);
+    /// Jumps to a new loop header, and returns its phis.
+    std::vector<NodeId> begin_loop(std::vector<NodeId> initial, std::span<const Merged> carried);
+    void close_loop(BlockId header, std::vector<NodeId> next);
+    /// Takes back the jump that ends `block`, and moves there. What it led to stays behind, unreachable.
+    void reopen(BlockId block);
+
+private:
+    struct BlockState {
+        BlockId dominator = none;
+        std::uint32_t depth = 0;
+        bool dominates_current = false;
+    };
+
+    NodeId intern(const Node& node, std::span<const NodeId> operands);
+    NodeId append(Node node, std::span<const NodeId> operands);
+    void grow_table();
+    BlockId add_block(BlockId dominator);
+    NodeId add_phi(const Merged& merged);
+    void jump(BlockId target, std::vector<NodeId> arguments);
+    [[nodiscard]] BlockId common_dominator(BlockId a, BlockId b) const;
+
+    Graph graph_;
+    bool rewrite_;
+    BlockId current_ = 0;
+    std::vector<BlockState> states_;
+    std::vector<NodeId> table_;  ///< Open addressing, over a power of two.
+    std::size_t table_used_ = 0;
+};
+
+}  // namespace drawcost::ir

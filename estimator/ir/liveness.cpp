@@ -1,0 +1,71 @@
+#include "estimator/ir/liveness.h"
+
+#include <map>
+#include <utility>
+
+namespace drawcost::ir {
+namespace {
+
+/// For each block, the branches that decide whether it runs.
+std::vector<std::vector<BlockId>> control_dependences(const Graph& graph, const Flow& flow) {
+    std::vector<std::vector<BlockId>> deciders(flow.size());
+    for (BlockId branch = 0; branch < flow.size(); ++branch) {
+        if (!flow[branch].reachable || !graph.blocks[branch].branches()) continue;
+        for (BlockId block : graph.blocks[branch].next())
+            for (; block != none && block != flow[branch].post_dominator; block = flow[block].post_dominator)
+                deciders[block].push_back(branch);
+    }
+    return deciders;
+}
+
+}  // namespace
+
+Liveness find_live(const Graph& graph, const Declarations& declarations, const Flow& flow, const RootTest& is_root,
+                   bool keep_branches) {
+    Liveness live{std::vector<bool>(graph.size()), std::vector<bool>(flow.size())};
+    std::vector<std::vector<BlockId>> deciders = control_dependences(graph, flow);
+    std::map<ResourceId, std::vector<NodeId>> stack_stores;
+    std::vector<NodeId> work;
+    const auto need = [&](NodeId id) {
+        if (live.nodes[id]) return;
+        live.nodes[id] = true;
+        work.push_back(id);
+    };
+    const auto need_block = [&](BlockId block) {
+        for (std::vector<BlockId> branches = std::exchange(deciders[block], {}); !branches.empty();) {
+            const BlockId branch = branches.back();
+            branches.pop_back();
+            live.branches[branch] = true;
+            need(graph.blocks[branch].condition);
+            for (const BlockId outer : std::exchange(deciders[branch], {})) branches.push_back(outer);
+        }
+    };
+
+    for (NodeId id = 0; id < graph.size(); ++id) {
+        const Node& node = graph[id];
+        if (!is_effect(node.op) || !flow[node.block].reachable) continue;
+        if (node.op == Op::store && declarations.resources[node.resource].space == Space::stack)
+            stack_stores[node.resource].push_back(id);
+        else if (is_root(node))
+            need(id);
+    }
+    for (const Block& block : graph.blocks)
+        if (keep_branches && block.branches()) need(block.condition);
+    while (!work.empty()) {
+        const NodeId id = work.back();
+        const Node& node = graph[id];
+        work.pop_back();
+        for (const NodeId operand : graph.operands(id)) need(operand);
+        if (!deciders[node.block].empty()) need_block(node.block);
+        if (node.op == Op::load)
+            for (const NodeId store : std::exchange(stack_stores[node.resource], {})) need(store);
+        if (node.op != Op::phi) continue;
+        for (const BlockId before : flow[node.block].predecessors) {
+            need(graph.blocks[before].arguments[node.imm]);
+            need_block(before);
+        }
+    }
+    return live;
+}
+
+}  // namespace drawcost::ir

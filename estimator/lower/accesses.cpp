@@ -1,0 +1,230 @@
+// Reading and writing through the pointers that variables.cpp resolves.
+#include <algorithm>
+#include <array>
+#include <numeric>
+
+#include "estimator/lower/variables.h"
+
+namespace drawcost::lower {
+
+using ir::Space;
+
+Variables::Part Variables::part_at(const Variable& variable, std::uint32_t offset) {
+    if (variable.parts.empty()) throw Malformed("it treats a local variable as a buffer");
+    return *std::prev(std::ranges::upper_bound(variable.parts, offset, {}, &Part::offset));
+}
+
+Type Variables::type_at(const Pointer& pointer, std::uint32_t scalar) const {
+    const Leaf leaf = leaf_at(*pointer.type, scalar);
+    return context_.actual(leaf.type, pointer.relaxed || leaf.relaxed);
+}
+
+Variables::Indexed Variables::combined_index(const Pointer& pointer) {
+    Indexed indexed;
+    for (const Step& step : pointer.steps) indexed.stride = std::gcd(indexed.stride, step.stride);
+    Math math(context_, Type::i32);
+    Value sum = math.number(0);
+    for (const Step& step : pointer.steps) {
+        const std::uint32_t units = step.stride / std::max(indexed.stride, 1U);
+        const Value term = units == 1 ? Value{step.index} : math.scale({step.index}, units);
+        sum = &step == pointer.steps.data() ? term : math.add(sum, term);
+    }
+    indexed.index = sum[0];
+    return indexed;
+}
+
+/// Every place that the pointer may mean, with the condition for it; none if there are too many to choose between.
+std::optional<std::vector<Variables::Candidate>> Variables::candidates(const Pointer& pointer) {
+    constexpr std::uint64_t most_outputs = 256;
+    const std::uint64_t most =
+        pointer.variable->space == Space::output ? most_outputs : context_.options.max_selected_array;
+    ir::Builder& builder = context_.builder;
+    std::vector<Candidate> places{{pointer.offset, builder.constant(Type::boolean, 1)}};
+    for (const Step& step : pointer.steps) {
+        if (step.count == 0 || places.size() * step.count > most) return std::nullopt;
+        for (const Candidate& place : std::exchange(places, {})) {
+            for (std::uint32_t i = 0; i < step.count; ++i) {
+                const NodeId here = builder.make(Op::ieq, Type::boolean, {step.index, builder.constant(Type::i32, i)});
+                places.push_back({place.offset + i * step.stride,
+                                  builder.make(Op::logical_and, Type::boolean, {place.chosen, here})});
+            }
+        }
+    }
+    return places;
+}
+
+/// A variable that holds only constants is read from the shader's own data, and its stores cost nothing.
+ir::ResourceId Variables::table_for(const Variable& variable) {
+    context_.spend(variable.type->scalars / 4);
+    std::vector<NodeId> content(variable.type->scalars);
+    for (std::uint32_t i = 0; i < content.size(); ++i) content[i] = slots.get(variable.first_slot + i);
+    const ir::Graph& graph = context_.graph();
+    if (!std::ranges::all_of(content, [&](NodeId id) { return graph[id].per_draw; })) return ir::none;
+    const auto [table, is_new] = tables_.try_emplace(content);
+    if (is_new) {
+        ir::Resource resource{.name = std::string(context_.module.notes(variable.id).name), .space = Space::table};
+        for (const NodeId id : content) resource.table.push_back(graph.is_constant(id) ? graph[id].imm : 0);
+        table->second = context_.add_resource(std::move(resource));
+    }
+    return table->second;
+}
+
+Value Variables::load_slots(const Pointer& pointer) {
+    const Variable& variable = *pointer.variable;
+    const auto read = [&](std::uint32_t offset) {
+        Value value(pointer.type->scalars);
+        for (std::uint32_t i = 0; i < value.size(); ++i) value[i] = slots.get(variable.first_slot + offset + i);
+        return value;
+    };
+    if (pointer.steps.empty()) return read(pointer.offset);
+
+    ir::Builder& builder = context_.builder;
+    if (const auto places = candidates(pointer)) {
+        Value result = read(places->front().offset);
+        for (const Candidate& place : std::span(*places).subspan(1)) {
+            const Value here = read(place.offset);
+            result = context_.lanes(here.size(), [&](std::size_t i) {
+                const Type type = type_at(pointer, static_cast<std::uint32_t>(i));
+                return builder.make(Op::select, type,
+                                    {place.chosen, builder.resized(here[i], type), builder.resized(result[i], type)});
+            });
+        }
+        return result;
+    }
+    ir::ResourceId resource = table_for(variable);
+    if (resource == ir::none) {
+        indexed_at_run_time_.emplace_back(builder.current(), variable.id);
+        resource = device_memory_.parts[0].resource;
+    }
+    const Indexed indexed = combined_index(pointer);
+    return context_.lanes(pointer.type->scalars, [&](std::size_t lane) {
+        const auto i = static_cast<std::uint32_t>(lane);
+        return builder.read_only_load(type_at(pointer, i), indexed.index, {pointer.offset + i, indexed.stride},
+                                      resource);
+    });
+}
+
+NodeId Variables::load_resource(const Pointer& pointer, std::uint32_t scalar, const Indexed& indexed) {
+    ir::Builder& builder = context_.builder;
+    const Part part = part_at(*pointer.variable, pointer.offset + scalar);
+    const ir::Resource& resource = context_.declarations.resources[part.resource];
+    const ir::Address address{pointer.offset + scalar - part.offset, indexed.stride};
+    const Type type = type_at(pointer, scalar);
+    const bool fixed = pointer.steps.empty();
+    if (type == Type::handle)
+        return builder.make(Op::handle, type, std::array{indexed.index}, address.offset, part.resource);
+    if (resource.space == Space::input) {
+        const bool is_id = resource.role == ir::Role::per_thread_id || resource.role == ir::Role::per_warp_id ||
+                           resource.role == ir::Role::frag_coord;
+        if (fixed) return builder.make(is_id ? Op::system_value : Op::input, type, {}, address.offset, part.resource);
+    } else if (!resource.writable) {
+        if (!fixed) return builder.read_only_load(type, indexed.index, address, part.resource);
+        const NodeId next = context_.graph().size();
+        const NodeId uniform = builder.make(Op::uniform, type, {}, address.offset, part.resource);
+        if (uniform == next && pointer.variable->type) {
+            const std::string name = resource.name + path_to(*pointer.variable->type, address.offset);
+            context_.declarations.uniform_names[{part.resource, address.offset}] =
+                name.substr(name.starts_with('.') ? 1 : 0);
+        }
+        return uniform;
+    }
+    const NodeId version = resource.writable ? context_.memory_version() : builder.constant(Type::i32, 0);
+    return builder.make(Op::load, type, std::array{indexed.index, version}, std::bit_cast<std::uint64_t>(address),
+                        part.resource);
+}
+
+Value Variables::load(const Pointer& pointer) {
+    context_.spend(pointer.type->scalars / 4);
+    if (pointer.variable->first_slot != ir::none) return load_slots(pointer);
+    const Indexed indexed = combined_index(pointer);
+    return context_.lanes(pointer.type->scalars, [&](std::size_t i) {
+        return load_resource(pointer, static_cast<std::uint32_t>(i), indexed);
+    });
+}
+
+Value Variables::interpolate(Id pointer, const Value& where) {
+    Value value = load(pointer);
+    for (NodeId& scalar : value) {
+        const ir::Node input = context_.graph()[scalar];
+        if (input.op == Op::input)
+            scalar = context_.builder.make(Op::input, input.type, view(where), input.imm, input.resource);
+    }
+    return value;
+}
+
+void Variables::store_slots(const Pointer& pointer, const Value& value) {
+    const Slots::Slot first = pointer.variable->first_slot;
+    if (pointer.steps.empty()) {
+        for (std::uint32_t i = 0; i < value.size(); ++i) slots.set(first + pointer.offset + i, value[i]);
+        return;
+    }
+    ir::Builder& builder = context_.builder;
+    const auto places = candidates(pointer);
+    if (!places && pointer.variable->space == Space::output)
+        throw TooLarge("it indexes an output of over 256 elements");
+    if (!places) {
+        indexed_at_run_time_.emplace_back(builder.current(), pointer.variable->id);
+        return;
+    }
+    for (const Candidate& place : *places) {
+        context_.lanes(value.size(), [&](std::size_t i) {
+            const auto slot = static_cast<Slots::Slot>(first + place.offset + i);
+            const Type type = slots.kind(slot).type;
+            slots.set(slot, builder.make(Op::select, type,
+                                         {place.chosen, builder.resized(value[i], type),
+                                          builder.resized(slots.get(slot), type)}));
+            return slots.get(slot);
+        });
+    }
+}
+
+void Variables::store(const Pointer& pointer, const Value& value) {
+    if (value.size() != pointer.type->scalars) throw Malformed("it stores a value of the wrong type");
+    context_.spend(value.size() / 4);
+    if (pointer.variable->first_slot != ir::none) {
+        store_slots(pointer, value);
+        return;
+    }
+    ir::Builder& builder = context_.builder;
+    const Indexed indexed = combined_index(pointer);
+    const ir::ResourceId resource = part_at(*pointer.variable, pointer.offset).resource;
+    context_.lanes(value.size(), [&](std::size_t lane) {
+        const auto i = static_cast<std::uint32_t>(lane);
+        // mediump does not change how a buffer is laid out.
+        const Type type = pointer.variable->space == Space::stack
+                              ? type_at(pointer, i)
+                              : context_.actual(leaf_at(*pointer.type, i).type, false);
+        const auto address = std::bit_cast<std::uint64_t>(ir::Address{pointer.offset + i, indexed.stride});
+        return builder.make(Op::store, type, std::array{indexed.index, builder.resized(value[i], type)}, address,
+                            resource);
+    });
+    context_.memory_changed();
+}
+
+NodeId Variables::atomic(Id pointer, Type type, const Value& values) {
+    const Pointer& target = pointer_of(pointer);
+    const Indexed indexed = combined_index(target);
+    const Value operands = joined({indexed.index}, values);
+    context_.memory_changed();
+    return context_.builder.make(Op::atomic, type, view(operands),
+                                 std::bit_cast<std::uint64_t>(ir::Address{target.offset, indexed.stride}),
+                                 part_at(*target.variable, target.offset).resource);
+}
+
+void Variables::write_outputs() {
+    ir::Builder& builder = context_.builder;
+    for (const Variable* variable : outputs_) {
+        context_.spend(variable->type->scalars / 4);
+        for (std::uint32_t i = 0; i < variable->type->scalars; ++i) {
+            const Slots::Slot slot = variable->first_slot + i;
+            const NodeId value = slots.get(slot);
+            if (context_.graph()[value].op == Op::undefined) continue;
+            const Part part = part_at(*variable, i);
+            const Type type = slots.kind(slot).type;
+            builder.origin = {context_.graph()[value].site, slots.kind(slot).vector};
+            builder.make(Op::output, type, std::array{builder.resized(value, type)}, i - part.offset, part.resource);
+        }
+    }
+}
+
+}  // namespace drawcost::lower

@@ -1,0 +1,415 @@
+#include "estimator/lower/walk.h"
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+#include "estimator/ir/trip_count.h"
+#include "estimator/lower/instructions.h"
+#include "estimator/lower/layout.h"
+
+namespace drawcost::lower {
+namespace {
+
+using Code = spv::Op;
+using ir::BlockId;
+
+/// A path that waits at the start of a SPIR-V block, or at a function's end.
+struct Path {
+    BlockId block = 0;
+    Slots::State slots;
+    Value values;                ///< For the block's phis, or the function's result.
+    std::vector<Value> escaped;  ///< Those that leave a loop with it; empty for one that is not defined yet.
+};
+
+/// One call being walked.
+struct Call {
+    Layout& layout;
+    ir::SiteId site = 0;
+    std::vector<std::vector<Path>> waiting;  ///< By block.
+    std::vector<Path> returned;
+    /// By merge block, for the loops being walked: the values that leave with each path.
+    std::map<std::size_t, const std::vector<Id>*> escaping;
+};
+
+/// What a join gives values to.
+struct Receiver {
+    Id id = 0;
+    const TypeInfo* type = nullptr;
+};
+
+class Walker {
+public:
+    Walker(Context& context, Variables& variables)
+        : context_(context),
+          builder_(context.builder),
+          variables_(variables),
+          slots_(variables.slots),
+          layouts_(context.module) {}
+
+    void run(Id function) {
+        const Slots::Slot globals = slots_.size();
+        std::vector<Path> ends = walk_function(function, 0);
+        slots_.truncate(globals);
+        if (!ends.empty()) {
+            join(std::move(ends), {}, false);
+            variables_.write_outputs();
+            stopped_.push_back({builder_.current()});
+        }
+        builder_.join(stopped_, {}, true);
+    }
+
+private:
+    std::vector<Path> walk_function(Id function, ir::SiteId site) {
+        require_depth(++depth_);
+        Call call{.layout = layouts_.of(function), .site = site};
+        context_.spend(call.layout.blocks.size());
+        call.waiting.resize(call.layout.blocks.size());
+        call.waiting[0].push_back({builder_.current(), slots_.take()});
+        walk_blocks(call, 0, call.layout.blocks.size());
+        if (!std::ranges::all_of(call.waiting, &std::vector<Path>::empty)) throw Malformed("it jumps into a loop");
+        --depth_;
+        return std::move(call.returned);
+    }
+
+    void walk_blocks(Call& call, std::size_t first, std::size_t end) {
+        for (std::size_t at = first; at < end; ++at) {
+            if (call.waiting[at].empty()) continue;
+            enter(call, at);
+            if (call.layout.blocks[at].starts_loop())
+                walk_loop(call, at);
+            else
+                run_block(call, at);
+        }
+    }
+
+    [[nodiscard]] std::vector<Receiver> phis_of(const Call& call, std::size_t at) const {
+        std::vector<Receiver> all;
+        for (const Instruction& phi : call.layout.blocks[at].phis)
+            all.push_back({phi.result(), &context_.types[phi.type()]});
+        return all;
+    }
+
+    std::vector<ir::Merged> kinds_of(std::span<const Receiver> targets) {
+        std::vector<ir::Merged> kinds;
+        for (const Receiver& target : targets) {
+            context_.spend(target.type->scalars);
+            std::uint32_t group = 0;
+            for (std::uint32_t i = 0; i < target.type->scalars; ++i) {
+                const Leaf leaf = leaf_at(*target.type, i);
+                if (leaf.lane == 0) group = leaf.in_vector ? builder_.new_group() : 0;
+                const bool relaxed = leaf.relaxed || context_.module.notes(target.id).relaxed;
+                kinds.push_back({context_.actual(leaf.type, relaxed), {group, static_cast<std::uint8_t>(leaf.lane)}});
+            }
+        }
+        return kinds;
+    }
+
+    void bind(std::span<const Receiver> targets, const Value& values) {
+        std::size_t first = 0;
+        for (const Receiver& target : targets) {
+            context_.bind(target.id, *target.type, slice(values, first, target.type->scalars));
+            first += target.type->scalars;
+        }
+    }
+
+    /// Carries on from where the paths meet.
+    void join(std::vector<Path> paths, std::span<const Receiver> targets, bool new_block) {
+        if (paths.size() == 1 && !new_block) {
+            builder_.move_to(paths[0].block);
+            slots_.resume(std::move(paths[0].slots));
+            bind(targets, paths[0].values);
+            return;
+        }
+        std::vector<const Slots::State*> states(paths.size());
+        std::ranges::transform(paths, states.begin(), [](const Path& path) { return &path.slots; });
+        const std::vector<Slots::Slot> differing = slots_.differences(states);
+        std::vector<ir::Merged> kinds = kinds_of(targets);
+        const std::size_t value_count = kinds.size();
+        for (const Slots::Slot slot : differing) kinds.push_back(slots_.kind(slot));
+        context_.spend(paths.size() * (kinds.size() + slots_.size() / 64) / 4);
+
+        std::vector<ir::Arrival> arrivals;
+        for (const Path& path : paths) {
+            const Value values = slice(path.values, 0, value_count);
+            arrivals.push_back({path.block, {values.begin(), values.end()}});
+            for (const Slots::Slot slot : differing) arrivals.back().values.push_back(slots_.get(path.slots, slot));
+        }
+        const std::vector<NodeId> merged = builder_.join(arrivals, kinds, new_block);
+        slots_.resume(std::move(paths[0].slots));
+        for (std::size_t i = 0; i < differing.size(); ++i) slots_.set(differing[i], merged[value_count + i]);
+        bind(targets, Value(merged.begin(), merged.end()));
+    }
+
+    void enter(Call& call, std::size_t at) {
+        std::vector<Path> paths = std::exchange(call.waiting[at], {});
+        std::vector<Receiver> targets = phis_of(call, at);
+        const auto loop = call.escaping.extract(at);
+        for (std::size_t i = 0; loop && i < loop.mapped()->size(); ++i) {
+            const Id id = (*loop.mapped())[i];
+            if (!context_.has_value(id)) continue;
+            targets.push_back({id, &context_.type_of(id)});
+            for (Path& path : paths) {
+                const bool defined = i < path.escaped.size() && !path.escaped[i].empty();
+                path.values = joined(std::move(path.values),
+                                     defined ? path.escaped[i] : context_.filled(context_.type_of(id), false));
+            }
+        }
+        // What follows a loop starts a block, so that it comes after the loop's own.
+        join(std::move(paths), targets, !loop.empty());
+    }
+
+    void go_to(Call& call, std::size_t from, Id label, BlockId block, Slots::State state) {
+        const std::size_t to = call.layout.position(label);
+        const CodeBlock& target = call.layout.blocks[to];
+        if (to <= from && !target.starts_loop()) throw Malformed("it jumps back to a block that starts no loop");
+        Path path{block, std::move(state)};
+        for (const Instruction& phi : target.phis) {
+            std::size_t at = 2;
+            while (phi[at + 1] != call.layout.blocks[from].label) at += 2;
+            path.values = joined(std::move(path.values), context_.value(phi[at]));
+        }
+        if (const auto loop = call.escaping.find(to); loop != call.escaping.end())
+            for (const Id id : *loop->second)
+                path.escaped.push_back(context_.has_value(id) ? context_.value(id) : Value{});
+        call.waiting[to].push_back(std::move(path));
+    }
+
+    void locate(const Call& call, const Instruction& instruction) {
+        const auto key = std::tuple(instruction.file, instruction.line, call.site);
+        if (key != last_place_) {
+            last_place_ = key;
+            ir::Declarations& declarations = context_.declarations;
+            const auto [file, new_file] = files_.try_emplace(instruction.file, declarations.files.size());
+            if (new_file) declarations.files.emplace_back(context_.module.notes(instruction.file).name);
+            const auto [site, new_site] = sites_.try_emplace(key, declarations.sites.size());
+            if (new_site)
+                declarations.sites.push_back(
+                    {file->second, static_cast<int>(std::min(instruction.line, 1U << 30U)), call.site});
+            last_site_ = site->second;
+        }
+        const bool has_result = instruction.words.size() > 2 && instruction.result() < context_.module.bound();
+        builder_.origin = {.site = last_site_,
+                           .precise = has_result && context_.module.notes(instruction.result()).precise};
+    }
+
+    void run_block(Call& call, std::size_t at) {
+        const CodeBlock& block = call.layout.blocks[at];
+        context_.spend(block.body.size() + 1);
+        for (const Instruction& instruction : block.body) {
+            locate(call, instruction);
+            if (instruction.op != Code::OpFunctionCall)
+                lower_instruction(context_, variables_, instruction);
+            else if (!inline_call(instruction))
+                return;
+        }
+        locate(call, *block.terminator);
+        terminate(call, at, *block.terminator);
+    }
+
+    /// False when no path comes back.
+    bool inline_call(const Instruction& instruction) {
+        const std::vector<Id>& parameters = context_.module.function(instruction[2]).parameters;
+        for (std::size_t i = 0; i < parameters.size(); ++i) variables_.alias(parameters[i], instruction[3 + i]);
+        const Slots::Slot callers_slots = slots_.size();
+        std::vector<Path> returned = walk_function(instruction[2], builder_.origin.site);
+        slots_.truncate(callers_slots);
+        if (returned.empty()) return false;
+        const std::array result{Receiver{instruction.result(), &context_.types[instruction.type()]}};
+        join(std::move(returned), result, false);
+        return true;
+    }
+
+    void terminate(Call& call, std::size_t at, const Instruction& terminator) {
+        switch (terminator.op) {
+            case Code::OpBranch: go_to(call, at, terminator[0], builder_.current(), slots_.take()); break;
+            case Code::OpBranchConditional:
+                if (branch_off(call, at, context_.scalar(terminator[0]), terminator[1], terminator[2]))
+                    go_to(call, at, terminator[2], builder_.current(), slots_.take());
+                break;
+            case Code::OpSwitch: walk_switch(call, at, terminator); break;
+            case Code::OpReturn: call.returned.push_back({builder_.current(), slots_.take()}); break;
+            case Code::OpReturnValue:
+                call.returned.push_back({builder_.current(), slots_.take(), context_.value(terminator[0])});
+                break;
+            case Code::OpKill:
+            case Code::OpTerminateInvocation:
+                builder_.make(Op::discard, Type::boolean, {builder_.constant(Type::boolean, 1)});
+                [[fallthrough]];
+            default: stopped_.push_back({builder_.current()});
+        }
+    }
+
+    static bool only_discards(const Call& call, Id label) {
+        const CodeBlock& block = call.layout.blocks[call.layout.position(label)];
+        const Code end = block.terminator->op;
+        return block.body.empty() && (end == Code::OpKill || end == Code::OpTerminateInvocation);
+    }
+
+    /// Sends the threads for which `condition` holds to `label`. Returns whether any others are left, and if so
+    /// carries on with them. `otherwise` is where those are bound, if that is known.
+    bool branch_off(Call& call, std::size_t at, NodeId condition, Id label, Id otherwise = 0) {
+        const ir::Node test = context_.graph()[condition];
+        bool always = label == otherwise || (test.op == Op::constant && test.imm != 0);
+        if (!always && (test.op == Op::constant || test.op == Op::undefined)) return true;
+        // GPUs discard by a condition, with no branch.
+        if (!always && only_discards(call, label)) {
+            builder_.make(Op::discard, Type::boolean, {condition});
+            return true;
+        }
+        if (!always && otherwise != 0 && only_discards(call, otherwise)) {
+            builder_.make(Op::discard, Type::boolean, {builder_.make(Op::logical_not, Type::boolean, {condition})});
+            always = true;
+        }
+        const BlockId from = builder_.current();
+        if (always) {
+            go_to(call, at, label, from, slots_.take());
+            return false;
+        }
+        builder_.branch(condition);
+        go_to(call, at, label, builder_.add_side(from, true), slots_.fork());
+        builder_.move_to(builder_.add_side(from, false));
+        return true;
+    }
+
+    void walk_switch(Call& call, std::size_t at, const Instruction& terminator) {
+        const NodeId selector = context_.scalar(terminator[0]);
+        if (context_.graph()[selector].type == Type::i64) throw TooLarge("it switches on a 64-bit value");
+        const std::vector<Id> labels = targets_of(terminator);
+        NodeId matches = ir::none;
+        for (std::size_t i = 0; i + 1 < labels.size(); ++i) {
+            const NodeId equal =
+                builder_.make(Op::ieq, Type::boolean, {selector, builder_.constant(Type::i32, terminator[2 + 2 * i])});
+            matches = matches == ir::none ? equal : builder_.make(Op::logical_or, Type::boolean, {matches, equal});
+            if (labels[i + 1] == labels[i]) continue;
+            if (!branch_off(call, at, std::exchange(matches, ir::none), labels[i])) return;
+        }
+        go_to(call, at, labels.back(), builder_.current(), slots_.take());
+    }
+
+    /// Walks the loop once, with phis for all that it may change. Returns its latch, or none if nothing jumps back.
+    BlockId walk_rolled(Call& call, std::size_t header, std::size_t end) {
+        const CodeBlock& code = call.layout.blocks[header];
+        std::set<Slots::Slot> carried;
+        for (const Id pointer : *code.written)
+            for (auto [slot, count] = variables_.slots_behind(pointer); count > 0 && slot < slots_.size(); --count)
+                carried.insert(slot++);
+        const std::vector<Receiver> phis = phis_of(call, header);
+        std::vector<ir::Merged> kinds = kinds_of(phis);
+        const std::size_t value_count = kinds.size();
+        for (const Slots::Slot slot : carried) kinds.push_back(slots_.kind(slot));
+        const auto current_values = [&] {
+            std::vector<NodeId> values;
+            for (const Receiver& phi : phis) {
+                const Value value = slice(context_.value(phi.id), 0, phi.type->scalars);
+                values.insert(values.end(), value.begin(), value.end());
+            }
+            for (const Slots::Slot slot : carried) values.push_back(slots_.get(slot));
+            return values;
+        };
+
+        locate(call, *code.merge);
+        const std::vector<NodeId> parameters = builder_.begin_loop(current_values(), kinds);
+        const BlockId first_block = builder_.current();
+        bind(phis, Value(parameters.begin(), parameters.end()));
+        for (std::size_t i = value_count; const Slots::Slot slot : carried) slots_.set(slot, parameters[i++]);
+        context_.memory_changed();
+        if (!walk_trip(call, header, end)) return ir::none;
+        builder_.close_loop(first_block, current_values());
+        return builder_.current();
+    }
+
+    /// Returns whether a path comes back to the header, and if so carries on from there.
+    bool walk_trip(Call& call, std::size_t header, std::size_t end) {
+        run_block(call, header);
+        walk_blocks(call, header + 1, end);
+        if (call.waiting[header].empty()) return false;
+        enter(call, header);
+        return true;
+    }
+
+    /// How many trips to unroll, if any, of a loop that was just walked rolled.
+    [[nodiscard]] int trips_to_unroll(const Instruction& merge, BlockId entry, BlockId latch, std::size_t size) const {
+        if (latch == ir::none) return 1;
+        const auto asks = [&](spv::LoopControlMask hint) { return (merge[2] & static_cast<std::uint32_t>(hint)) != 0; };
+        const LowerOptions& options = context_.options;
+        if (asks(spv::LoopControlMask::DontUnroll) || options.max_unrolled_trips == 0) return 0;
+        const int generosity = asks(spv::LoopControlMask::Unroll) ? 16 : 1;
+        const ir::Loop loop = ir::describe_loop(context_.graph(), entry, latch);
+        const std::optional<int> trips =
+            ir::count_trips(context_.graph(), loop, {}, options.max_unrolled_trips * generosity);
+        if (!trips) return 0;
+        const auto allowed = static_cast<std::size_t>(options.max_unrolled_size) * static_cast<std::size_t>(generosity);
+        return *trips <= 1 || size * static_cast<std::size_t>(*trips) <= allowed ? *trips + 1 : 0;
+    }
+
+    void walk_loop(Call& call, std::size_t header) {
+        require_depth(++depth_);
+        layouts_.study_loop(call.layout, header);
+        const CodeBlock& code = call.layout.blocks[header];
+        const std::size_t end = call.layout.position((*code.merge)[0]);
+        call.escaping[end] = &code.escaping;
+
+        const std::vector<Receiver> phis = phis_of(call, header);
+        Path entry{builder_.current(), slots_.fork()};
+        for (const Receiver& phi : phis) entry.values = joined(std::move(entry.values), context_.value(phi.id));
+        const auto first_block = static_cast<BlockId>(context_.graph().blocks.size());
+        const NodeId first_node = context_.graph().size();
+        const std::size_t ways_out = count_ways_out(call, end);
+
+        BlockId latch = walk_rolled(call, header, end);
+        if (int trips = trips_to_unroll(*code.merge, entry.block, latch, work_since(first_node)); trips > 0) {
+            abandon(call, first_block);
+            builder_.reopen(entry.block);
+            join({entry}, phis, false);
+            bool goes_on = true;
+            while (goes_on && trips-- > 0) goes_on = walk_trip(call, header, end);
+            if (goes_on) walk_rolled(call, header, end);
+        }
+        if (count_ways_out(call, end) == ways_out) throw TooLarge("it has a loop that never ends");
+        if (call.waiting[end].empty()) call.escaping.erase(end);
+        --depth_;
+    }
+
+    [[nodiscard]] std::size_t count_ways_out(const Call& call, std::size_t end) const {
+        std::size_t count = call.returned.size() + stopped_.size();
+        for (const std::vector<Path>& paths : std::span(call.waiting).subspan(end)) count += paths.size();
+        return count;
+    }
+
+    /// Nodes that will cost something on each trip.
+    [[nodiscard]] std::size_t work_since(NodeId first) const {
+        const auto costs = [](const ir::Node& node) {
+            return !node.per_draw && node.op != Op::phi && node.op != Op::result;
+        };
+        return static_cast<std::size_t>(std::ranges::count_if(std::span(context_.graph().nodes).subspan(first), costs));
+    }
+
+    /// Forgets the paths that leave the blocks made since `first_block`.
+    void abandon(Call& call, BlockId first_block) {
+        const auto is_new = [&](const auto& path) { return path.block >= first_block; };
+        for (std::vector<Path>& paths : call.waiting) std::erase_if(paths, is_new);
+        std::erase_if(call.returned, is_new);
+        std::erase_if(stopped_, is_new);
+    }
+
+    Context& context_;
+    ir::Builder& builder_;
+    Variables& variables_;
+    Slots& slots_;
+    Layouts layouts_;
+    std::vector<ir::Arrival> stopped_;  ///< Paths that end the thread.
+    int depth_ = 0;
+
+    using Place = std::tuple<Id, std::uint32_t, ir::SiteId>;
+    std::map<Id, std::uint32_t> files_{{0, 0}};
+    std::map<Place, ir::SiteId> sites_{{{}, 0}};
+    Place last_place_{};
+    ir::SiteId last_site_ = 0;
+};
+
+}  // namespace
+
+void walk_entry_point(Context& context, Variables& variables, Id function) { Walker(context, variables).run(function); }
+
+}  // namespace drawcost::lower

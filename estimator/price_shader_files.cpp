@@ -1,0 +1,95 @@
+#include "estimator/price_shader_files.h"
+
+#include <algorithm>
+#include <map>
+
+#include "estimator/platform/parallel.h"
+
+namespace drawcost {
+namespace {
+
+/// The fragment shader that a vertex shader feeds directly, among those of `file`.
+std::optional<std::size_t> partner_in(const ShaderFile& file, const ShaderModule& vertex) {
+    std::optional<std::size_t> partner;
+    for (std::size_t i = 0; i < file.modules.size(); ++i) {
+        const ShaderModule& other = file.modules[i];
+        if (other.stage == Stage::vertex || other.stage == Stage::compute || other.pass != vertex.pass ||
+            other.keywords != vertex.keywords)
+            continue;
+        if (partner || other.stage != Stage::fragment) return std::nullopt;
+        partner = i;
+    }
+    return partner;
+}
+
+/// Prices the vertex shaders of a file, or else its other stages. `next` holds the fragment shaders of the former.
+void price_stages(PricedShaderFile& priced, bool vertex, const PricedShaderFile& next, std::span<const Gpu* const> gpus,
+                  const PricingOptions& options) {
+    const ShaderFile& file = priced.file;
+    using Program = std::pair<std::size_t, std::optional<std::size_t>>;
+    std::map<Program, std::vector<std::size_t>> sharing;
+    for (std::size_t i = 0; i < file.modules.size(); ++i) {
+        if ((file.modules[i].stage == Stage::vertex) != vertex) continue;
+        std::optional<std::size_t> partner =
+            vertex && !next.error ? partner_in(next.file, file.modules[i]) : std::nullopt;
+        if (partner) partner = next.file.first_identical[*partner];
+        sharing[{file.first_identical[i], partner}].push_back(i);
+    }
+    const std::vector<std::pair<Program, std::vector<std::size_t>>> programs(sharing.begin(), sharing.end());
+    std::vector<std::optional<InputError>> errors(programs.size());
+    parallel_for(programs.size(), [&](std::size_t i) {
+        const auto& [program, modules] = programs[i];
+        PricingOptions linked = options;
+        if (program.second && !gpus.empty()) linked.next_stage = &next.costs[*program.second].front().traits;
+        try {
+            const std::vector<ShaderCost> costs = price_shader(file.modules[program.first], gpus, linked);
+            for (const std::size_t module : modules) priced.costs[module] = costs;
+        } catch (const InputError& error) {
+            errors[i] = error;
+        }
+    });
+    for (const std::optional<InputError>& error : errors)
+        if (!priced.error) priced.error = error;
+}
+
+bool has_stage(const PricedShaderFile& priced, Stage stage) {
+    return std::ranges::find(priced.file.modules, stage, &ShaderModule::stage) != priced.file.modules.end();
+}
+
+void link_program(std::vector<PricedShaderFile>& all, std::span<const Gpu* const> gpus, const PricingOptions& options) {
+    const auto vertex =
+        std::ranges::find_if(all, [](const PricedShaderFile& f) { return has_stage(f, Stage::vertex); });
+    const auto fragment =
+        std::ranges::find_if(all, [](const PricedShaderFile& f) { return has_stage(f, Stage::fragment); });
+    if (std::ranges::any_of(all, [](const PricedShaderFile& f) { return f.error.has_value(); })) return;
+    if (all.size() > 2 || vertex == all.end() || fragment == all.end())
+        throw InputError({}, "a program is one vertex shader and one fragment shader");
+    price_stages(*vertex, true, *fragment, gpus, options);
+}
+
+}  // namespace
+
+std::vector<PricedShaderFile> price_shader_files(const std::vector<std::string>& paths,
+                                                 std::span<const Gpu* const> gpus, const ShaderJob& job,
+                                                 const FileSource& files) {
+    std::vector<PricedShaderFile> all(paths.size());
+    parallel_for(paths.size(), [&](std::size_t i) {
+        PricedShaderFile& priced = all[i];
+        priced.path = paths[i];
+        try {
+            priced.file = read_shader(paths[i], job.import, files);
+        } catch (const InputError& error) {
+            priced.error = error;
+        }
+        priced.costs.resize(priced.file.modules.size());
+        for (const bool vertex : {false, true}) price_stages(priced, vertex, priced, gpus, job.pricing);
+        if (priced.error) priced.costs.clear();
+        // A batch keeps its results, which are small, and not its code.
+        if (!job.one_program)
+            for (ShaderModule& module : priced.file.modules) module.spirv = std::vector<std::uint32_t>();
+    });
+    if (job.one_program) link_program(all, gpus, job.pricing);
+    return all;
+}
+
+}  // namespace drawcost

@@ -1,0 +1,22 @@
+#include "estimator/shader/machine_code.h"
+
+#include "estimator/shader/selection.h"
+
+namespace drawcost::shader {
+
+MachineCode generate_code(const Program& program, const CompilerTraits& traits, Api api) {
+    MachineCode code;
+    const Generation generation{program, traits, choose_instructions(program, traits), code};
+    emit_arithmetic(generation);
+    emit_messages(generation);
+    code.peak_live_words = peak_live_words(generation);
+
+    const Stage stage = program.declarations.stage;
+    InstructionClass frame = stage == Stage::compute ? InstructionClass::compute : InstructionClass::vertex;
+    if (stage == Stage::fragment)
+        frame = api == Api::gles ? InstructionClass::gles_fragment : InstructionClass::fragment;
+    code.instructions.push_back({.kind = frame});
+    return code;
+}
+
+}  // namespace drawcost::shader

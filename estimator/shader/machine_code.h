@@ -1,0 +1,29 @@
+#pragma once
+
+#include <vector>
+
+#include "estimator/asset/assumption.h"
+#include "estimator/shader/program.h"
+#include "models/instruction_set.h"
+
+namespace drawcost::shader {
+
+struct Instruction {
+    InstructionClass kind = InstructionClass::move;
+    bool is_16_bit = false;
+    double count = 1;
+    BlockId block = 0;
+    ir::SiteId site = 0;
+};
+
+/// A program as one family's compiler would leave it, in no particular order.
+struct MachineCode {
+    std::vector<Instruction> instructions;
+    double peak_live_words = 0;
+    int hoisted = 0;  ///< Per-draw operations, which run once and not in each thread.
+    std::vector<Assumption> assumptions;
+};
+
+[[nodiscard]] MachineCode generate_code(const Program& program, const CompilerTraits& traits, Api api);
+
+}  // namespace drawcost::shader

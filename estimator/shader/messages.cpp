@@ -1,0 +1,242 @@
+// The work that arithmetic hands to other units: inputs, outputs, memory and textures.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+#include <tuple>
+
+#include "estimator/shader/selection.h"
+
+namespace drawcost::shader {
+namespace {
+
+using Class = InstructionClass;
+using ir::Role;
+using ir::Space;
+
+constexpr int line_bytes = 16;  ///< The most that one load or store moves.
+
+class Messages {
+public:
+    explicit Messages(const Generation& generation)
+        : generation_(generation),
+          program_(generation.program),
+          graph_(program_.graph),
+          stage_(program_.declarations.stage) {}
+
+    void run() {
+        for (NodeId id = 0; id < graph_.size(); ++id)
+            if (generation_.choices[id].needed) visit(id);
+        for (const auto& [key, scalars] : inputs_) emit_input(scalars);
+        for (const auto& [key, scalars] : accesses_) emit_access(scalars);
+        emit_outputs();
+        emit_uniform_overflow();
+    }
+
+private:
+    void emit(Class kind, NodeId id, double count = 1) const { generation_.emit(kind, id, count); }
+
+    [[nodiscard]] std::uint64_t location_of(NodeId id) const {
+        return graph_[id].imm / program_.resource_of(id).scalars_per_location;
+    }
+
+    [[nodiscard]] double words_of(std::span<const NodeId> scalars) const {
+        int bytes = 0;
+        for (const NodeId id : scalars) bytes += ir::byte_size(graph_[id].type);
+        return std::ceil(bytes / 4.0);
+    }
+
+    void visit(NodeId id) {
+        const ir::Node& node = graph_[id];
+        if (node.per_draw) {
+            if (node.op != Op::undefined && node.op != Op::handle) per_draw_.push_back(id);
+            return;
+        }
+        switch (node.op) {
+            case Op::input:
+                inputs_[{node.resource, location_of(id), node.operand_count > 0 ? graph_.operand(id, 0) : none}]
+                    .push_back(id);
+                break;
+            case Op::system_value:
+                emit(program_.resource_of(id).role == Role::frag_coord ? Class::frag_coord : Class::system_value, id);
+                break;
+            case Op::load:
+            case Op::store: {
+                const NodeId version = node.op == Op::store ? node.vector.group : graph_.operands(id).back();
+                accesses_[{node.op, program_.place[id], node.resource, graph_.operand(id, 0), version}].push_back(id);
+                break;
+            }
+            case Op::output:
+                outputs_[{program_.place[id], node.resource, location_of(id), node.vector.group}].push_back(id);
+                break;
+            case Op::texture: emit_texture(id); break;
+            case Op::atomic:
+                emit_address(id);
+                emit(Class::atomic, id);
+                break;
+            case Op::image_store: emit(Class::image_store, id); break;
+            case Op::discard: emit(Class::discard, id); break;
+            case Op::barrier: emit(Class::barrier, id); break;
+            case Op::emit_vertex: emit(Class::store, id); break;
+            case Op::subgroup: emit_subgroup(id); break;
+            case Op::unknown:
+            case Op::unknown_effect: emit_unknown(id); break;
+            default: break;
+        }
+    }
+
+    void assume(NodeId id, std::string kind, std::string message) const {
+        note_once(generation_.code.assumptions,
+                  {std::move(kind), std::move(message), program_.declarations.locate(graph_[id].site)});
+    }
+
+    void emit_unknown(NodeId id) const {
+        emit(Class::unknown, id);
+        assume(id, "unpriced-instruction",
+               fmt::format("{} has no price of its own, and is given a nominal one", program_.resource_of(id).name));
+    }
+
+    void emit_subgroup(NodeId id) const {
+        constexpr int steps = 4;
+        const bool combines = (graph_[id].imm & 1U) != 0;
+        emit(Class::subgroup, id, combines ? steps : 1);
+        if (combines) emit(Class::add, id, steps);
+        assume(id, "subgroup", "a subgroup operation is one exchange between threads, and a reduction or scan is four");
+    }
+
+    /// A message reads consecutive registers, so what is not computed into them is moved there.
+    void stage_values(NodeId id, std::span<const NodeId> values, Type type) const {
+        const auto is_fixed = [&](NodeId value) { return graph_[value].per_draw && graph_[value].op != Op::undefined; };
+        emit(Class::move, id,
+             std::ceil(static_cast<double>(std::ranges::count_if(values, is_fixed)) / generation_.lanes_of(type)));
+    }
+
+    void emit_texture(NodeId id) {
+        using ir::TextureAccess;
+        using ir::TextureLevel;
+        const ir::TextureForm form = graph_[id].texture();
+        if (form.access == TextureAccess::color_buffer) {
+            emit(Class::color_read, id);
+            return;
+        }
+        const std::span<const NodeId> coordinates = graph_.operands(id).subspan(2, form.coordinates);
+        stage_values(id, coordinates, Type::f32);
+        for (const NodeId coordinate : coordinates)
+            if (graph_[coordinate].op == Op::resize) loaded_wide_.insert(graph_.operand(coordinate, 0));
+        if (form.access == TextureAccess::image_load) {
+            emit(Class::image_load, id);
+            return;
+        }
+        generation_.emit(Class::sample, id, 1, graph_[id].type == Type::f16);
+        if (form.cube) emit(Class::sample_cube, id);
+        if (form.level == TextureLevel::gradient) emit(Class::sample_gradient, id);
+        if (form.level != TextureLevel::bias && form.level != TextureLevel::given) return;
+        const NodeId level = graph_.operand(id, 2U + form.coordinates + (form.depth_compare ? 1 : 0));
+        if (graph_.is_constant(level) && graph_[level].imm == 0) return;
+        if (graph_[level].per_draw)
+            emit(Class::move, id);
+        else
+            emit(form.level == TextureLevel::bias ? Class::sample_bias : Class::sample_level, id);
+    }
+
+    void emit_input(std::span<const NodeId> scalars) const {
+        const NodeId first = *std::ranges::min_element(scalars, {}, [&](NodeId id) { return program_.place[id]; });
+        const ir::Resource& resource = program_.resource_of(first);
+        if (resource.role == Role::color_buffer || stage_ != Stage::fragment) {
+            emit(resource.role == Role::color_buffer ? Class::color_read : Class::attribute, first);
+            return;
+        }
+        // A mediump varying that goes straight into a texture coordinate is interpolated in 32 bits.
+        const bool wide = std::ranges::any_of(scalars, [&](NodeId id) { return loaded_wide_.contains(id); });
+        emit(Class::varying, first);
+        emit(resource.flat ? Class::flat_varying_word : Class::varying_word, first,
+             wide ? static_cast<double>(scalars.size()) : words_of(scalars));
+    }
+
+    void emit_address(NodeId id) {
+        const NodeId index = graph_.operand(id, 0);
+        if (!graph_[index].per_draw && addresses_.emplace(graph_[id].resource, index, program_.place[id]).second)
+            emit(Class::address, id);
+    }
+
+    /// Scalars that lie within a line of one another go in one message.
+    void emit_access(std::vector<NodeId> scalars) {
+        const auto offset = [&](NodeId id) { return graph_[id].address().offset; };
+        std::ranges::stable_sort(scalars, {}, offset);
+        const bool is_store = graph_[scalars[0]].op == Op::store;
+        const bool is_input = program_.resource_of(scalars[0]).space == Space::input;
+        emit_address(scalars[0]);
+        for (auto first = scalars.begin(); first != scalars.end();) {
+            const auto end = std::find_if(first, scalars.end(),
+                                          [&](NodeId id) { return offset(id) >= offset(*first) + line_bytes / 4; });
+            if (is_input)
+                emit_input({first, end});
+            else
+                emit(is_store ? Class::store : Class::load, *first);
+            if (is_store) stage_values(*first, values_of({first, end}), graph_[*first].type);
+            first = end;
+        }
+    }
+
+    [[nodiscard]] std::vector<NodeId> values_of(std::span<const NodeId> writes) const {
+        std::vector<NodeId> values(writes.size());
+        std::ranges::transform(writes, values.begin(), [&](NodeId id) { return graph_.operands(id).back(); });
+        return values;
+    }
+
+    void emit_outputs() const {
+        std::map<BlockId, std::vector<NodeId>> varyings;
+        for (const auto& [key, scalars] : outputs_) {
+            const NodeId first = scalars[0];
+            const Role role = program_.resource_of(first).role;
+            // A geometry shader writes the same output once for each vertex.
+            const auto times = static_cast<double>(
+                std::ranges::count(scalars, graph_[first].imm, [&](NodeId id) { return graph_[id].imm; }));
+            stage_values(first, values_of(scalars), graph_[first].type);
+            if (role != Role::ordinary) {
+                emit(role == Role::position ? Class::position_output : Class::depth_output, first, times);
+            } else if (stage_ == Stage::fragment) {
+                emit(Class::color_output, first);
+            } else {
+                emit(Class::varying_output, first, times);
+                std::vector<NodeId>& all = varyings[program_.place[first]];
+                all.insert(all.end(), scalars.begin(), scalars.end());
+            }
+        }
+        for (const auto& [block, scalars] : varyings) {
+            emit(Class::varying_outputs, scalars[0]);
+            emit(Class::varying_output_line, scalars[0], std::ceil(words_of(scalars) * 4 / line_bytes));
+        }
+    }
+
+    /// What does not fit in the uniform registers is loaded by each thread.
+    void emit_uniform_overflow() {
+        std::erase_if(per_draw_, [&](NodeId id) { return graph_.is_constant(id); });
+        const double excess = words_of(per_draw_) - generation_.traits.uniform_words;
+        if (excess <= 0) return;
+        const double loads = std::ceil(excess * 4 / line_bytes);
+        generation_.code.instructions.push_back({.kind = Class::load, .count = loads});
+        generation_.code.assumptions.push_back(
+            {"uniform-overflow", fmt::format("uniforms overflow their {} registers, so each thread makes {} more loads",
+                                             generation_.traits.uniform_words, loads)});
+    }
+
+    const Generation& generation_;
+    const Program& program_;
+    const ir::Graph& graph_;
+    Stage stage_;
+    std::map<std::tuple<ir::ResourceId, std::uint64_t, NodeId>, std::vector<NodeId>> inputs_;
+    std::map<std::tuple<BlockId, ir::ResourceId, std::uint64_t, std::uint32_t>, std::vector<NodeId>> outputs_;
+    std::map<std::tuple<Op, BlockId, ir::ResourceId, NodeId, NodeId>, std::vector<NodeId>> accesses_;
+    std::set<std::tuple<ir::ResourceId, NodeId, BlockId>> addresses_;
+    std::set<NodeId> loaded_wide_;
+    std::vector<NodeId> per_draw_;
+};
+
+}  // namespace
+
+void emit_messages(const Generation& generation) { Messages(generation).run(); }
+
+}  // namespace drawcost::shader

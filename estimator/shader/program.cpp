@@ -1,0 +1,142 @@
+#include "estimator/shader/program.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "estimator/ir/flatten.h"
+
+namespace drawcost::shader {
+namespace {
+
+/// Calls `visit(value, block)` for each use by a branch or a phi.
+template <class Visit>
+void for_each_control_use(const Program& program, Visit visit) {
+    for (BlockId block = 0; block < program.flow.size(); ++block) {
+        if (program.graph.blocks[block].branches()) visit(program.graph.blocks[block].condition, block);
+        program.for_each_argument(block, [&](NodeId, NodeId argument) { visit(argument, block); });
+    }
+}
+
+BlockId before_loop(const ir::Flow& flow, BlockId header) { return flow[header].predecessors[0]; }
+
+void hoist_from_loops(Program& program) {
+    const ir::Flow& flow = program.flow;
+    for (NodeId id = 0; id < program.graph.size(); ++id) {
+        const ir::Node& node = program.graph[id];
+        BlockId& place = program.place[id] = node.block;
+        if (!ir::is_arithmetic(node.op)) continue;
+        const auto is_inside = [&](NodeId operand) { return flow.in_loop(program.place[operand], flow[place].loop); };
+        while (flow[place].loop != none && std::ranges::none_of(program.graph.operands(id), is_inside))
+            place = before_loop(flow, flow[place].loop);
+    }
+}
+
+void sink_inputs(Program& program) {
+    const ir::Flow& flow = program.flow;
+    std::vector<BlockId> latest(program.graph.size(), none);
+    const auto use_in = [&](NodeId id, BlockId block) {
+        latest[id] = latest[id] == none ? block : flow.common_dominator(latest[id], block);
+    };
+    const auto floats = [&](NodeId id) {
+        return program.graph[id].op <= Op::system_value && program.graph[id].operand_count == 0;
+    };
+    for_each_control_use(program, [&](NodeId id, BlockId block) {
+        if (floats(id)) use_in(id, block);
+    });
+    for (NodeId id = program.graph.size(); id-- > 0;) {
+        if (!program.live[id]) continue;
+        if (latest[id] != none) {
+            BlockId& place = program.place[id] = latest[id];
+            while (flow[place].loop != none) place = before_loop(flow, flow[place].loop);
+        }
+        for (const NodeId operand : program.graph.operands(id))
+            if (floats(operand) && !program.graph[operand].per_draw) use_in(operand, program.place[id]);
+    }
+}
+
+bool starts_divergence(const Program& program, NodeId id) {
+    switch (program.graph[id].op) {
+        case Op::input:
+        case Op::atomic:
+        case Op::subgroup:
+        case Op::unknown: return true;
+        case Op::system_value: return program.resource_of(id).role != ir::Role::per_warp_id;
+        case Op::load:
+            return program.resource_of(id).space == ir::Space::stack ||
+                   program.resource_of(id).space == ir::Space::input;
+        case Op::texture: return program.graph[id].texture().access == ir::TextureAccess::color_buffer;
+        default: return false;
+    }
+}
+
+/// Where threads that a divergent branch has parted come together: joins, and the ends of loops.
+struct Partings {
+    std::vector<bool> joins;
+    std::vector<bool> loops;
+};
+
+Partings find_partings(const Program& program) {
+    const ir::Flow& flow = program.flow;
+    Partings partings{std::vector<bool>(flow.size()), std::vector<bool>(flow.size())};
+    BlockId parted_until = 0;
+    for (BlockId block = 1; block <= flow.size(); ++block) {
+        const ir::Block& before = program.graph.blocks[block - 1];
+        if (before.branches() && program.divergent[before.condition]) {
+            const BlockId meeting = flow[block - 1].post_dominator;
+            parted_until = std::max(parted_until, meeting);
+            for (BlockId loop = flow[block - 1].loop; loop != none && !flow.in_loop(meeting, loop);
+                 loop = flow[loop].outer_loop)
+                partings.loops[loop] = true;
+        }
+        // Those that go round again still agree on a loop's counter.
+        if (block <= parted_until && block < flow.size() && !flow.is_header(block)) partings.joins[block] = true;
+    }
+    return partings;
+}
+
+void find_divergence(Program& program) {
+    const ir::Graph& graph = program.graph;
+    const ir::Flow& flow = program.flow;
+    for (bool changed = true; std::exchange(changed, false);) {
+        const Partings partings = find_partings(program);
+        for (NodeId id = 0; id < graph.size(); ++id) {
+            const ir::Node& node = graph[id];
+            if (!program.live[id] || program.divergent[id] || node.per_draw) continue;
+            const auto differs = [&](NodeId value) {
+                const BlockId loop = flow[program.place[value]].loop;
+                return program.divergent[value] ||
+                       (loop != none && partings.loops[loop] && !flow.in_loop(node.block, loop));
+            };
+            const auto passes_divergent = [&](BlockId before) {
+                return differs(graph.blocks[before].arguments[node.imm]);
+            };
+            if (node.op == Op::phi
+                    ? partings.joins[node.block] || std::ranges::any_of(flow[node.block].predecessors, passes_divergent)
+                    : starts_divergence(program, id) || std::ranges::any_of(graph.operands(id), differs))
+                program.divergent[id] = changed = true;
+        }
+        if (flow.size() == 1) return;
+    }
+}
+
+}  // namespace
+
+Program::Program(const ir::Graph& whole, const ir::Declarations& declared, const ir::RootTest& is_root,
+                 int max_flattened)
+    : declarations(declared),
+      graph(ir::flatten(whole, declared, is_root, max_flattened)),
+      flow(graph.blocks),
+      live(ir::find_live(graph, declared, flow, is_root, true).nodes),
+      uses(graph.size()),
+      place(graph.size()),
+      divergent(graph.size()) {
+    for_each_control_use(*this, [&](NodeId id, BlockId) { ++uses[id]; });
+    for (NodeId id = 0; id < graph.size(); ++id)
+        if (live[id])
+            for (const NodeId operand : graph.operands(id)) ++uses[operand];
+    hoist_from_loops(*this);
+    sink_inputs(*this);
+    find_divergence(*this);
+}
+
+}  // namespace drawcost::shader

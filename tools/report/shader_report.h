@@ -1,0 +1,30 @@
+#pragma once
+
+#include <functional>
+#include <iosfwd>
+#include <span>
+#include <string>
+
+#include "estimator/price_shader_files.h"
+#include "tools/report/terminal.h"
+
+namespace drawcost {
+
+/// The text of a source file. Throws InputError when it is not to be had.
+using SourceText = std::function<std::string(const std::string& path)>;
+
+void write_shaders_json(std::ostream& stream, std::span<const PricedShaderFile> files);
+void print_shaders(const Terminal& out, std::span<const PricedShaderFile> files, const SourceText& source);
+/// One table, with each shader's change from the first of its stage.
+void print_shader_comparison(const Terminal& out, std::span<const PricedShaderFile> files);
+/// The source, with each line's cycles.
+void print_shader_lines(const Terminal& out, const std::string& path, const ShaderCost& cost, const SourceText& source);
+
+/// Cycles for one thread: "0.25", "1.31", "12.5", or "-" for none.
+[[nodiscard]] std::string thread_cycles_text(Cycles cycles);
+/// Such as "0.75 + 0.25 x taps texture cycles"; empty when the unit does not grow with the loop.
+[[nodiscard]] std::string loop_formula(const OpenLoop& loop, Unit unit);
+/// Such as "3 + taps samples".
+[[nodiscard]] std::string sample_formula(const OpenLoop& loop);
+
+}  // namespace drawcost

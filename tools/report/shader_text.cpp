@@ -1,0 +1,199 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "tools/report/shader_report.h"
+
+namespace drawcost {
+namespace {
+
+constexpr std::array<std::string_view, 4> unit_titles{"arithmetic", "load/store", "varying", "texture"};
+
+std::string short_number(double value) {
+    return std::abs(value) >= 999.5 ? fmt::format("{:.0f}", value) : fmt::format("{:.3g}", value);
+}
+
+/// `fixed + each * trips`, in terms of the uniform that sets the trips if there is one.
+std::string linear_text(const OpenLoop& loop, double fixed, double each) {
+    const bool named = !loop.variable.empty();
+    const double constant = named ? fixed + each * loop.trips_at_zero : fixed;
+    const double slope = named ? each * loop.trips_per_unit : each;
+    const std::string term = (slope == 1 ? "" : short_number(slope) + " x ") + (named ? loop.variable : "trips");
+    if (std::abs(constant) < 1e-9) return term;
+    return constant < 0 ? term + " - " + short_number(-constant) : short_number(constant) + " + " + term;
+}
+
+std::vector<Column> cycle_columns(std::vector<Column> columns) {
+    for (const std::string_view title : unit_titles) columns.push_back({std::string(title)});
+    return columns;
+}
+
+void add_cycles(std::vector<Cell>& row, const UnitCycles& cycles) {
+    for (const Unit unit : all_units)
+        row.emplace_back(thread_cycles_text(cycles[unit]), unit == cycles.busiest() ? Tone::heading : Tone::plain);
+}
+
+std::string gpu_and_part(const ShaderCost& cost, const PartCost& part) {
+    return part.part == Part::main ? cost.gpu : fmt::format("{} {}", cost.gpu, name_of(part.part));
+}
+
+void add_rows(Table& table, const ShaderCost& cost, const PartCost& part) {
+    const bool one_path = part.shortest.cycles.units == part.warp.cycles.units;
+    std::vector<Cell> row{gpu_and_part(cost, part), one_path ? "" : "longest"};
+    add_cycles(row, part.longest.cycles);
+    const Tone registers = part.occupancy < 1 ? Tone::warning : Tone::plain;
+    row.insert(row.end(), {std::string(unit_titles.at(static_cast<std::size_t>(part.longest.cycles.busiest()))),
+                           {std::to_string(part.registers), registers},
+                           {fmt::format("{:.0f}%", 100 * part.occupancy), registers},
+                           fmt::format("{:.0f}%", 100 * part.share_16_bit)});
+    table.rows.push_back(std::move(row));
+    for (const auto& [title, path] : {std::pair{"shortest", &part.shortest}, std::pair{"divergent", &part.warp}}) {
+        if (path->cycles.units == part.longest.cycles.units) continue;
+        add_cycles(table.rows.emplace_back(std::vector<Cell>{"", title}), path->cycles);
+    }
+}
+
+void print_traits(const Terminal& out, const ShaderTraits& traits, Stage stage) {
+    std::string list;
+    const auto add = [&](bool holds, const std::string& text) {
+        if (holds) list += (list.empty() ? "" : "; ") + text;
+    };
+    const auto at = [](const SourceLocation& where) {
+        return where.line > 0 ? fmt::format(" ({})", where.text()) : "";
+    };
+    add(traits.discards, "discards" + at(traits.discard_at));
+    add(traits.writes_depth, "writes depth" + at(traits.depth_write_at));
+    add(traits.reads_color_buffer, "reads the colour buffer");
+    if (stage == Stage::compute) {
+        const auto [x, y, z] = traits.workgroup_size;
+        add(true, fmt::format("workgroups of {}x{}x{}", x, y, z));
+        add(traits.shared_memory.value > 0, to_text(traits.shared_memory) + " shared");
+    } else {
+        add(traits.has_side_effects, "writes memory");
+    }
+    if (stage == Stage::fragment)
+        add(traits.late_depth_update(), traits.late_depth_test() ? "late depth test" : "late depth write");
+    if (!list.empty()) out.line({"  ", list});
+}
+
+void print_details(const Terminal& out, const std::vector<ShaderCost>& costs) {
+    constexpr std::size_t most_branches = 3;
+    std::vector<BranchCost> divergent;
+    for (const PartCost& part : costs.front().parts)
+        std::ranges::copy_if(part.branches, std::back_inserter(divergent), [](const BranchCost& branch) {
+            return branch.divergent && branch.cheaper_side.value > 0;
+        });
+    std::ranges::stable_sort(divergent, std::greater{}, &BranchCost::cheaper_side);
+    for (const BranchCost& branch : std::span(divergent).first(std::min(divergent.size(), most_branches)))
+        out.line({fmt::format("  divergent branch at {}: a warp may pay both sides, {} + {} cycles on {}",
+                              branch.where.text(), thread_cycles_text(branch.dearer_side),
+                              thread_cycles_text(branch.cheaper_side), costs.front().gpu)});
+
+    std::vector<Assumption> assumptions;
+    for (const ShaderCost& cost : costs) {
+        for (const PartCost& part : cost.parts) {
+            if (part.spilled.value > 0)
+                out.line({{fmt::format("  {} spills {}", gpu_and_part(cost, part), to_text(part.spilled)), Tone::bad}});
+            for (const OpenLoop& loop : part.open_loops) {
+                std::string formulas = loop.samples_per_trip > 0 ? sample_formula(loop) : "";
+                for (const Unit unit : all_units)
+                    if (const std::string formula = loop_formula(loop, unit); !formula.empty())
+                        formulas += (formulas.empty() ? "" : "; ") + formula;
+                if (!formulas.empty())
+                    out.line({fmt::format("  loop at {} on {}: {}", loop.where.text(), cost.gpu, formulas)});
+            }
+        }
+        for (const Assumption& assumption : cost.assumptions) note_once(assumptions, assumption);
+    }
+    out.assumptions(assumptions);
+}
+
+void print_shader(const Terminal& out, const std::string& path, const ShaderModule& module,
+                  const std::vector<ShaderCost>& costs, const SourceText& source) {
+    const std::string entry = module.entry_point == "main" ? "" : " " + module.entry_point;
+    out.line({{path, Tone::heading},
+              {fmt::format("  {}{}, {}; cycles for one thread on one core", name_of(module.stage), entry,
+                           name_of(module.api)),
+               Tone::faint}});
+    Table table{cycle_columns({{"GPU", Align::left}, {"", Align::left}})};
+    table.columns.insert(table.columns.end(), {{"limited by", Align::left}, {"registers"}, {"occupancy"}, {"16-bit"}});
+    for (const ShaderCost& cost : costs)
+        for (const PartCost& part : cost.parts) add_rows(table, cost, part);
+    out.table(table);
+    print_traits(out, costs.front().traits, module.stage);
+    print_details(out, costs);
+    for (const ShaderCost& cost : costs) print_shader_lines(out, path, cost, source);
+}
+
+Cell change_cell(Cycles before, Cycles after) {
+    if (before == after) return "same";
+    const std::string text = before.value == 0 ? "new" : fmt::format("{:+.0f}%", 100 * (after / before - 1));
+    return {text, after < before ? Tone::good : Tone::bad};
+}
+
+}  // namespace
+
+std::string thread_cycles_text(Cycles cycles) {
+    if (cycles.value < 1e-9) return "-";
+    return cycles.value < 0.095 ? fmt::format("{:.3f}", cycles.value)
+                                : fmt::format("{:.{}f}", cycles.value, cycles.value < 100 ? 2 : 0);
+}
+
+std::string loop_formula(const OpenLoop& loop, Unit unit) {
+    if (loop.per_trip[unit].value < 1e-9) return {};
+    return fmt::format("{} {} cycles", linear_text(loop, loop.outside[unit].value, loop.per_trip[unit].value),
+                       unit_titles.at(static_cast<std::size_t>(unit)));
+}
+
+std::string sample_formula(const OpenLoop& loop) {
+    return linear_text(loop, loop.samples_outside, loop.samples_per_trip) + " samples";
+}
+
+void print_shaders(const Terminal& out, std::span<const PricedShaderFile> files, const SourceText& source) {
+    bool first = true;
+    for (const PricedShaderFile& file : files) {
+        for (std::size_t i = 0; i < file.costs.size(); ++i) {
+            if (!std::exchange(first, false)) out.line();
+            print_shader(out, file.path, file.file.modules[i], file.costs[i], source);
+        }
+    }
+    for (const PricedShaderFile& file : files)
+        if (file.file.include_only && !file.error) out.line({{"skipped " + file.path + ": include-only", Tone::faint}});
+}
+
+void print_shader_comparison(const Terminal& out, std::span<const PricedShaderFile> files) {
+    struct Group {
+        Cycles first;
+        std::vector<std::vector<Cell>> rows;
+    };
+    std::map<std::tuple<Stage, std::size_t, Part>, Group> groups;
+    std::vector<Assumption> assumptions;
+    const auto add = [&](const std::string& path, Stage stage, const std::vector<ShaderCost>& costs) {
+        for (std::size_t gpu = 0; gpu < costs.size(); ++gpu) {
+            for (const Assumption& assumption : costs[gpu].assumptions) note_once(assumptions, assumption);
+            for (const PartCost& part : costs[gpu].parts) {
+                const Cycles bound = part.longest.cycles.bound();
+                const auto [group, is_new] = groups.try_emplace({stage, gpu, part.part}, Group{bound});
+                std::vector<Cell> row{is_new ? gpu_and_part(costs[gpu], part) : "", path};
+                add_cycles(row, part.longest.cycles);
+                row.insert(row.end(),
+                           {std::to_string(part.registers), is_new ? "" : change_cell(group->second.first, bound)});
+                group->second.rows.push_back(std::move(row));
+            }
+        }
+    };
+    for (const PricedShaderFile& file : files)
+        for (std::size_t i = 0; i < file.costs.size(); ++i) add(file.path, file.file.modules[i].stage, file.costs[i]);
+
+    Table table{cycle_columns({{"GPU", Align::left}, {"shader", Align::left}})};
+    table.columns.insert(table.columns.end(), {{"registers"}, {"change"}});
+    for (const auto& [key, group] : groups) table.rows.insert(table.rows.end(), group.rows.begin(), group.rows.end());
+    out.line({{"Cycles for one thread on one core, on the longest path; the change is that of the busiest unit.",
+               Tone::faint}});
+    out.table(table);
+    out.assumptions(assumptions);
+}
+
+}  // namespace drawcost

@@ -8,7 +8,7 @@
 
 #include "estimator/import/shader/spirv/debug_info.h"
 
-namespace drawcost {
+namespace drawcost::inline shader_import {
 namespace {
 
 /// The text for the compiler, and the first token of each of its lines.
@@ -75,7 +75,7 @@ Compiled failure(std::string_view log, TokenSpan lines, const std::string& file)
     }
     std::string reason = tidied(message, log);
     // The linker names what it means on a line of its own.
-    if (const std::string_view subject = line_after(log, ":\n    "); line == 0 && !subject.empty())
+    if (const std::string_view subject = line_after(log, "\n    "); line == 0 && !subject.empty())
         reason += fmt::format(": {}", subject.substr(0, subject.find('(')));
     if (line == 0) return {.error = InputError({file}, reason), .progress = 1};
 
@@ -90,21 +90,21 @@ Compiled failure(std::string_view log, TokenSpan lines, const std::string& file)
 
 }  // namespace
 
-const GlslangResult& Compiler::result_of(GlslangRequest request) {
+const GlslangResult& Compiler::result_of(GlslangRequest request, const std::string& file) {
     std::unique_lock table_lock(mutex_);
     auto& [key, entry] = *entries_.try_emplace(std::move(request)).first;
     table_lock.unlock();
     const std::scoped_lock lock(entry.mutex);
-    if (!entry.result) entry.result = run_glslang(key);
+    if (!entry.result) entry.result = run_glslang(key, file);
     return *entry.result;
 }
 
 Compiled Compiler::compile(const Translation& translation, const ShaderModule& module) {
     Listing listing = list(translation);
     const GlslangResult& result =
-        result_of({translation.front_end, module.stage, module.entry_point, std::move(listing.text)});
+        result_of({translation.front_end, module.stage, module.entry_point, std::move(listing.text)}, module.file);
     if (result.spirv.empty()) return failure(result.log, listing.lines, module.file);
     return {with_users_lines(result.spirv, listing.lines)};
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline shader_import

@@ -11,7 +11,7 @@
 #include "estimator/import/shader/spirv/words.h"
 #include "estimator/import/shader/text/token.h"
 
-namespace drawcost {
+namespace drawcost::inline shader_import {
 
 /// One way to put a program to the compiler.
 struct Translation {
@@ -36,10 +36,10 @@ private:
         std::mutex mutex;
         std::optional<GlslangResult> result;
     };
-    const GlslangResult& result_of(GlslangRequest request);
+    const GlslangResult& result_of(GlslangRequest request, const std::string& file);
 
     std::mutex mutex_;
     std::map<GlslangRequest, Entry> entries_;
 };
 
-}  // namespace drawcost
+}  // namespace drawcost::inline shader_import

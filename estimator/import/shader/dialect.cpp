@@ -1,9 +1,9 @@
 #include "estimator/import/shader/dialect.h"
 
 #include "estimator/import/shader/stages.h"
-#include "estimator/platform/find_files.h"
+#include "estimator/import/shader/text/declarations.h"
 
-namespace drawcost {
+namespace drawcost::inline shader_import {
 namespace {
 
 std::optional<Stage> stage_by_content(const WordSet& words) {
@@ -25,28 +25,38 @@ std::optional<GlslVersion> ShaderSource::declared_version(TokenSpan part) const 
     return own ? own : GlslVersion::declared_in(survey.find_directive({"version"}));
 }
 
+std::optional<GlslVersion> ShaderSource::stated_version(TokenSpan part) const {
+    const std::optional<GlslVersion> declared = declared_version(part);
+    return declared || !options->glsl_version ? declared : GlslVersion::checked(*options->glsl_version);
+}
+
+std::optional<Stage> ShaderSource::stated_stage() const {
+    return options->stage ? options->stage : stage_by_extension(path());
+}
+
 Program ShaderSource::program(Stage stage) const {
     return {.module = {.file = path(), .stage = stage}, .text = text->tokens};
 }
 
 Program ShaderSource::glsl_program() const {
-    std::optional<Stage> stage = options->stage ? options->stage : stage_by_extension(path());
+    std::optional<Stage> stage = stated_stage();
     if (!stage) stage = stage_by_content(WordSet(text->tokens));
-    if (!stage) stage = stage_by_word(std::string_view(path()).substr(0, path().size() - extension_of(path()).size()));
+    if (!stage) stage = stage_by_stem(path());
     if (!stage) stage = stage_by_content(survey.words);
     Program whole = program(stage.value_or(Stage::fragment));
-    if (!stage)
-        whole.module.assumptions.push_back(
-            {"stage", "read as a fragment shader, as neither its name nor its code says; set --stage", {path()}});
+    if (!stage) whole.module.assumptions.push_back(guessed_stage_note(path()));
     return whole;
 }
 
 Preprocessed ShaderSource::preprocess(const Program& program, const std::vector<std::string>& defines) const {
     std::vector<std::string> all = program.defines;
     all.insert(all.end(), defines.begin(), defines.end());
-    const Tokens epilogue = tokenize(program.epilogue);
-    return drawcost::preprocess({prelude ? TokenSpan(prelude->tokens) : TokenSpan(), program.text, epilogue}, all,
-                                *sources, program.hooks);
+    const Tokens before = tokenize(program.prelude);
+    const Tokens after = tokenize(program.epilogue);
+    Preprocessed result = drawcost::preprocess({before, prelude ? prelude->tokens : TokenSpan(), program.text, after},
+                                               all, *sources, program.hooks);
+    check_brackets(result.code.tokens);
+    return result;
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline shader_import

@@ -12,7 +12,7 @@
 #include "estimator/import/shader/text/preprocessor.h"
 #include "estimator/import/shader/text/survey.h"
 
-namespace drawcost {
+namespace drawcost::inline shader_import {
 
 /// One stage of a shader file, and what it takes to compile it.
 struct Program {
@@ -24,8 +24,15 @@ struct Program {
     std::optional<Api> api;  ///< When the dialect implies one.
 
     std::vector<std::string> defines;
+    std::string prelude;       ///< Preprocessed before the user's text.
     std::string epilogue;      ///< Preprocessed after the user's text.
     std::string declarations;  ///< What the engine declares; those that the shader uses and lacks go before it.
+    /// To try in place of those, when they leave a type open.
+    struct Alternative {
+        std::string declarations;
+        Assumption assumption;
+    };
+    std::vector<Alternative> alternatives;
     PreprocessorHooks hooks;
     /// Rewrites the preprocessed code.
     std::function<void(Code&, std::vector<Assumption>&)> adapt;
@@ -45,16 +52,21 @@ struct ShaderSource {
     [[nodiscard]] bool has_main() const { return survey.words.has("main"); }
     /// What `#version` says, in `part` or else anywhere in the file, its includes and the prelude.
     [[nodiscard]] std::optional<GlslVersion> declared_version(TokenSpan part = {}) const;
+    /// That, or else what the options say.
+    [[nodiscard]] std::optional<GlslVersion> stated_version(TokenSpan part = {}) const;
+    /// The stage that the options or the file's extension give.
+    [[nodiscard]] std::optional<Stage> stated_stage() const;
     /// The whole file as one stage.
     [[nodiscard]] Program program(Stage stage) const;
     /// The whole file as the stage that the options, its name or its content give it.
     [[nodiscard]] Program glsl_program() const;
-    /// The prelude, the text and the epilogue, under the program's defines and then `defines`.
+    /// The preludes, the text and the epilogue, under the program's defines and then `defines`, with its brackets
+    /// checked.
     [[nodiscard]] Preprocessed preprocess(const Program& program, const std::vector<std::string>& defines) const;
 };
 
 /// Which dialect wins when several recognise a file.
-enum class Precedence { container, engine, language, fallback };
+enum class Precedence { container, two_stages, engine, language, fallback };
 
 /// Each file of dialects/ defines one, as `extern const Dialect <file stem>_dialect`.
 struct Dialect {
@@ -65,6 +77,8 @@ struct Dialect {
     std::vector<Program> (*programs)(const ShaderSource&) = nullptr;
 };
 
-[[nodiscard]] std::span<const Dialect* const> all_dialects();
+}  // namespace drawcost::inline shader_import
 
+namespace drawcost {
+[[nodiscard]] std::span<const Dialect* const> all_dialects();
 }  // namespace drawcost

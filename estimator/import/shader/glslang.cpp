@@ -4,7 +4,10 @@
 #include <glslang/Public/ShaderLang.h>
 #include <glslang/SPIRV/GlslangToSpv.h>
 
-namespace drawcost {
+#include "estimator/platform/message.h"
+#include "estimator/platform/worker.h"
+
+namespace drawcost::inline shader_import {
 namespace {
 
 static_assert(static_cast<int>(Stage::compute) == EShLangCompute &&
@@ -27,7 +30,7 @@ EShMessages choose_rules(glslang::TShader& shader, const GlslangRequest& request
     // With a client named, glslang refuses GLSL ES below 3.10; with none, it still generates SPIR-V.
     if (request.front_end == FrontEnd::opengl) return static_cast<EShMessages>(rules);
 
-    const bool hlsl = request.front_end == FrontEnd::hlsl;
+    const bool hlsl = request.front_end != FrontEnd::vulkan;
     shader.setEnvInput(hlsl ? glslang::EShSourceHlsl : glslang::EShSourceGlsl, shader.getStage(),
                        glslang::EShClientVulkan, 100);
     shader.setEnvClient(glslang::EShClientVulkan, glslang::EShTargetVulkan_1_1);
@@ -38,15 +41,14 @@ EShMessages choose_rules(glslang::TShader& shader, const GlslangRequest& request
     if (hlsl) {
         shader.setEntryPoint(request.entry_point.c_str());
         rules |= EShMsgReadHlsl | EShMsgHlslOffsets;
+        if (request.front_end == FrontEnd::hlsl_direct3d_9) rules |= EShMsgHlslDX9Compatible;
     } else {
         shader.setEnvInputVulkanRulesRelaxed();
     }
     return static_cast<EShMessages>(rules);
 }
 
-}  // namespace
-
-GlslangResult run_glslang(const GlslangRequest& request) {
+GlslangResult compile(const GlslangRequest& request) {
     const TBuiltInResource& limits = resources();
     const auto stage = static_cast<EShLanguage>(request.stage);
     glslang::TShader shader(stage);
@@ -69,4 +71,29 @@ GlslangResult run_glslang(const GlslangRequest& request) {
     return result;
 }
 
-}  // namespace drawcost
+std::string serve(std::string_view bytes, const FileSource& /*files*/) {
+    MessageReader message(bytes);
+    const GlslangResult result = compile({message.get<FrontEnd>(), message.get<Stage>(),
+                                          std::string(message.get_text()), std::string(message.get_text())});
+    MessageWriter reply;
+    reply.put_list(result.spirv);
+    reply.put_text(result.log);
+    return reply.take();
+}
+
+const WorkerJob job("shader compiler (glslang)", serve);
+
+}  // namespace
+
+GlslangResult run_glslang(const GlslangRequest& request, const std::string& file) {
+    MessageWriter message;
+    message.put(request.front_end);
+    message.put(request.stage);
+    message.put_text(request.entry_point);
+    message.put_text(request.text);
+    const std::string bytes = job.run(file, message.take(), FileSource());
+    MessageReader reply(bytes);
+    return {reply.get_list<std::uint32_t>(), std::string(reply.get_text())};
+}
+
+}  // namespace drawcost::inline shader_import

@@ -6,13 +6,14 @@
 
 #include "estimator/asset/shader_module.h"
 
-namespace drawcost {
+namespace drawcost::inline shader_import {
 
 /// The rules by which glslang reads a text.
 enum class FrontEnd : std::uint8_t {
     opengl,  ///< Any version, with loose uniforms; it keeps precision only in GLSL ES.
     vulkan,
     hlsl,
+    hlsl_direct3d_9,  ///< With `sampler2D` and `tex2D`.
 };
 
 struct GlslangRequest {
@@ -29,6 +30,7 @@ struct GlslangResult {
     std::string log;
 };
 
-[[nodiscard]] GlslangResult run_glslang(const GlslangRequest& request);
+/// Runs in a worker process. Throws InputError for `file` if glslang crashes or passes its limits.
+[[nodiscard]] GlslangResult run_glslang(const GlslangRequest& request, const std::string& file);
 
-}  // namespace drawcost
+}  // namespace drawcost::inline shader_import

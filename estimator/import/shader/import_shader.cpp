@@ -7,6 +7,8 @@
 #include <utility>
 
 #include "estimator/import/shader/glsl/compile_glsl.h"
+#include "estimator/import/shader/hlsl/compile_hlsl.h"
+#include "estimator/import/shader/other_languages.h"
 #include "estimator/import/shader/spirv/spirv_file.h"
 #include "estimator/import/shader/stages.h"
 #include "estimator/import/shader/text/declarations.h"
@@ -63,6 +65,7 @@ const Dialect& choose_dialect(const ShaderSource& source) {
         if (asked.empty() ? dialect->recognises(source) : dialect->name == asked) best = dialect;
     }
     if (!best) throw InputError({}, unknown_name("dialect", asked, dialect_names()));
+    if (asked.empty() && best->precedence >= Precedence::language) refuse_other_languages(source);
     return *best;
 }
 
@@ -89,7 +92,8 @@ void check_include_only(const ShaderSource& source) {
 ShaderModule compile_variant(const ShaderSource& source, const Program& program, const Variant& variant,
                              Compiler& compiler) {
     try {
-        ShaderModule module = compile_glsl(source, program, variant.defines, compiler);
+        ShaderModule module =
+            (program.is_hlsl ? compile_hlsl : compile_glsl)(source, program, variant.defines, compiler);
         variant.label(module);
         return module;
     } catch (const InputError& error) {
@@ -102,6 +106,12 @@ ShaderModule compile_variant(const ShaderSource& source, const Program& program,
 
 std::vector<ShaderModule> compile_all(const ShaderSource& source, const std::vector<Program>& programs,
                                       const std::vector<Variant>& variants) {
+    constexpr std::size_t max_programs = 4 * max_variants;
+    if (programs.size() * variants.size() > max_programs)
+        throw InputError({source.path()},
+                         fmt::format("has {} programs, past the limit of {}; keep one stage with --stage, or leave out "
+                                     "the variants that the game does not use",
+                                     programs.size() * variants.size(), max_programs));
     std::vector<ShaderModule> modules(programs.size() * variants.size());
     // The first error is the one reported, whichever thread meets one first.
     std::vector<std::optional<InputError>> errors(modules.size());
@@ -119,7 +129,12 @@ std::vector<ShaderModule> compile_all(const ShaderSource& source, const std::vec
         }
         if (source.options->progress) source.options->progress(++done, modules.size());
     };
-    parallel_for(modules.size(), compile_one);
+    // Each thread's worker pays for glslang's start-up, which is worth some thirty shaders; a few share one.
+    constexpr std::size_t few = 4;
+    if (modules.size() > few)
+        parallel_for(modules.size(), compile_one);
+    else
+        for (std::size_t i = 0; i < modules.size(); ++i) compile_one(i);
     for (const std::optional<InputError>& error : errors)
         if (error) throw InputError(*error);
     return modules;
@@ -128,7 +143,7 @@ std::vector<ShaderModule> compile_all(const ShaderSource& source, const std::vec
 ShaderFile import_text(const FileData& file, const ShaderImportOptions& options, const FileSource& files) {
     if (const std::string_view kind = unpriced_kind_by_extension(file.path); !kind.empty() && !options.stage)
         throw unpriced_stage_error(file.path, kind);
-    Sources sources(files, options.include_folders);
+    Sources sources(files, file.path, options.include_folders);
     ShaderSource source{.text = &sources.add(file), .options = &options, .sources = &sources};
     if (source.text->text.find_first_not_of(" \t\r\n") == std::string_view::npos)
         throw InputError({file.path}, "is empty");

@@ -9,7 +9,7 @@
 #include "estimator/platform/find_files.h"
 #include "models/base/names.h"
 
-namespace drawcost {
+namespace drawcost::inline shader_import {
 namespace {
 
 /// In the order of Stage.
@@ -54,12 +54,20 @@ std::optional<Stage> stage_by_word(std::string_view name) {
     return stage_named(name.substr(start));
 }
 
+std::optional<Stage> stage_by_stem(const std::string& path) {
+    return stage_by_word(std::string_view(path).substr(0, path.size() - extension_of(path).size()));
+}
+
 std::string_view unpriced_kind_by_extension(const std::string& path) {
     constexpr std::array<std::string_view, 6> ray_tracing{"rgen", "rint", "rahit", "rchit", "rmiss", "rcall"};
     const std::string extension = stage_extension(path);
     if (extension == "task") return "task";
     if (extension == "mesh") return "mesh";
     return std::ranges::find(ray_tracing, extension) != ray_tracing.end() ? "ray-tracing" : "";
+}
+
+Assumption guessed_stage_note(const std::string& path) {
+    return {"stage", "read as a fragment shader, as neither its name nor its code says; set --stage", {path}};
 }
 
 InputError unpriced_stage_error(const std::string& path, std::string_view kind) {
@@ -78,4 +86,4 @@ std::vector<Assumption> unpriced_stage_notes(const std::string& path,
     return notes;
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline shader_import

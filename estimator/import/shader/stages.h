@@ -7,14 +7,18 @@
 
 #include "estimator/asset/shader_module.h"
 
-namespace drawcost {
+namespace drawcost::inline shader_import {
 
 /// The stage that an extension names, as in "sky.frag" or "sky.vs.hlsl".
 [[nodiscard]] std::optional<Stage> stage_by_extension(const std::string& path);
-/// The stage that the last word of a name hints at, as in "sky_ps.hlsl" or "SkyVertex.glsl".
+/// The stage that the last word of a name hints at, as in "sky_ps" or "SkyVertex".
 [[nodiscard]] std::optional<Stage> stage_by_word(std::string_view name);
+/// The same, for a file's name without its extension.
+[[nodiscard]] std::optional<Stage> stage_by_stem(const std::string& path);
 /// "task", "mesh" or "ray-tracing" for a file whose extension says so, and otherwise empty.
 [[nodiscard]] std::string_view unpriced_kind_by_extension(const std::string& path);
+
+[[nodiscard]] Assumption guessed_stage_note(const std::string& path);
 
 struct UnpricedEntryPoint {
     std::string name;
@@ -26,4 +30,4 @@ struct UnpricedEntryPoint {
 [[nodiscard]] std::vector<Assumption> unpriced_stage_notes(const std::string& path,
                                                            const std::vector<UnpricedEntryPoint>& entry_points);
 
-}  // namespace drawcost
+}  // namespace drawcost::inline shader_import

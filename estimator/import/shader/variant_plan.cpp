@@ -7,7 +7,7 @@
 
 #include "estimator/import/shader/spirv/debug_info.h"
 
-namespace drawcost {
+namespace drawcost::inline shader_import {
 
 void Variant::label(ShaderModule& module) const {
     module.keywords.insert(module.keywords.end(), keywords.begin(), keywords.end());
@@ -63,4 +63,4 @@ std::vector<std::size_t> find_identical(const std::vector<ShaderModule>& modules
     return indices;
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline shader_import

@@ -9,7 +9,7 @@
 
 #include "estimator/import/shader/shader_file.h"
 
-namespace drawcost {
+namespace drawcost::inline shader_import {
 
 struct Variant {
     std::vector<std::string> keywords;
@@ -30,4 +30,4 @@ struct Variant {
 /// The ids of the specialisation constants that a module has.
 [[nodiscard]] std::vector<std::uint32_t> constant_ids(const ShaderModule& module);
 
-}  // namespace drawcost
+}  // namespace drawcost::inline shader_import

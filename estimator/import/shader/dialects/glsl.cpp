@@ -9,7 +9,7 @@ namespace {
 std::vector<Program> programs(const ShaderSource& source) {
     if (!source.has_main()) return {};
     const WordSet& words = source.survey.words;
-    if (!source.options->stage && !stage_by_extension(source.path())) {
+    if (!source.stated_stage()) {
         if (words.has("EmitMeshTasksEXT")) throw unpriced_stage_error(source.path(), "task");
         if (words.has_any({"SetMeshOutputsEXT", "gl_MeshVerticesNV"}))
             throw unpriced_stage_error(source.path(), "mesh");

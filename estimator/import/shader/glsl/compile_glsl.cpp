@@ -2,15 +2,14 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <utility>
 
-#include "estimator/import/shader/glsl/mobile_extensions.h"
+#include "estimator/import/shader/glsl/extensions.h"
 #include "estimator/import/shader/glsl/modernize.h"
-#include "estimator/import/shader/glsl/style.h"
+#include "estimator/import/shader/glsl/targets.h"
 #include "estimator/import/shader/text/declarations.h"
 
-namespace drawcost {
+namespace drawcost::inline shader_import {
 namespace {
 
 /// The shader as it stands under the macros of one version.
@@ -19,31 +18,24 @@ struct Reading {
     Preprocessed text;
     GlslStyle style;
     Api api = Api::vulkan;
-    std::vector<Assumption> assumptions;
-};
-
-/// What glslang is told that the shader is.
-struct Target {
-    FrontEnd front_end;
-    GlslVersion version;
-
-    bool operator==(const Target&) const = default;
 };
 
 class GlslCompilation {
 public:
-    GlslCompilation(const ShaderSource& source, const Program& program, const std::vector<std::string>& defines)
-        : source_(&source), program_(&program), defines_(&defines) {}
+    GlslCompilation(const ShaderSource& source, const Program& program, const std::vector<std::string>& defines,
+                    Compiler& compiler)
+        : source_(&source), program_(&program), defines_(&defines), compiler_(&compiler) {}
 
-    ShaderModule run(Compiler& compiler) {
+    ShaderModule run() {
         const std::vector<GlslVersion> versions = versions_to_try();
         for (const GlslVersion version : versions) {
-            try {
-                const Reading reading = read(version);
-                if (versions.size() > 1 && version != versions.back() && is_out_of_reach(reading)) continue;
-                if (std::optional<ShaderModule> module = compile(reading, compiler)) return std::move(*module);
-            } catch (const InputError& error) {
-                note_failure(error, 0);
+            const bool is_last = version == versions.back();
+            if (auto module = attempt(version, program_->declarations, is_last)) return std::move(*module);
+            for (const auto& [declarations, assumption] : program_->alternatives) {
+                if (auto module = attempt(version, declarations, is_last)) {
+                    module->assumptions.push_back(assumption);
+                    return std::move(*module);
+                }
             }
         }
         throw InputError(*error_);
@@ -51,11 +43,16 @@ public:
 
 private:
     [[nodiscard]] Stage stage() const { return program_->module.stage; }
+    [[nodiscard]] std::optional<GlslVersion> stated_version() const { return source_->stated_version(program_->text); }
 
-    [[nodiscard]] std::optional<GlslVersion> stated_version() const {
-        const std::optional<GlslVersion> declared = source_->declared_version(program_->text);
-        const std::optional<int> option = source_->options->glsl_version;
-        return declared || !option ? declared : GlslVersion::checked(*option);
+    std::optional<ShaderModule> attempt(GlslVersion version, std::string_view declarations, bool is_last) {
+        try {
+            const Reading reading = read(version, declarations);
+            return !is_last && is_out_of_reach(reading) ? std::nullopt : compile(reading);
+        } catch (const InputError& error) {
+            note_failure(error, 0);
+            return std::nullopt;
+        }
     }
 
     [[nodiscard]] std::vector<GlslVersion> versions_to_try() const {
@@ -79,17 +76,15 @@ private:
         progress_ = progress;
     }
 
-    [[nodiscard]] Reading read_for(GlslVersion version, bool vulkan) const {
+    [[nodiscard]] Reading read_for(GlslVersion version, std::string_view declarations, bool vulkan) const {
         std::vector<std::string> defines = version.macros();
         if (vulkan) defines.emplace_back("VULKAN=100");
         defines.insert(defines.end(), defines_->begin(), defines_->end());
         Reading reading{.version = version, .text = source_->preprocess(*program_, defines)};
         Code& code = reading.text.code;
-        check_brackets(code.tokens);
-        if (program_->adapt) program_->adapt(code, reading.assumptions);
-        supply_declarations(code, program_->declarations);
-        if (std::ranges::none_of(declarations_of(code.tokens),
-                                 [](const Declaration& d) { return d.function_name() == "main"; }))
+        if (program_->adapt) program_->adapt(code, reading.text.assumptions);
+        supply_declarations(code, declarations);
+        if (!defines_function(code.tokens, "main"))
             throw InputError({source_->path()}, fmt::format("has no main() for the {} stage", name_of(stage())));
         reading.style = style_of(code.tokens);
         const bool opengl_style = !version.suits_vulkan() || reading.style.needs_opengl;
@@ -97,63 +92,24 @@ private:
         return reading;
     }
 
-    [[nodiscard]] Reading read(GlslVersion version) const {
+    [[nodiscard]] Reading read(GlslVersion version, std::string_view declarations) const {
         const std::optional<Api> api = source_->options->api ? source_->options->api : program_->api;
-        Reading reading = read_for(version, version.suits_vulkan() && api != Api::gles);
-        if (!api && reading.api == Api::gles && source_->survey.words.has("VULKAN")) reading = read_for(version, false);
+        Reading reading = read_for(version, declarations, version.suits_vulkan() && api != Api::gles);
+        if (!api && reading.api == Api::gles && source_->survey.words.has("VULKAN"))
+            reading = read_for(version, declarations, false);
         reading.api = api.value_or(reading.api);
         return reading;
     }
 
-    /// Its own version first, as the older ones start much faster. Drivers accept more than a version promises, and
-    /// engines rely on that, so then the latest.
-    static std::vector<Target> targets_for(const Reading& reading) {
-        const GlslVersion own = reading.version;
-        const GlslStyle& style = reading.style;
-        const GlslVersion latest = own.is_es() ? glsl_es_320 : glsl_460;
-        std::vector<Target> targets;
-        const auto add = [&](FrontEnd front_end, GlslVersion version) {
-            if (std::ranges::find(targets, Target{front_end, version}) == targets.end())
-                targets.push_back({front_end, version});
-        };
-        // Desktop GLSL keeps `mediump` only by Vulkan's rules.
-        if (style.needs_vulkan || (own.suits_vulkan() && !style.needs_opengl) ||
-            (!own.is_es() && style.has_low_precision && !style.has_fixed_function_state)) {
-            add(FrontEnd::vulkan, std::max(own, own.is_es() ? glsl_es_310 : glsl_450));
-            add(FrontEnd::vulkan, latest);
-        }
-        if (style.needs_vulkan) return targets;
-        add(FrontEnd::opengl, own);
-        add(FrontEnd::opengl, latest);
-        return targets;
-    }
-
-    [[nodiscard]] std::vector<std::string> header_for(const Reading& reading, const Target& target) const {
-        const GlslVersion version = target.version;
-        const bool compatibility = !version.is_es() && version.number >= 150 && reading.style.has_fixed_function_state;
-        std::vector<std::string> header{fmt::format("#version {}{}{}", version.number,
-                                                    version.is_es() && version.is_modern() ? " es" : "",
-                                                    compatibility ? " compatibility" : "")};
-        for (const TokenSpan line : reading.text.directives) {
-            const std::string_view name = token_at(line, 2).text;
-            // An extension that glslang lacks is a fault only if the shader goes on to use it.
-            if (line[1] == "extension" && name != "all" && line.back() != "disable" && !is_replaced_extension(name))
-                header.push_back(fmt::format("#extension {} : enable", name));
-            if (line[1] == "pragma" && name.starts_with("use_") && target.front_end == FrontEnd::vulkan)
-                header.push_back(spelling(line));
-        }
-        if (version.is_es() && stage() == Stage::fragment) header.emplace_back("precision highp float;");
-        return header;
-    }
-
     [[nodiscard]] Translation translate(const Reading& reading, const Target& target,
                                         std::vector<Assumption>& assumptions) const {
-        Translation translation{target.front_end, header_for(reading, target), reading.text.code};
+        Translation translation{target.front_end, header_for(target, reading.text, reading.style, stage()),
+                                reading.text.code};
         Code& code = translation.code;
-        if (target.version != reading.version) avoid_later_names(code, target.version);
+        if (target.version > reading.version) avoid_later_names(code, target.version);
         if (target.version.is_modern() && !reading.style.needs_vulkan) modernize(code, stage(), target.version);
         if (reading.style.has_fixed_function_state) expand_ftransform(code);
-        replace_mobile_extensions(code, target.version.is_modern() ? "in" : "varying", assumptions);
+        replace_extensions(code, target.version.is_modern() ? "in" : "varying", assumptions);
         return translation;
     }
 
@@ -177,17 +133,17 @@ private:
                                    {source_->path()}});
     }
 
-    std::optional<ShaderModule> compile(const Reading& reading, Compiler& compiler) {
-        for (const Target& target : targets_for(reading)) {
+    std::optional<ShaderModule> compile(const Reading& reading) {
+        for (const Target& target : targets_for(reading.version, reading.text, reading.style, stage())) {
             ShaderModule module = program_->module;
-            Compiled compiled = compiler.compile(translate(reading, target, module.assumptions), module);
+            Compiled compiled = compiler_->compile(translate(reading, target, module.assumptions), module);
             if (compiled.error) {
-                note_failure(*compiled.error, compiled.progress);
+                if (!target.is_shortcut) note_failure(*compiled.error, compiled.progress);
                 continue;
             }
             module.spirv = std::move(compiled.spirv);
             module.api = reading.api;
-            for (const Assumption& assumption : reading.assumptions) note_once(module.assumptions, assumption);
+            for (const Assumption& assumption : reading.text.assumptions) note_once(module.assumptions, assumption);
             note_guesses(reading, target, module.assumptions);
             return module;
         }
@@ -197,6 +153,7 @@ private:
     const ShaderSource* source_;
     const Program* program_;
     const std::vector<std::string>* defines_;
+    Compiler* compiler_;
     std::optional<InputError> error_;
     double progress_ = 0;
 };
@@ -205,7 +162,7 @@ private:
 
 ShaderModule compile_glsl(const ShaderSource& source, const Program& program, const std::vector<std::string>& defines,
                           Compiler& compiler) {
-    return GlslCompilation(source, program, defines).run(compiler);
+    return GlslCompilation(source, program, defines, compiler).run();
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline shader_import

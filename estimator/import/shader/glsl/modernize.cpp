@@ -11,7 +11,7 @@
 #include "estimator/import/shader/text/declarations.h"
 #include "estimator/import/shader/text/survey.h"
 
-namespace drawcost {
+namespace drawcost::inline shader_import {
 namespace {
 
 bool is_basic_type(const Token& token) {
@@ -77,9 +77,14 @@ void avoid_later_names(Code& code, GlslVersion target) {
     for (std::size_t i = 1; i < code.tokens.size(); ++i) {
         const Token& name = code.tokens[i];
         if (!name.is_word() || !is_basic_type(code.tokens[i - 1])) continue;
-        const bool is_keyword = name.is_any({"sample", "patch", "buffer", "shared", "smooth", "flat", "centroid",
-                                             "precise", "subroutine", "coherent", "restrict", "readonly", "writeonly",
-                                             "filter", "active", "common", "partition", "resource", "sampler"});
+        const bool is_keyword = name.is_any(
+            {"sample",     "patch",     "buffer",   "shared",   "smooth",    "flat",      "centroid",  "precise",
+             "subroutine", "coherent",  "restrict", "readonly", "writeonly", "filter",    "active",    "common",
+             "partition",  "resource",  "input",    "output",   "half",      "fixed",     "long",      "short",
+             "external",   "interface", "template", "class",    "this",      "attribute", "union",     "cast",
+             "public",     "static",    "unsigned", "double",   "layout",    "volatile",  "invariant", "inline",
+             "noinline",   "enum",      "typedef",  "goto",     "extern",    "sizeof",    "namespace", "using",
+             "asm",        "superp",    "sampler"});
         // A variable called `texture` hides the function that `texture2D` becomes.
         const bool is_function = token_at(code.tokens, i + 1) == "(";
         const bool hides_lookup = name == "texture" && (is_function || mentions(code.tokens, "texture2D") ||
@@ -119,4 +124,4 @@ void expand_ftransform(Code& code) {
     code.tokens = std::move(out);
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline shader_import

@@ -4,7 +4,7 @@
 #include "estimator/import/shader/glsl/version.h"
 #include "estimator/import/shader/text/token.h"
 
-namespace drawcost {
+namespace drawcost::inline shader_import {
 
 /// Renames what the shader declares under a name that `target`, a later version than its own, has taken.
 void avoid_later_names(Code& code, GlslVersion target);
@@ -15,4 +15,4 @@ void modernize(Code& code, Stage stage, GlslVersion target);
 /// Spells out `ftransform()`, for which glslang generates no code.
 void expand_ftransform(Code& code);
 
-}  // namespace drawcost
+}  // namespace drawcost::inline shader_import

@@ -5,7 +5,7 @@
 #include "estimator/import/shader/text/declarations.h"
 #include "estimator/import/shader/text/survey.h"
 
-namespace drawcost {
+namespace drawcost::inline shader_import {
 namespace {
 
 bool starts_with_any(const Token& token, std::initializer_list<std::string_view> starts) {
@@ -86,4 +86,4 @@ GlslStyle style_of(TokenSpan tokens) {
     return style;
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline shader_import

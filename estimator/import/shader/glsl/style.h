@@ -2,7 +2,7 @@
 
 #include "estimator/import/shader/text/token.h"
 
-namespace drawcost {
+namespace drawcost::inline shader_import {
 
 /// What a preprocessed GLSL shader uses that decides how it can be compiled.
 struct GlslStyle {
@@ -22,4 +22,4 @@ struct GlslStyle {
 [[nodiscard]] bool is_float_type(const Token& token);
 [[nodiscard]] bool is_precision(const Token& token);
 
-}  // namespace drawcost
+}  // namespace drawcost::inline shader_import

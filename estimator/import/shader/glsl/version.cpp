@@ -6,7 +6,7 @@
 #include <array>
 #include <charconv>
 
-namespace drawcost {
+namespace drawcost::inline shader_import {
 namespace {
 
 // The extensions that shaders test for, and that current drivers have.
@@ -77,4 +77,4 @@ std::vector<std::string> GlslVersion::macros() const {
     return defined;
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline shader_import

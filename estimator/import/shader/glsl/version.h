@@ -7,7 +7,7 @@
 
 #include "estimator/import/shader/text/token.h"
 
-namespace drawcost {
+namespace drawcost::inline shader_import {
 
 /// The number after `#version`, which alone tells GLSL ES from desktop GLSL.
 struct GlslVersion {
@@ -35,7 +35,9 @@ inline constexpr GlslVersion glsl_es_300{300};
 inline constexpr GlslVersion glsl_es_310{310};
 inline constexpr GlslVersion glsl_es_320{320};
 inline constexpr GlslVersion glsl_120{120};
+inline constexpr GlslVersion glsl_400{400};
+inline constexpr GlslVersion glsl_430{430};
 inline constexpr GlslVersion glsl_450{450};
 inline constexpr GlslVersion glsl_460{460};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline shader_import

@@ -6,7 +6,7 @@
 
 #include "estimator/import/shader/text/sources.h"
 
-namespace drawcost {
+namespace drawcost::inline shader_import {
 namespace {
 
 void add_name(SpirvWords& out, const SpirvInstruction& instruction) {
@@ -67,4 +67,4 @@ std::string without_lines(const SpirvWords& module) {
     return bytes;
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline shader_import

@@ -7,7 +7,7 @@
 #include "estimator/import/shader/spirv/words.h"
 #include "estimator/import/shader/text/token.h"
 
-namespace drawcost {
+namespace drawcost::inline shader_import {
 
 /// Goes before a name of the user's that the compiler would refuse. The SPIR-V gets the name back.
 inline constexpr std::string_view renamed_prefix = "drawcost_renamed_";
@@ -18,4 +18,4 @@ inline constexpr std::string_view renamed_prefix = "drawcost_renamed_";
 /// The bytes of what a module computes, without the places that it came from.
 [[nodiscard]] std::string without_lines(const SpirvWords& module);
 
-}  // namespace drawcost
+}  // namespace drawcost::inline shader_import

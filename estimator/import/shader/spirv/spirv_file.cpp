@@ -8,7 +8,7 @@
 #include "estimator/import/shader/spirv/words.h"
 #include "estimator/import/shader/stages.h"
 
-namespace drawcost {
+namespace drawcost::inline shader_import {
 namespace {
 
 std::string_view unpriced_kind(std::uint32_t model) {
@@ -87,4 +87,4 @@ std::vector<ShaderModule> read_spirv(const FileData& file) {
     return modules;
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline shader_import

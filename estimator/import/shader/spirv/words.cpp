@@ -1,6 +1,6 @@
 #include "estimator/import/shader/spirv/words.h"
 
-namespace drawcost {
+namespace drawcost::inline shader_import {
 
 std::string SpirvInstruction::string_at(std::size_t index) const {
     std::string text;
@@ -36,4 +36,4 @@ void add_instruction(SpirvWords& module, std::uint32_t op, std::span<const std::
     add_instruction(module, op, all);
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline shader_import

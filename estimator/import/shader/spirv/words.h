@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-namespace drawcost {
+namespace drawcost::inline shader_import {
 
 using SpirvWords = std::vector<std::uint32_t>;
 
@@ -35,4 +35,4 @@ void add_instruction(SpirvWords& module, std::uint32_t op, std::span<const std::
 void add_instruction(SpirvWords& module, std::uint32_t op, std::span<const std::uint32_t> operands,
                      std::string_view text);
 
-}  // namespace drawcost
+}  // namespace drawcost::inline shader_import

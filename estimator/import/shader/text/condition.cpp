@@ -6,7 +6,7 @@
 #include <array>
 #include <cstdlib>
 
-namespace drawcost {
+namespace drawcost::inline shader_import {
 namespace {
 
 /// Unsigned, so that overflow wraps; comparison and division read it as signed.
@@ -128,4 +128,4 @@ private:
 
 bool evaluate_condition(TokenSpan expression, const Token& directive) { return Parser(expression, directive).run(); }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline shader_import

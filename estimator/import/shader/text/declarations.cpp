@@ -3,10 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <unordered_map>
+#include <unordered_set>
+#include <utility>
 
 #include "estimator/import/shader/text/survey.h"
 
-namespace drawcost {
+namespace drawcost::inline shader_import {
 namespace {
 
 constexpr std::string_view openers = "([{";
@@ -32,7 +35,9 @@ Declaration first_declaration(TokenSpan tokens) {
             parameters = i;
         if (token == "{" && parameters != 0) return {tokens.first(next_outside(tokens, i)), parameters, i};
         // HLSL needs no semicolon after these.
-        if (token == "{" && (mentions(tokens.first(i), "cbuffer") || mentions(tokens.first(i), "tbuffer")))
+        if (token == "{" && std::ranges::any_of(tokens.first(i), [](const Token& t) {
+                return t.is_any({"cbuffer", "tbuffer", "namespace", "technique", "technique10", "technique11"});
+            }))
             return {tokens.first(next_outside(tokens, i))};
     }
     return {tokens};
@@ -67,6 +72,10 @@ std::vector<Declaration> declarations_of(TokenSpan tokens) {
     return found;
 }
 
+bool defines_function(TokenSpan tokens, std::string_view name) {
+    return std::ranges::count(declarations_of(tokens), name, &Declaration::function_name) > 0;
+}
+
 void check_brackets(TokenSpan tokens) {
     constexpr std::size_t max_depth = 256;
     std::vector<const Token*> open;
@@ -83,6 +92,56 @@ void check_brackets(TokenSpan tokens) {
         open.pop_back();
     }
     if (!open.empty()) throw error_at(*open.back(), fmt::format("this '{}' is never closed", open.back()->text));
+}
+
+bool may_write(TokenSpan tokens, std::string_view name) {
+    std::unordered_set<std::string_view> writers{"modf", "frexp"};
+    for (const Declaration& declaration : declarations_of(tokens)) {
+        const TokenSpan signature = declaration.tokens.first(declaration.body);
+        if (mentions(signature, "out") || mentions(signature, "inout")) writers.insert(declaration.function_name());
+    }
+    std::vector<std::string_view> callees;
+    for (std::size_t i = 0; i < tokens.size(); ++i) {
+        const Token& before = token_at(tokens, i - 1);
+        if (tokens[i] == "(") callees.push_back(before.text);
+        if (tokens[i] == ")" && !callees.empty()) callees.pop_back();
+        if (tokens[i] != name) continue;
+        std::size_t next = i + 1;
+        while (token_at(tokens, next).is_any({".", "["}))
+            next = tokens[next] == "." ? next + 2 : closing_bracket(tokens, next) + 1;
+        const Token& after = token_at(tokens, next);
+        if (before.is_any({"++", "--"}) ||
+            after.is_any({"=", "+=", "-=", "*=", "/=", "%=", "|=", "&=", "^=", "<<=", ">>=", "++", "--"}))
+            return true;
+        if (before.is_any({"(", ","}) && after.is_any({",", ")"}) && !callees.empty() &&
+            writers.contains(callees.back()))
+            return true;
+    }
+    return false;
+}
+
+void keep_reachable_functions(Code& code, const std::vector<std::string_view>& roots) {
+    const Tokens original = std::exchange(code.tokens, {});
+    const std::vector<Declaration> declarations = declarations_of(original);
+    std::unordered_multimap<std::string_view, TokenSpan> unreached;
+    std::vector<std::string_view> to_visit = roots;
+    const auto visit_later = [&](TokenSpan tokens) {
+        for (std::size_t i = 0; i < tokens.size(); ++i)
+            if (token_at(tokens, i + 1) == "(") to_visit.push_back(tokens[i].text);
+    };
+    for (const Declaration& declaration : declarations) {
+        if (declaration.is_function())
+            unreached.emplace(declaration.function_name(), declaration.tokens);
+        else
+            visit_later(declaration.tokens);
+    }
+    while (!to_visit.empty()) {
+        const std::string_view name = to_visit.back();
+        to_visit.pop_back();
+        while (const auto function = unreached.extract(name)) visit_later(function.mapped());
+    }
+    for (const Declaration& declaration : declarations)
+        if (!unreached.contains(declaration.function_name())) append(code.tokens, declaration.tokens);
 }
 
 void supply_declarations(Code& code, std::string_view declarations) {
@@ -110,4 +169,4 @@ void supply_declarations(Code& code, std::string_view declarations) {
     code.tokens.insert(code.tokens.begin(), supplied.begin(), supplied.end());
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline shader_import

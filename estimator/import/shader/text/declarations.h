@@ -5,7 +5,7 @@
 
 #include "estimator/import/shader/text/token.h"
 
-namespace drawcost {
+namespace drawcost::inline shader_import {
 
 /// One statement at global scope, or one member of a block.
 struct Declaration {
@@ -25,10 +25,18 @@ struct Declaration {
 /// Splits preprocessed GLSL, HLSL or Godot code. Every token is in one declaration.
 [[nodiscard]] std::vector<Declaration> declarations_of(TokenSpan tokens);
 
+[[nodiscard]] bool defines_function(TokenSpan tokens, std::string_view name);
+
 /// Throws InputError at a bracket that has no partner, as in a file that is cut off, or that nests too deep.
 void check_brackets(TokenSpan tokens);
+
+/// Whether `name` is assigned to, or may be by a function that it is passed to.
+[[nodiscard]] bool may_write(TokenSpan tokens, std::string_view name);
+
+/// Removes the functions that are not `roots` and that nothing else leads to.
+void keep_reachable_functions(Code& code, const std::vector<std::string_view>& roots);
 
 /// Puts before `code` those of `declarations` that it uses and does not make itself.
 void supply_declarations(Code& code, std::string_view declarations);
 
-}  // namespace drawcost
+}  // namespace drawcost::inline shader_import

@@ -6,7 +6,7 @@
 #include <optional>
 #include <utility>
 
-namespace drawcost {
+namespace drawcost::inline shader_import {
 namespace {
 
 constexpr int max_call_depth = 200;
@@ -134,7 +134,7 @@ std::vector<Tokens> Macros::read_arguments(Input& input, const Token& name, cons
         spend(0, name);
         if (*token == "(") ++depth;
         if (*token == ")" && depth-- == 0) break;
-        if (*token == "," && depth == 0 && !(variadic && arguments.size() == wanted))
+        if (*token == "," && depth == 0 && (!variadic || arguments.size() != wanted))
             arguments.emplace_back();
         else
             arguments.back().push_back(*token);
@@ -192,4 +192,4 @@ Tokens Macros::substitute(const Token& name, const Macro& macro, const std::vect
     return out;
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline shader_import

@@ -9,7 +9,7 @@
 
 #include "estimator/import/shader/text/token.h"
 
-namespace drawcost {
+namespace drawcost::inline shader_import {
 
 /// The most tokens that macros and includes may produce for one program.
 inline constexpr std::size_t max_expanded_tokens = 8'000'000;
@@ -29,6 +29,7 @@ public:
     [[nodiscard]] bool is_defined(std::string_view name) const;
 
     void expand(const Reader& read, Tokens& out) { expand(read, out, false); }
+    [[nodiscard]] Tokens expand(TokenSpan tokens) { return expand_all(tokens, false); }
     /// For the line of an `#if` or an `#include`: also resolves `defined`.
     [[nodiscard]] Tokens expand_directive(TokenSpan line) { return expand_all(line, true); }
 
@@ -57,4 +58,4 @@ private:
     int depth_ = 0;
 };
 
-}  // namespace drawcost
+}  // namespace drawcost::inline shader_import

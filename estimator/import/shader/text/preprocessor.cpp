@@ -10,7 +10,7 @@
 #include "estimator/import/shader/text/condition.h"
 #include "estimator/import/shader/text/macros.h"
 
-namespace drawcost {
+namespace drawcost::inline shader_import {
 namespace {
 
 class Preprocessor {
@@ -126,16 +126,20 @@ private:
     }
 
     std::optional<TokenSpan> find(const IncludeName& include, const Token& at) {
-        if (at.file && include.name.find("://") == std::string::npos) {
-            if (const auto path = sources_->find_include(include.name, include.angled, at.file->path())) {
-                try {
-                    return sources_->open(*path).tokens;
-                } catch (const InputError& error) {
-                    throw error.where().line > 0 ? error : error_at(at, *path + " " + error.reason());
-                }
-            }
+        const auto found = sources_->find_include(include.name, include.angled, at.where().file);
+        try {
+            if (!found)
+                return hooks_->supply_include ? hooks_->supply_include(include.name, at, result_.assumptions)
+                                              : std::nullopt;
+            if (found->guessed && wanted_)
+                note_once(result_.assumptions,
+                          {"include-path", fmt::format("'{}' is taken to be {} (set -I)", include.name, found->path),
+                           at.where()});
+            return sources_->open(found->path).tokens;
+        } catch (const InputError& error) {
+            if (error.where().line > 0) throw;
+            throw error_at(at, error.what());
         }
-        return hooks_->supply_include ? hooks_->supply_include(include.name, at) : std::nullopt;
     }
 
     void include(const Token& at, TokenSpan rest, bool required) {
@@ -191,4 +195,4 @@ Preprocessed preprocess(const std::vector<TokenSpan>& parts, const std::vector<s
     return preprocessor.finish();
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline shader_import

@@ -5,10 +5,11 @@
 #include <string>
 #include <vector>
 
+#include "estimator/asset/assumption.h"
 #include "estimator/import/shader/text/sources.h"
 #include "estimator/import/shader/text/token.h"
 
-namespace drawcost {
+namespace drawcost::inline shader_import {
 
 inline constexpr std::size_t max_include_depth = 64;
 
@@ -23,7 +24,8 @@ struct IncludeName {
 /// What a dialect adds to the preprocessor.
 struct PreprocessorHooks {
     /// The text of an include that is not in the usual places, or nothing. The tokens must outlive the result.
-    std::function<std::optional<TokenSpan>(const std::string& name, const Token& at)> supply_include;
+    std::function<std::optional<TokenSpan>(const std::string& name, const Token& at, std::vector<Assumption>&)>
+        supply_include;
     /// For a directive that starts one stage's part of a file, whether that part is wanted.
     std::function<std::optional<bool>(TokenSpan directive)> starts_part;
 };
@@ -32,6 +34,7 @@ struct Preprocessed {
     Code code;
     /// The `#extension` and `#pragma` lines, for the compiler.
     std::vector<TokenSpan> directives;
+    std::vector<Assumption> assumptions;
 };
 
 /// Runs `parts` through one C preprocessor. glslang's own will not do: dialects are adapted between preprocessing and
@@ -40,4 +43,4 @@ struct Preprocessed {
 [[nodiscard]] Preprocessed preprocess(const std::vector<TokenSpan>& parts, const std::vector<std::string>& defines,
                                       Sources& sources, const PreprocessorHooks& hooks = {});
 
-}  // namespace drawcost
+}  // namespace drawcost::inline shader_import

@@ -6,7 +6,9 @@
 #include <filesystem>
 #include <utility>
 
-namespace drawcost {
+#include "estimator/platform/find_files.h"
+
+namespace drawcost::inline shader_import {
 namespace {
 
 namespace fs = std::filesystem;
@@ -70,21 +72,34 @@ const SourceText& Sources::open(const std::string& path) {
     return known != texts_.end() ? known->second : add(files_->read(path));
 }
 
-std::optional<std::string> Sources::find_include(std::string_view name, bool angled, const std::string& from) const {
+std::optional<FoundInclude> Sources::find_include(std::string_view name, bool angled, const std::string& from) const {
+    if (name.find("://") != std::string_view::npos) return std::nullopt;
     std::vector<fs::path> folders(include_folders_.begin(), include_folders_.end());
     folders.insert(angled ? folders.end() : folders.begin(), fs::path(from).parent_path());
     for (const fs::path& folder : folders)
-        if (std::string path = joined(folder, name); files_->exists(path)) return path;
-    return find_above(from, name);
+        if (std::string path = joined(folder, name); files_->exists(path)) return FoundInclude{std::move(path)};
+
+    const std::string language = extension_of(from).starts_with(".hlsl") ? "hlsl" : "glsl";
+    std::vector<std::string> guesses{std::string(name)};
+    for (const std::string folder : {"include/", "includes/"}) {
+        guesses.push_back(joined(folder, name));
+        guesses.push_back(joined(folder + language, name));
+    }
+    std::optional<std::string> guess = find_above(from, guesses);
+    if (!guess && from != root_) guess = find_above(root_, guesses);
+    return guess ? std::optional(FoundInclude{*guess, true}) : std::nullopt;
 }
 
-std::optional<std::string> Sources::find_above(const std::string& from, std::string_view name) const {
+std::optional<std::string> Sources::find_above(const std::string& from, const std::vector<std::string>& names) const {
     std::error_code ignored;
     fs::path folder = fs::path(from).parent_path();
     // Paths stay relative when the user's are; the absolute one only says when to stop.
     for (fs::path rest = fs::absolute(from, ignored).lexically_normal().parent_path(); rest.has_relative_path();
-         rest = rest.parent_path(), folder /= "..")
-        if (std::string path = joined(folder, name); files_->exists(path)) return path;
+         rest = rest.parent_path(), folder /= "..") {
+        for (const std::string& name : names)
+            if (std::string path = joined(folder, name); files_->exists(path)) return path;
+        if (files_->exists(joined(folder, "drawcost.toml")) || files_->exists(joined(folder, ".git"))) break;
+    }
     return std::nullopt;
 }
 
@@ -96,4 +111,4 @@ std::vector<std::string> Sources::paths() const {
     return paths;
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline shader_import

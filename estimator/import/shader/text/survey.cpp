@@ -4,14 +4,14 @@
 
 #include "estimator/import/shader/text/preprocessor.h"
 
-namespace drawcost {
+namespace drawcost::inline shader_import {
 namespace {
 
 const SourceText* included_by(TokenSpan directive, const SourceText& text, Sources& sources) {
     const std::optional<IncludeName> include = include_name(directive.subspan(2));
-    const auto path = include ? sources.find_include(include->name, include->angled, text.path()) : std::nullopt;
+    const auto found = include ? sources.find_include(include->name, include->angled, text.path()) : std::nullopt;
     try {
-        return path ? &sources.open(*path) : nullptr;
+        return found ? &sources.open(found->path) : nullptr;
     } catch (const InputError&) {
         return nullptr;  // The preprocessor reports it, should the line turn out to count.
     }
@@ -32,6 +32,9 @@ void Survey::add(const SourceText& text, Sources& sources, std::size_t depth) {
     if (depth > max_include_depth || !seen_.insert(&text).second) return;
     words.add(text.tokens);
     for (std::size_t i = 0; i < text.tokens.size(); ++i) {
+        const Token& before = token_at(text.tokens, i - 1);
+        if (text.tokens[i].is_word() && before.is_word() && !before.is_any({"return", "else"}))
+            declared.add(text.tokens[i].text);
         if (!text.tokens[i].starts_directive()) continue;
         const TokenSpan line = line_from(text.tokens, i);
         const Token& name = token_at(line, 1);
@@ -46,6 +49,10 @@ void Survey::add(const SourceText& text, Sources& sources, std::size_t depth) {
     }
 }
 
+bool Survey::expects_any(std::initializer_list<std::string_view> names) const {
+    return std::ranges::any_of(names, [this](std::string_view name) { return words.has(name) && !declared.has(name); });
+}
+
 bool Survey::may_paste(std::string_view name) const {
     for (std::size_t split = 1; pastes_tokens_ && split < name.size(); ++split)
         if (words.has(name.substr(0, split)) && words.has(name.substr(split))) return true;
@@ -58,4 +65,4 @@ TokenSpan Survey::find_directive(std::initializer_list<std::string_view> start) 
     return {};
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline shader_import

@@ -7,7 +7,7 @@
 
 #include "estimator/import/shader/text/sources.h"
 
-namespace drawcost {
+namespace drawcost::inline shader_import {
 
 bool Token::is_any(std::initializer_list<std::string_view> choices) const {
     return std::ranges::find(choices, text) != choices.end();
@@ -77,4 +77,4 @@ void Code::rename(std::string_view from, std::string to) {
         if (token == from) token.text = kept;
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline shader_import

@@ -12,7 +12,8 @@
 
 #include "models/base/input_error.h"
 
-namespace drawcost {
+// The inline namespace keeps plain names such as Token and Program from clashing with other layers' when linking.
+namespace drawcost::inline shader_import {
 
 struct SourceText;
 
@@ -70,4 +71,4 @@ private:
     std::shared_ptr<std::deque<std::string>> added_ = std::make_shared<std::deque<std::string>>();
 };
 
-}  // namespace drawcost
+}  // namespace drawcost::inline shader_import

@@ -4,7 +4,7 @@
 #include "estimator/import/shader/text/sources.h"
 #include "estimator/import/shader/text/token.h"
 
-namespace drawcost {
+namespace drawcost::inline shader_import {
 namespace {
 
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
@@ -134,4 +134,4 @@ private:
 
 Tokens tokenize(std::string_view text, const SourceText* file) { return Scanner(text, file).run(); }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline shader_import

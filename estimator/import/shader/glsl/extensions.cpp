@@ -1,4 +1,4 @@
-#include "estimator/import/shader/glsl/mobile_extensions.h"
+#include "estimator/import/shader/glsl/extensions.h"
 
 #include <fmt/core.h>
 
@@ -9,7 +9,7 @@
 #include "estimator/import/shader/glsl/style.h"
 #include "estimator/import/shader/text/declarations.h"
 
-namespace drawcost {
+namespace drawcost::inline shader_import {
 namespace {
 
 constexpr std::string_view tile_input = "drawcost_color_buffer";
@@ -52,17 +52,6 @@ std::vector<Variable> variables_of(const Declaration& declaration) {
              is_float_type(type)});
     }
     return variables;
-}
-
-bool is_assigned(TokenSpan tokens, std::string_view name) {
-    for (std::size_t i = 0; i < tokens.size(); ++i) {
-        if (tokens[i] != name) continue;
-        std::size_t next = i + 1;
-        while (token_at(tokens, next).is_any({".", "["}))
-            next = tokens[next] == "." ? next + 2 : closing_bracket(tokens, next) + 1;
-        if (token_at(tokens, next).is_any({"=", "+=", "-=", "*=", "/=", "|=", "&=", "^=", "++", "--"})) return true;
-    }
-    return false;
 }
 
 class TileRewriter {
@@ -147,7 +136,7 @@ private:
         for (const Declaration& member : declarations_of(tokens.subspan(open + 1, close - open - 1))) {
             for (Variable variable : variables_of(member)) {
                 if (!mentions(rest, variable.name)) continue;
-                const bool written = writable && (!readable || is_assigned(rest, variable.name));
+                const bool written = writable && (!readable || may_write(rest, variable.name));
                 if (!instance.empty()) variable.name = member_name(instance, variable.name);
                 const std::string storage = written ? fmt::format("layout(location = {}) out", next_location_++) : "";
                 append(code_->tokens,
@@ -183,14 +172,16 @@ private:
 
 /// Drops a layout qualifier that takes no value, with its comma, or with the whole `layout()` if it is alone.
 void drop_qualifier(Tokens& tokens, std::string_view qualifier) {
+    bool in_layout = false;
     for (std::size_t i = 2; i + 1 < tokens.size(); ++i) {
+        in_layout = tokens[i - 2] == "layout" || (in_layout && tokens[i - 1] != ")");
         if (tokens[i] != qualifier) continue;
         const auto at = tokens.begin() + static_cast<std::ptrdiff_t>(i);
         if (tokens[i - 2] == "layout" && tokens[i + 1] == ")")
-            tokens.erase(at - 2, at + 2);
+            tokens.erase(at - 2, at + (token_at(tokens, i + 2) == "in" && token_at(tokens, i + 3) == ";" ? 4 : 2));
         else if (tokens[i - 2] == "layout")
             tokens.erase(at, at + 2);
-        else if (tokens[i - 1] == ",")
+        else if (tokens[i - 1] == "," && in_layout)
             tokens.erase(at - 1, at + 1);
     }
 }
@@ -234,18 +225,24 @@ void replace_multiview(Code& code, std::vector<Assumption>& assumptions) {
 }  // namespace
 
 bool is_replaced_extension(std::string_view name) {
-    constexpr std::array<std::string_view, 5> parts{"_shader_framebuffer_fetch", "_shader_pixel_local_storage",
-                                                    "_EGL_image_external", "GL_OVR_multiview", "GL_GOOGLE_"};
+    constexpr std::array<std::string_view, 8> parts{"_shader_framebuffer_fetch",
+                                                    "_shader_pixel_local_storage",
+                                                    "_EGL_image_external",
+                                                    "GL_OVR_multiview",
+                                                    "GL_GOOGLE_",
+                                                    "GL_EXT_descriptor_heap",
+                                                    "GL_EXT_shader_quad_control",
+                                                    "GL_EXT_ray_tracing"};
     return std::ranges::any_of(parts, [&](std::string_view part) { return name.find(part) != std::string_view::npos; });
 }
 
-void replace_mobile_extensions(Code& code, std::string_view input_keyword, std::vector<Assumption>& assumptions) {
-    if (reads_tile(code.tokens)) {
-        drop_qualifier(code.tokens, "noncoherent");
-        TileRewriter(code, input_keyword).run();
-    }
+void replace_extensions(Code& code, std::string_view input_keyword, std::vector<Assumption>& assumptions) {
+    // These do not change the cost.
+    for (const std::string_view qualifier : {"noncoherent", "descriptor_heap", "full_quads", "quad_derivatives"})
+        drop_qualifier(code.tokens, qualifier);
+    if (reads_tile(code.tokens)) TileRewriter(code, input_keyword).run();
     replace_external_samplers(code, assumptions);
     replace_multiview(code, assumptions);
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline shader_import

@@ -1,0 +1,93 @@
+#include "estimator/import/shader/glsl/targets.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "estimator/import/shader/glsl/extensions.h"
+
+namespace drawcost::inline shader_import {
+namespace {
+
+/// With these, GLSL 4.00 has all that most 4.50 shaders use.
+constexpr std::array<std::string_view, 4> shortcut_extensions{
+    "GL_ARB_shading_language_420pack", "GL_ARB_separate_shader_objects", "GL_ARB_enhanced_layouts",
+    "GL_ARB_shading_language_packing"};
+
+/// An extension that glslang lacks is a fault only if the shader goes on to use it, so none is required.
+std::vector<std::string_view> extensions_of(const Preprocessed& text) {
+    std::vector<std::string_view> names;
+    for (const TokenSpan line : text.directives) {
+        const std::string_view name = token_at(line, 2).text;
+        if (line[1] == "extension" && name != "all" && line.back() != "disable" && !is_replaced_extension(name))
+            names.push_back(name);
+    }
+    return names;
+}
+
+bool may_need_version_450(const Token& token, Stage stage) {
+    const std::string_view word = token.text;
+    if (!token.is_word()) return false;
+    if (word.starts_with("dFd") || word.starts_with("fwidth"))
+        return word.ends_with("Fine") || word.ends_with("Coarse");
+    if (word.starts_with("gl_Base") || word.starts_with("textureQuery") ||
+        token.is_any({"textureSamples", "imageSamples", "gl_HelperInvocation", "gl_CullDistance", "gl_DrawID"}))
+        return true;
+    return stage != Stage::compute &&
+           (word.find("image") <= 1 || word.starts_with("atomic") ||
+            token.is_any({"buffer", "early_fragment_tests", "gl_ViewportIndex", "gl_Layer"}));
+}
+
+/// glslang spends 60 ms on the built-in functions of 4.50 before a process's first shader, and under half of that on
+/// those of 4.00. The code is the same. A shortcut that fails costs that time twice, so it must seldom be tried in
+/// vain.
+bool has_shortcut(const Preprocessed& text, Stage stage) {
+    const auto is_built_in = [](std::string_view name) { return std::ranges::count(shortcut_extensions, name) > 0; };
+    return std::ranges::all_of(extensions_of(text), is_built_in) &&
+           std::ranges::none_of(text.code.tokens,
+                                [&](const Token& token) { return may_need_version_450(token, stage); });
+}
+
+}  // namespace
+
+std::vector<Target> targets_for(GlslVersion own, const Preprocessed& text, const GlslStyle& style, Stage stage) {
+    std::vector<Target> targets;
+    const auto add = [&](const Target& target) {
+        if (std::ranges::count(targets, target) == 0) targets.push_back(target);
+    };
+    // Drivers accept more than a version promises, and engines rely on that; so after its own version, a later one.
+    const GlslVersion later = own.is_es() ? glsl_es_320 : std::max(own, glsl_450);
+    const auto add_versions = [&](FrontEnd front_end, GlslVersion first) {
+        if (first >= glsl_450 && has_shortcut(text, stage))
+            add({front_end, stage == Stage::compute ? glsl_430 : glsl_400, true});
+        add({front_end, first});
+        add({front_end, later});
+    };
+    // Desktop GLSL keeps `mediump` only by Vulkan's rules.
+    if (style.needs_vulkan || (own.suits_vulkan() && !style.needs_opengl) ||
+        (!own.is_es() && style.has_low_precision && !style.has_fixed_function_state))
+        add_versions(FrontEnd::vulkan, own.is_es() ? std::max(own, glsl_es_310) : later);
+    if (!style.needs_vulkan) add_versions(FrontEnd::opengl, own);
+    return targets;
+}
+
+std::vector<std::string> header_for(const Target& target, const Preprocessed& text, const GlslStyle& style,
+                                    Stage stage) {
+    const GlslVersion version = target.version;
+    std::string_view profile;
+    if (version.number >= 150) profile = style.has_fixed_function_state ? "compatibility" : "core";
+    if (version.is_es()) profile = version.is_modern() ? "es" : "";
+    std::vector<std::string> header{fmt::format("#version {} {}", version.number, profile)};
+
+    std::vector<std::string_view> extensions = extensions_of(text);
+    if (target.is_shortcut) extensions.assign(shortcut_extensions.begin(), shortcut_extensions.end());
+    for (const std::string_view name : extensions) header.push_back(fmt::format("#extension {} : enable", name));
+    for (const TokenSpan line : text.directives)
+        if (line[1] == "pragma" && token_at(line, 2).text.starts_with("use_") && target.front_end == FrontEnd::vulkan)
+            header.push_back(spelling(line));
+    if (version.is_es() && stage == Stage::fragment) header.emplace_back("precision highp float;");
+    return header;
+}
+
+}  // namespace drawcost::inline shader_import

@@ -1,0 +1,107 @@
+#include "estimator/import/shader/hlsl/dxc_features.h"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <utility>
+
+#include "estimator/import/shader/spirv/debug_info.h"
+#include "estimator/import/shader/text/declarations.h"
+#include "estimator/import/shader/text/macros.h"
+
+namespace drawcost::inline shader_import {
+namespace {
+
+constexpr std::array<std::string_view, 5> missing_intrinsics{
+    "NonUniformResourceIndex(index) (index)",
+    "select(test, first, second) ((test) ? (first) : (second))",
+    "and(first, second) ((first) && (second))",
+    "or(first, second) ((first) || (second))",
+    "CheckAccessFullyMapped(status) drawcost_tile_is_resident",
+};
+
+void expand_intrinsics(Code& code) {
+    Macros macros(code);
+    std::vector<Tokens> definitions;
+    for (const std::string_view intrinsic : missing_intrinsics) {
+        Tokens definition = tokenize(intrinsic);
+        const std::string_view name = definition.front().text;
+        if (mentions(code.tokens, name) && !defines_function(code.tokens, name))
+            macros.define(definitions.emplace_back(std::move(definition)));
+    }
+    if (definitions.empty()) return;
+    code.tokens = macros.expand(code.tokens);
+    supply_declarations(code, "uniform bool drawcost_tile_is_resident;");
+}
+
+/// The arguments that glslang knows of a texture method; after them come a level clamp and a residency status.
+std::size_t known_arguments(const Token& method) {
+    if (method.is_any({"Sample", "Load"})) return 3;
+    if (method.is_any({"SampleBias", "SampleLevel", "SampleCmp", "SampleCmpLevelZero"})) return 4;
+    return method == "SampleGrad" ? 5 : 0;
+}
+
+void drop_tiled_resource_arguments(Code& code, std::vector<Assumption>& assumptions) {
+    Tokens& tokens = code.tokens;
+    for (std::size_t method = 1; method + 1 < tokens.size(); ++method) {
+        std::size_t left = tokens[method - 1] == "." && tokens[method + 1] == "(" ? known_arguments(tokens[method]) : 0;
+        if (left == 0) continue;
+        const std::size_t close = closing_bracket(tokens, method + 1);
+        std::size_t at = method + 2;
+        for (; at < close && (tokens[at] != "," || --left > 0); ++at)
+            if (tokens[at].is_any({"(", "[", "{"})) at = closing_bracket(tokens, at);
+        if (at >= close) continue;
+        note_once(assumptions,
+                  {"tiled-resource", "a texture read's level clamp and residency status are taken to be free",
+                   tokens[method].where()});
+        tokens.erase(tokens.begin() + static_cast<std::ptrdiff_t>(at),
+                     tokens.begin() + static_cast<std::ptrdiff_t>(close));
+    }
+}
+
+/// `0.xxx` is a swizzle of a number, and `1.0h` would make glslang use a type that it is not set to allow.
+void respell_numbers(Code& code) {
+    const Tokens original = std::exchange(code.tokens, {});
+    for (Token token : original) {
+        if (token.kind != TokenKind::number) {
+            code.tokens.push_back(token);
+            continue;
+        }
+        const std::size_t dot = token.text.rfind('.');
+        const std::string_view last = dot == std::string_view::npos ? "" : token.text.substr(dot + 1);
+        if (!last.empty() && last.find_first_not_of("xr") == std::string_view::npos) {
+            append(code.tokens, code.write(fmt::format("({}).{}", token.text.substr(0, dot), last), token));
+            continue;
+        }
+        if (token.text.ends_with('h') || token.text.ends_with('H')) token.text.remove_suffix(1);
+        code.tokens.push_back(token);
+    }
+}
+
+void avoid_keywords(Code& code) {
+    for (std::size_t i = 1; i < code.tokens.size(); ++i) {
+        const Token& type = code.tokens[i - 1];
+        if (code.tokens[i] == "texture" && (type == ">" || type.text.starts_with("Texture")))
+            code.rename("texture", fmt::format("{}texture", renamed_prefix));
+    }
+}
+
+/// An effect's techniques only name its entry points.
+void drop_techniques(Code& code) {
+    const Tokens original = std::exchange(code.tokens, {});
+    for (const Declaration& declaration : declarations_of(original))
+        if (!declaration.tokens.front().is_any({"technique", "technique10", "technique11"}))
+            append(code.tokens, declaration.tokens);
+}
+
+}  // namespace
+
+void replace_dxc_features(Code& code, std::vector<Assumption>& assumptions) {
+    drop_techniques(code);
+    expand_intrinsics(code);
+    drop_tiled_resource_arguments(code, assumptions);
+    respell_numbers(code);
+    avoid_keywords(code);
+}
+
+}  // namespace drawcost::inline shader_import

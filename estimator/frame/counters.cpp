@@ -1,15 +1,8 @@
 #include "estimator/frame/counters.h"
 
+#include "estimator/frame/add_fields.h"
+
 namespace drawcost {
-namespace {
-
-template <class Sum, class... Fields>
-Sum& add_fields(Sum& sum, const Sum& other, Fields... fields) {
-    ((sum.*fields += other.*fields), ...);
-    return sum;
-}
-
-}  // namespace
 
 PrimitiveCounts& PrimitiveCounts::operator+=(const PrimitiveCounts& other) {
     using P = PrimitiveCounts;
@@ -34,8 +27,8 @@ CacheCounts& CacheCounts::operator+=(const CacheCounts& other) {
 }
 
 Counters& Counters::operator+=(const Counters& other) {
-    for (const Unit unit : all_units) shader_cycles[unit] += other.shader_cycles[unit];
-    for (std::size_t limit = 0; limit < limited_by.size(); ++limit) limited_by.at(limit) += other.limited_by.at(limit);
+    add_items(shader_cycles.units, other.shader_cycles.units);
+    add_items(limited_by, other.limited_by);
     using C = Counters;
     return add_fields(*this, other, &C::draw_calls, &C::primitives, &C::positions_shaded, &C::varyings_shaded,
                       &C::compute_threads, &C::rasterized, &C::shaded, &C::late_depth_fragments, &C::samples_passed,

@@ -1,0 +1,83 @@
+#pragma once
+
+// What the rasteriser draws. Clip space has x and y from -w to w, with y up, and depth from 0 to w. Pixels count from
+// the top left. Vertices snap to 1/256 of a pixel, and an edge belongs to the triangle below it or to its right.
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "estimator/asset/frame.h"
+#include "estimator/frame/counts.h"
+#include "estimator/frame/raster/raster_mesh.h"
+
+namespace drawcost::raster {
+
+/// A texture that is read at a mesh's own coordinates.
+struct MappedTexture {
+    std::size_t slot = 0;  ///< In DrawCounts::textures.
+    std::size_t id = 0;    ///< The same wherever the same memory is meant.
+    TextureLayout layout;
+    Sampler sampler;
+    int anisotropy = 1;
+    std::size_t uv = 0;  ///< In Style::uv_sets.
+    UvTransform transform;
+};
+
+struct AlphaTest {
+    const AlphaMap* map = nullptr;  ///< Null stands for a chequerboard that is half empty.
+    float least = 0;                ///< The lowest alpha that passes, out of 255.
+    MappedTexture texture;
+};
+
+/// What a draw does to the fragments that wait beneath it.
+enum class Occlusion : std::uint8_t {
+    hides,    ///< It removes them, and can be removed in turn.
+    punches,  ///< It removes them, but is always shaded itself.
+    commits,  ///< They must be shaded first, as must the draw.
+};
+
+struct Style {
+    CullMode cull = CullMode::back;
+    DepthTest depth_test = DepthTest::less;
+    bool depth_write = true;
+    bool late_test = false;  ///< Every fragment is shaded before its depth is tested.
+    Occlusion occlusion = Occlusion::hides;
+    std::vector<std::size_t> uv_sets;  ///< In RasterMesh::uv_sets.
+    std::optional<AlphaTest> alpha_test;
+    std::vector<MappedTexture> textures;
+    std::size_t texture_slots = 0;
+};
+
+/// One copy of a mesh.
+struct Item {
+    const RasterMesh* mesh = nullptr;
+    std::uint32_t style = 0;
+    std::uint32_t draw = 0;  ///< Whose counts it adds to. Items of one draw have one style.
+    glm::mat4 to_clip{1};
+    bool mirrored = false;  ///< Its front faces are clockwise.
+};
+
+/// 2x2 pixels that run the fragment shader, unless hidden-surface removal spares them.
+struct ShadedQuad {
+    std::uint16_t x = 0;  ///< Of its top left pixel.
+    std::uint16_t y = 0;
+    std::uint8_t lanes = 0;  ///< Bits 0 to 3: top left, top right, bottom left, bottom right.
+};
+
+/// Told of one triangle's quads in one region. Calls for one pixel come in drawing order; others may be concurrent.
+using QuadObserver = std::function<void(std::uint32_t draw, std::span<const ShadedQuad> quads)>;
+
+struct Job {
+    SourceLocation where;  ///< To blame for work past the limit.
+    Resolution size;
+    int samples = 1;  ///< 1, 2, 4 or 8.
+    VertexReuse reuse;
+    std::span<const Style> styles;
+    std::span<const Item> items;  ///< In drawing order.
+    QuadObserver observer;
+};
+
+}  // namespace drawcost::raster

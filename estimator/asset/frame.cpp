@@ -1,6 +1,7 @@
 #include "estimator/asset/frame.h"
 
 #include <cmath>
+#include <glm/geometric.hpp>
 
 #include "models/base/names.h"
 
@@ -11,6 +12,14 @@ Resolution Attachment::size_at(Resolution frame) const {
         return std::clamp(static_cast<int>(std::lround(side * scale)), 1, Resolution::max_side);
     };
     return size.value_or(Resolution{scaled(frame.width), scaled(frame.height)});
+}
+
+glm::mat4 looking_along(glm::vec3 position, glm::vec3 direction, glm::vec3 up) {
+    const glm::vec3 back = -glm::normalize(direction);
+    glm::vec3 right = glm::cross(up, back);
+    if (glm::length(right) < 1e-6F) right = glm::cross(std::abs(back.z) < 0.5F ? glm::vec3(0, 0, -1) : glm::vec3(0, 1, 0), back);
+    right = glm::normalize(right);
+    return {glm::vec4(right, 0), glm::vec4(glm::cross(back, right), 0), glm::vec4(back, 0), glm::vec4(position, 1)};
 }
 
 void Look::overlay(const Look& other) {

@@ -30,6 +30,9 @@ struct FrameScene {
     std::vector<std::shared_ptr<const AlphaMap>> alpha;  ///< Likewise; null unless an alpha test needs it.
 };
 
+/// The attachment that the display reads.
+inline constexpr std::string_view screen_attachment = "screen";
+
 struct Attachment {
     std::string name;
     SourceLocation where;
@@ -198,6 +201,9 @@ struct Pass {
 
 enum class Stereo : std::uint8_t { off, two_pass, multiview };
 inline constexpr std::array<std::string_view, 3> stereo_names{"off", "two_pass", "multiview"};
+
+/// The world matrix of a camera. `up` gives way to another axis when the camera looks along it.
+[[nodiscard]] glm::mat4 looking_along(glm::vec3 position, glm::vec3 direction, glm::vec3 up = {0, 1, 0});
 
 /// Views from all around what the frame draws.
 struct Orbit {

@@ -2,7 +2,15 @@
 
 #include <bit>
 
+#include "models/pipeline.h"
+
 namespace drawcost {
+
+VertexReuse reuse_of(const Pipeline& pipeline) {
+    return {static_cast<std::uint32_t>(pipeline.vertex_run_length),
+            static_cast<std::uint32_t>(pipeline.vertex_cache_size),
+            static_cast<std::uint32_t>(pipeline.vertex_batch_triangles)};
+}
 
 VertexCache::VertexCache(const VertexReuse& reuse, std::uint32_t end_vertex, std::uint32_t first_vertex)
     : shift_(std::countr_zero(std::bit_ceil(reuse.run_length))),

@@ -21,6 +21,9 @@ struct VertexReuse {
     bool operator==(const VertexReuse&) const = default;
 };
 
+struct Pipeline;
+[[nodiscard]] VertexReuse reuse_of(const Pipeline& pipeline);
+
 /// Replays one draw. Give it every triangle for position shading, or the visible ones for varying shading.
 class VertexCache {
 public:

@@ -12,8 +12,6 @@
 namespace drawcost {
 namespace {
 
-double aspect_of(Resolution size) { return real(size.width) / size.height; }
-
 class FrameCounter {
 public:
     FrameCounter(const FramePlan& plan, const Camera& view, const CountOptions& options, const FrameObserver& observer)

@@ -160,6 +160,7 @@ struct Correction {
 struct Calibration {
     struct Check {
         std::string name;
+        bool recorded = false;  ///< The estimate is the file's, so that later edits to the frame do not move it.
         FrameFigures measured;
         FrameFigures estimated;
         FrameFigures error;     ///< (estimated - measured) / measured, before the correction.

@@ -6,7 +6,9 @@
 
 namespace drawcost {
 
-/// The frame's cameras and its orbit, or else one camera that frames everything. `aspect` is width over height.
+[[nodiscard]] inline double aspect_of(Resolution size) { return static_cast<double>(size.width) / size.height; }
+
+/// The frame's cameras and its orbit, or else one camera that frames everything.
 [[nodiscard]] std::vector<Camera> frame_views(const FramePlan& plan, double aspect);
 
 /// The cameras of one pass in one view: one for each eye or cascade.

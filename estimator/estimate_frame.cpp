@@ -1,0 +1,69 @@
+#include "estimator/estimate_frame.h"
+
+#include "estimator/frame/assess.h"
+#include "estimator/frame/calibration.h"
+#include "estimator/frame/count_frame.h"
+#include "estimator/frame/views.h"
+#include "estimator/frame_programs.h"
+#include "models/base/names.h"
+
+namespace drawcost {
+namespace {
+
+FrameBudget budget_for(const Frame& frame, const FrameTarget& target) {
+    return {frame.fps.value_or(target.budget.fps), frame.clock_share.value_or(target.budget.clock_share),
+            frame.bandwidth_budget.value_or(target.budget.bandwidth)};
+}
+
+FrameFigures estimate_for(const Measurement& measurement, const Device& device) {
+    if (measurement.estimated) return *measurement.estimated;
+    const FrameTarget target{&device};
+    const Cost cost = estimate_frame(*measurement.frame, {&target, 1}).front().cost;
+    return {cost.clocks.value, cost.counters.read.total().real(), cost.counters.written.total().real()};
+}
+
+std::optional<Calibration> calibration_for(const Frame& frame, const Device& device) {
+    std::vector<Calibration::Check> checks;
+    for (const Measurement& measurement : frame.measurements)
+        if (lower_case(measurement.device) == device.name)
+            checks.push_back({measurement.name, measurement.estimated.has_value(), measurement.measured, estimate_for(measurement, device)});
+    if (checks.empty()) return std::nullopt;
+    return calibrate(std::move(checks));
+}
+
+}  // namespace
+
+std::vector<FrameCost> estimate_frame(const Frame& frame, std::span<const FrameTarget> targets) {
+    if (targets.empty()) return {};
+    FramePlan plan = plan_frame(frame);
+    std::vector<const Gpu*> gpus;
+    for (const FrameTarget& target : targets) gpus.push_back(target.device->gpu);
+    const std::vector<std::vector<ProgramCost>> programs = price_programs(plan, gpus);
+
+    std::vector<std::optional<Calibration>> calibrations;
+    std::vector<CountOptions> options;
+    std::vector<Assessment> assessments;
+    for (std::size_t i = 0; i < targets.size(); ++i) {
+        const Device& device = *targets[i].device;
+        const Pipeline& pipeline = device.gpu->pipeline;
+        const Correction correction = calibrations.emplace_back(calibration_for(frame, device)).value_or(Calibration{}).correction;
+        options.push_back(count_options(pipeline, frame.resolution.value_or(targets[i].resolution.value_or(device.screen))));
+        assessments.emplace_back(Pricing{plan, programs[i], {device, pipeline.guesses(Outlook::likely)}, correction}, budget_for(frame, targets[i]));
+    }
+
+    // Devices with the same options share each view's counts.
+    for (auto first = options.begin(); first != options.end(); ++first) {
+        if (std::find(options.begin(), first, *first) != first) continue;
+        for (const Camera& view : frame_views(plan, aspect_of(first->resolution))) {
+            const FrameCounts counts = count_frame(plan, view, *first);
+            for (std::size_t i = 0; i < targets.size(); ++i)
+                if (options[i] == *first) assessments[i].add_view(view.name, counts);
+        }
+    }
+
+    std::vector<FrameCost> costs;
+    for (std::size_t i = 0; i < targets.size(); ++i) costs.emplace_back(assessments[i].finish()).calibration = calibrations[i];
+    return costs;
+}
+
+}  // namespace drawcost

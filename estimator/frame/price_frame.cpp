@@ -1,0 +1,186 @@
+#include "estimator/frame/price_frame.h"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "estimator/frame/price_draw.h"
+
+namespace drawcost {
+namespace {
+
+/// The share of requests that find the bus full, when it is asked for `demand` times what it can move. This is the
+/// blocking chance of a queue that holds two requests.
+double stall_share(double demand) { return demand * demand / (1 + demand + demand * demand); }
+
+/// One of the two queues, as a part of a PricedDraw.
+struct Queue {
+    Cycles Counters::* clocks;
+    bool fragment;
+
+    [[nodiscard]] Bytes bytes(const PricedDraw& draw) const {
+        return fragment ? draw.counters.bytes() - draw.non_fragment_bytes : draw.non_fragment_bytes;
+    }
+    [[nodiscard]] bool has(Limit limit) const {
+        return fragment ? limit <= Limit::rasterizer : limit > Limit::rasterizer && limit < Limit::memory;
+    }
+};
+constexpr std::array<Queue, 2> queues{{{&Counters::non_fragment_queue, false}, {&Counters::fragment_queue, true}}};
+
+/// A queue of a pass takes as long as its work or its traffic. Draws share the wait by their bytes.
+void wait_for_memory(const Machine& machine, const Queue& queue, std::span<PricedDraw> draws) {
+    Cycles work;
+    Bytes bytes;
+    for (const PricedDraw& draw : draws) {
+        work += draw.counters.*queue.clocks;
+        bytes += queue.bytes(draw);
+    }
+    if (bytes.value == 0) return;
+    const Cycles transfer = machine.transfer_time(bytes);
+    for (PricedDraw& draw : draws) {
+        Counters& counters = draw.counters;
+        const double share = queue.bytes(draw) / bytes;
+        counters.bus += transfer * share;
+        counters.stalled_bytes += queue.bytes(draw).real() * stall_share(transfer / std::max(work, Cycles{1}));
+        if (transfer <= work) continue;
+        // Faster units would gain nothing, so the bus sets the pace of all that the queue does.
+        Cycles blamed = (transfer - work) * share;
+        counters.*queue.clocks += blamed;
+        for (std::size_t index = 0; index < limit_names.size(); ++index)
+            if (queue.has(static_cast<Limit>(index))) blamed += std::exchange(counters.limited_by.at(index), {});
+        counters[Limit::memory] += blamed;
+    }
+}
+
+/// A pass's own work: loading its tiles, and writing them back no faster than the pixel rate.
+PricedDraw price_attachments(const Machine& machine, const RenderPass& pass, const PassCounts& counts, Cycles drawing) {
+    PricedDraw priced;
+    Counters& out = priced.counters;
+    double loads = 0;
+    double stores = 0;
+    for (const AttachmentCost& attachment : pass.cost.attachments) {
+        out.read.attachments += attachment.loaded;
+        out.written.attachments += attachment.stored;
+        const double words = std::max(attachment.format.block_bytes / 4.0, 1.0);
+        if (attachment.loaded.value > 0) loads += words * counts.samples;
+        if (attachment.store != StoreOp::discard) stores += words * (attachment.store == StoreOp::store ? counts.samples : 1);
+    }
+    if (pass.cost.kind == PassKind::compute) {
+        priced.non_fragment_bytes = out.bytes();
+        return priced;
+    }
+    const Cycles one_layer{counts.pixels() / (machine.pipeline.pixels_per_clock * machine.device.cores)};
+    out.cores = one_layer * loads;
+    out.fragment_queue = std::max(out.cores, one_layer * stores - drawing);
+    out[Limit::fill_rate] = out.fragment_queue;
+    return priced;
+}
+
+void correct(Counters& counters, const Correction& correction) {
+    for (Cycles* clocks : {&counters.non_fragment_queue, &counters.fragment_queue, &counters.cores, &counters.bus})
+        *clocks = *clocks * correction.clocks;
+    for (Cycles& clocks : counters.limited_by) clocks = clocks * correction.clocks;
+    const double stall = share_of(counters.stalled_bytes, counters.bytes().real());
+    for (const auto& [traffic, factor] : {std::pair(&counters.read, correction.read), std::pair(&counters.written, correction.written)})
+        *traffic = {traffic->geometry * factor, traffic->textures * factor, traffic->attachments * factor, traffic->buffers * factor};
+    counters.stalled_bytes = stall * counters.bytes().real();
+}
+
+DrawCost described(const Batch& batch, const Shading& shading) {
+    const auto file_of = [&](Stage stage) { return shading.has(stage) ? shading.shader(stage).module->file : std::string(); };
+    DrawCost draw{.name = batch.draw->name, .where = batch.draw->where, .kind = batch.draw->kind, .blended = *shading.look.blend,
+                  .alpha_tested = shading.traits.discards, .vertex_shader = file_of(Stage::vertex),
+                  .fragment_shader = file_of(shading.has(Stage::compute) ? Stage::compute : Stage::fragment)};
+    if (const Placement* placement = batch.placement) {
+        const Mesh& mesh = shading.scene->scene.meshes[placement->mesh];
+        draw.name = placement->name.empty() ? mesh.name : placement->name;
+        if (draw.name.empty()) draw.name = fmt::format("mesh {}", placement->mesh);
+        if (mesh.primitives.size() > 1) draw.name += fmt::format("/{}", batch.primitive);
+        draw.material = shading.material->name;
+    }
+    return draw;
+}
+
+/// The bytes that one view of a pass reads at least once.
+struct WorkingSets {
+    WorkingSets(const FramePlan& plan, std::span<const Batch> batches, const PassCounts& counts) : first_use(batches.size()) {
+        std::vector<bool> seen(plan.meshes.size());
+        for (std::size_t i = 0; i < batches.size(); ++i) {
+            const Batch& batch = batches[i];
+            if (counts.draws[i].calls == 0) continue;
+            for (const TextureCounts& texture : counts.draws[i].textures) textures += real(texture.pass_lines) * cache_line_bytes / counts.views;
+            first_use[i] = !batch.placement || !seen[batch.mesh];
+            if (first_use[i]) meshes += mesh_bytes(batch, plan.shadings[batch.shading]);
+            if (batch.placement) seen[batch.mesh] = true;
+        }
+    }
+
+    double textures = 0;
+    double meshes = 0;
+    std::vector<bool> first_use;  ///< For each batch, of its mesh.
+};
+
+/// Fills in the pass's counters, and its draws too if `with_draws`.
+void price_pass(const Pricing& pricing, const FrameCounts& frame_counts, std::size_t index, RenderPass& pass, bool with_draws) {
+    const Machine& machine = pricing.machine;
+    const std::vector<Batch>& batches = pricing.plan.passes[index];
+    const PassCounts& counts = frame_counts.passes[index];
+    const WorkingSets sets(pricing.plan, batches, counts);
+    std::vector<PricedDraw> draws;
+    draws.reserve(batches.size() + 1);
+    Cycles drawing;
+    for (std::size_t i = 0; i < batches.size(); ++i) {
+        if (counts.draws[i].calls == 0) continue;
+        const Shading& shading = pricing.plan.shadings[batches[i].shading];
+        const DrawContext context{*pricing.plan.frame, frame_counts.resolution, machine, pass, batches[i], shading, pricing.programs[shading.program], counts.draws[i],
+                                  sets.textures, sets.first_use[i] ? 1 : machine.miss_chance(sets.meshes)};
+        PricedDraw& priced = draws.emplace_back();
+        if (with_draws) priced.textures = &pass.cost.draws.emplace_back(described(batches[i], shading)).textures;
+        if (batches[i].draw->kind == DrawKind::dispatch) {
+            price_dispatch(context, priced);
+        } else {
+            price_geometry(context, priced);
+            price_fragments(context, priced);
+        }
+        drawing += priced.counters.fragment_queue;
+    }
+    draws.push_back(price_attachments(machine, pass, counts, drawing));
+    if (with_draws) pass.cost.draws.push_back({.name = "(attachments)", .where = pass.cost.where});
+
+    for (const Queue& queue : queues) wait_for_memory(machine, queue, draws);
+    const Cycles starting{pass.cost.merged ? 0 : machine.guess[Unknown::pass_clocks]};
+    draws.back().counters.*queues.at(pass.cost.kind == PassKind::compute ? 0 : 1).clocks += starting;
+    draws.back().counters[Limit::overhead] += starting;
+
+    for (std::size_t i = 0; i < draws.size(); ++i) {
+        Counters& counters = draws[i].counters;
+        const double missed = counters.read.total().real() / cache_line_bytes;
+        counters.l2 = {missed + draws[i].cached_lines, missed};
+        correct(counters, pricing.correction);
+        pass.cost.cost.counters += counters;
+        if (with_draws) pass.cost.draws[i].cost.counters = counters;
+    }
+}
+
+}  // namespace
+
+Counters price_frame(const Pricing& pricing, const FrameCounts& counts, std::vector<PassCost>* passes) {
+    Counters total;
+    std::vector<RenderPass> arranged = arrange_passes(*pricing.plan.frame, counts, pricing.machine);
+    for (std::size_t index = 0; index < arranged.size(); ++index) {
+        price_pass(pricing, counts, index, arranged[index], passes != nullptr);
+        total += arranged[index].cost.cost.counters;
+        if (passes) passes->push_back(std::move(arranged[index].cost));
+    }
+    return total;
+}
+
+Cycles clocks_of(const Counters& counters, const Pricing& pricing) {
+    // The queues share the cores and the bus, so no overlap can beat either of those.
+    const Cycles sum = counters.non_fragment_queue + counters.fragment_queue;
+    const Cycles least = std::max({counters.non_fragment_queue, counters.fragment_queue, counters.cores, counters.bus});
+    const double overlap = pricing.plan.frame->overlap ? pricing.machine.guess[Unknown::queue_overlap] : 0;
+    return sum - std::max(sum - least, Cycles{}) * overlap;
+}
+
+}  // namespace drawcost

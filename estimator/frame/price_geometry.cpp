@@ -1,0 +1,189 @@
+#include <numeric>
+
+#include "estimator/frame/built_in_shaders.h"
+#include "estimator/frame/price_draw.h"
+
+namespace drawcost {
+namespace {
+
+/// Four 32-bit floats.
+constexpr double position_bytes = 16;
+/// A tiler bins each primitive at the level of its hierarchy where it touches about this many bins at most.
+constexpr double most_list_entries = 2;
+
+const Primitive* primitive_of(const Batch& batch, const Shading& shading) {
+    return batch.placement ? &shading.scene->scene.meshes[batch.placement->mesh].primitives[batch.primitive] : nullptr;
+}
+
+double total_bytes(const std::vector<InterfaceUse>& values) {
+    return std::accumulate(values.begin(), values.end(), 0.0, [](double sum, const InterfaceUse& value) { return sum + value.bytes.real(); });
+}
+
+/// What one copy of a mesh gives the vertex shader.
+struct MeshInput {
+    double vertices = 0;
+    double indices = 0;  ///< Bytes, as are the rest.
+    double position = 0;
+    double rest = 0;
+    double instance = 0;
+};
+
+MeshInput input_of(const DrawContext& draw) {
+    MeshInput input{.vertices = real(draw.counts.vertices_shaded) / real(draw.counts.copies)};
+    if (const Primitive* primitive = primitive_of(draw.batch, draw.shading)) {
+        input.vertices = primitive->vertex_count;
+        input.indices = real(primitive->element_count()) * primitive->indices.shipped_width;
+        input.position = primitive->position_stream_size();
+        input.rest = primitive->vertex_size() - input.position;
+        input.instance = draw.shading.mesh.instanced ? 48 : 0;
+    } else if (draw.batch.draw->kind == DrawKind::numbers) {
+        const NumbersDraw& numbers = draw.batch.draw->numbers;
+        input.indices = real(numbers.triangles) * 3 * (input.vertices / real(numbers.calls) > 65536 ? 4 : 2);
+        input.position = std::min(numbers.vertex_size.real(), 12.0);
+        input.rest = numbers.vertex_size.real() - input.position;
+    }
+    // Attributes that the shader does not read stay in memory, unless they share a stream with the position.
+    double read = 0;
+    for (const InterfaceUse& attribute : stage_cost(draw.program, Stage::vertex).traits.inputs)
+        if (!attribute.feeds_position) read += 4 * attribute.components;
+    input.rest = std::min(input.rest, read);
+    input.position += 24 * draw.shading.mesh.morph_targets;
+    return input;
+}
+
+class GeometryPricer {
+public:
+    GeometryPricer(const DrawContext& draw, PricedDraw& priced)
+        : draw_(draw), machine_(draw.machine), counts_(draw.counts), priced_(priced), out_(priced.counters), input_(input_of(draw)) {}
+
+    void price() {
+        const ShaderCost& vertex = stage_cost(draw_.program, Stage::vertex);
+        const bool more_stages = amplification_of(draw_.shading.look) > 1 || draw_.shading.has(Stage::tess_evaluation) || draw_.shading.has(Stage::geometry);
+        const bool splits = vertex.find(Part::position) && !more_stages;
+        const double varying_bytes = this->varying_bytes();
+        // With multiview, what does not depend on the eye is done once.
+        const double shared = draw_.frame.stereo == Stereo::multiview && draw_.pass.cost.kind != PassKind::shadow ? draw_.pass.cost.views : 1;
+        const double positions = real(counts_.vertices_shaded);
+        const double visible = real(counts_.visible_vertices_shaded);
+        const double varyings = splits ? (varying_bytes > 0 ? visible / shared : 0) : positions;
+        const double deferred = splits ? deferred_share() : 0;
+
+        out_.positions_shaded = counts_.vertices_shaded;
+        out_.varyings_shaded = whole(varyings);
+        Cycles shading;
+        for (const PartCost& part : vertex.parts)
+            shading += run(part, splits && part.part == Part::varying ? varyings * (1 - deferred) : positions);
+        if (deferred > 0) shade_in_tiles(vertex, visible * deferred, varyings * deferred);
+        const double amplified = more_stages ? later_stages(shading) : 1;
+
+        const double entries = std::min(counts_.extents.tile_visits(draw_.pass.cost.tile), most_list_entries * real(counts_.primitives.visible));
+        const double lists = entries * machine_.guess[Unknown::tile_list_bytes];
+        const double kept = (1 - deferred) * amplified;
+        const double positions_written = deferred > 0 ? visible : positions;
+        out_.written.geometry += bytes_of((positions_written * position_bytes + varyings * varying_bytes) * kept + lists);
+        out_.read.geometry += fetch(positions / shared, varyings, real(counts_.copies) / shared);
+        priced_.non_fragment_bytes = out_.bytes();
+        out_.read.geometry += bytes_of(visible * (position_bytes + varying_bytes) * kept + lists);
+        if (deferred > 0) out_.read.geometry += bytes_of(visible * deferred * input_.position * machine_.miss_chance(mesh_bytes(draw_.batch, draw_.shading)));
+
+        out_.draw_calls = whole(real(counts_.calls) / shared);
+        Pace pace{shading, Limit::vertex_shading};
+        pace.at_least({real(counts_.primitives.input()) * machine_.guess[Unknown::primitive_clocks]}, Limit::tiler);
+        const Cycles starting{real(out_.draw_calls) * machine_.guess[Unknown::draw_clocks]};
+        out_.non_fragment_queue += pace.cycles + starting;
+        out_[pace.limit] += pace.cycles;
+        out_[Limit::overhead] += starting;
+    }
+
+private:
+    /// What the last geometry stage writes for a vertex. A built-in one writes whatever the fragment shader reads.
+    [[nodiscard]] double varying_bytes() const {
+        for (const Stage stage : {Stage::geometry, Stage::tess_evaluation, Stage::vertex})
+            if (draw_.shading.has(stage) && !is_built_in(*draw_.shading.shader(stage).module))
+                return total_bytes(stage_cost(draw_.program, stage).traits.outputs);
+        return total_bytes(stage_cost(draw_.program, Stage::fragment).traits.inputs);
+    }
+
+    /// Of the visible primitives, those small enough to be shaded in their tiles and not written out.
+    [[nodiscard]] double deferred_share() const {
+        return share_of(real(counts_.extents.boxes_within(machine_.pipeline.deferred_vertex_side)), real(counts_.primitives.visible));
+    }
+
+    Cycles run(const PartCost& part, double threads) {
+        ThreadWork thread(part);
+        thread.waiting = machine_.memory_latency();
+        return priced_.run(machine_, thread.units, machine_.pace(thread).cycles, threads);
+    }
+
+    void shade_in_tiles(const ShaderCost& vertex, double positions, double varyings) {
+        const double tiles = std::min(counts_.extents.tile_visits(draw_.pass.cost.tile) / real(counts_.primitives.visible), most_list_entries);
+        out_.positions_shaded += whole(positions * tiles);
+        out_.varyings_shaded += whole(varyings * (tiles - 1));
+        for (const PartCost& part : vertex.parts) {
+            const Cycles clocks = run(part, (part.part == Part::varying ? varyings : positions) * tiles);
+            out_.fragment_queue += clocks;
+            out_[Limit::vertex_shading] += clocks;
+        }
+    }
+
+    /// Runs the tessellation and geometry stages, which pass their vertices on through memory. Returns the vertices
+    /// that come out for each one that went in.
+    double later_stages(Cycles& shading) {
+        const Look& look = draw_.shading.look;
+        double triangles = real(counts_.triangles);
+        double vertices = real(counts_.vertices_shaded);
+        Stage writer = Stage::vertex;
+        const auto stage = [&](Stage next, double threads, double vertices_out) {
+            if (draw_.shading.has(next)) {
+                const Bytes handed = bytes_of(vertices * (position_bytes + total_bytes(stage_cost(draw_.program, writer).traits.outputs)));
+                out_.written.geometry += handed;
+                out_.read.geometry += handed;
+                for (const PartCost& part : stage_cost(draw_.program, next).parts) shading += run(part, threads);
+                writer = next;
+            }
+            vertices = vertices_out;
+        };
+        if (look.tessellation) {
+            const double control_points = triangles * std::max(stage_cost(draw_.program, Stage::tess_control).traits.output_vertices, 3);
+            stage(Stage::tess_control, control_points, control_points);
+            // Euler's formula, for a patch with `tessellation` segments on each side.
+            const double pieces = real(amplification_of({.tessellation = look.tessellation}));
+            const double points = triangles * ((pieces + 3 * *look.tessellation) / 2 + 1);
+            stage(Stage::tess_evaluation, points, points);
+            triangles *= pieces;
+        }
+        if (look.amplification) stage(Stage::geometry, triangles, triangles * (*look.amplification + 2));
+        return share_of(vertices, real(counts_.vertices_shaded));
+    }
+
+    /// The first copy of a mesh comes from memory. Further copies, and vertices shaded twice, may still be cached.
+    Bytes fetch(double positions, double varyings, double copies) {
+        const double wanted = input_.indices * copies + positions * input_.position + varyings * input_.rest;
+        const double distinct = std::min(wanted, input_.indices + std::min(positions, input_.vertices) * input_.position + std::min(varyings, input_.vertices) * input_.rest);
+        const double missed = distinct * draw_.mesh_miss_chance + (wanted - distinct) * machine_.miss_chance(distinct);
+        priced_.cached_lines += (wanted - missed) / cache_line_bytes;
+        return bytes_of(missed + copies * input_.instance);
+    }
+
+    const DrawContext& draw_;
+    const Machine& machine_;
+    const DrawCounts& counts_;
+    PricedDraw& priced_;
+    Counters& out_;
+    MeshInput input_;
+};
+
+}  // namespace
+
+double mesh_bytes(const Batch& batch, const Shading& shading) {
+    const Primitive* primitive = primitive_of(batch, shading);
+    if (!primitive) return real(batch.draw->numbers.triangles) * batch.draw->numbers.vertex_size.real();
+    return real(primitive->vertex_count) * primitive->vertex_size() + real(primitive->element_count()) * primitive->indices.shipped_width;
+}
+
+void price_geometry(const DrawContext& draw, PricedDraw& priced) {
+    priced.counters.primitives = draw.counts.primitives;
+    GeometryPricer(draw, priced).price();
+}
+
+}  // namespace drawcost

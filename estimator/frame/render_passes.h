@@ -1,0 +1,30 @@
+#pragma once
+
+// How one GPU runs a frame's passes: which it merges, the size of their tiles, and what they load and store.
+
+#include <span>
+#include <vector>
+
+#include "estimator/frame/frame_cost.h"
+#include "estimator/frame/machine.h"
+
+namespace drawcost {
+
+/// An attachment as a pass finds it.
+struct StoredImage {
+    Bytes raw;    ///< One sample a pixel, over all its views.
+    Bytes bytes;  ///< The same as it lies in memory.
+    int samples = 1;
+    bool on_tile = false;  ///< An earlier subpass left it in tile memory.
+};
+
+struct RenderPass {
+    PassCost cost;                    ///< Without its draws or its Cost.
+    std::vector<StoredImage> images;  ///< For each attachment of the frame, as the pass begins.
+    int written_bits = 0;             ///< Of colour, for a fragment.
+    bool float_target = false;
+};
+
+[[nodiscard]] std::vector<RenderPass> arrange_passes(const Frame& frame, const FrameCounts& counts, const Machine& machine);
+
+}  // namespace drawcost

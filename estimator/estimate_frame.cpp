@@ -15,18 +15,17 @@ FrameBudget budget_for(const Frame& frame, const FrameTarget& target) {
             frame.bandwidth_budget.value_or(target.budget.bandwidth)};
 }
 
-FrameFigures estimate_for(const Measurement& measurement, const Device& device) {
+FrameFigures estimate_for(const Measurement& measurement, const FrameTarget& target) {
     if (measurement.estimated) return *measurement.estimated;
-    const FrameTarget target{&device};
     const Cost cost = estimate_frame(*measurement.frame, {&target, 1}).front().cost;
     return {cost.clocks.value, cost.counters.read.total().real(), cost.counters.written.total().real()};
 }
 
-std::optional<Calibration> calibration_for(const Frame& frame, const Device& device) {
+std::optional<Calibration> calibration_for(const Frame& frame, const FrameTarget& target) {
     std::vector<Calibration::Check> checks;
     for (const Measurement& measurement : frame.measurements)
-        if (lower_case(measurement.device) == device.name)
-            checks.push_back({measurement.name, measurement.estimated.has_value(), measurement.measured, estimate_for(measurement, device)});
+        if (lower_case(measurement.device) == target.device->name)
+            checks.push_back({measurement.name, measurement.estimated.has_value(), measurement.measured, estimate_for(measurement, target)});
     if (checks.empty()) return std::nullopt;
     return calibrate(std::move(checks));
 }
@@ -46,7 +45,7 @@ std::vector<FrameCost> estimate_frame(const Frame& frame, std::span<const FrameT
     for (std::size_t i = 0; i < targets.size(); ++i) {
         const Device& device = *targets[i].device;
         const Pipeline& pipeline = device.gpu->pipeline;
-        const Correction correction = calibrations.emplace_back(calibration_for(frame, device)).value_or(Calibration{}).correction;
+        const Correction correction = calibrations.emplace_back(calibration_for(frame, targets[i])).value_or(Calibration{}).correction;
         options.push_back(count_options(pipeline, frame.resolution.value_or(targets[i].resolution.value_or(device.screen))));
         assessments.emplace_back(Pricing{plan, programs[i], {device, pipeline.guesses(Outlook::likely)}, correction}, budget_for(frame, targets[i]));
     }

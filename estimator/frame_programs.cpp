@@ -34,17 +34,7 @@ void price_program(const StageShaders& shaders, std::span<const Gpu* const> gpus
 
 std::vector<std::vector<ProgramCost>> price_programs(FramePlan& plan, std::span<const Gpu* const> gpus) {
     std::vector<std::vector<ProgramCost>> costs(gpus.size(), std::vector<ProgramCost>(plan.programs.size()));
-    // The first fault in the frame's order is reported, whichever thread meets one first.
-    std::vector<std::optional<InputError>> faults(plan.programs.size());
-    parallel_for(plan.programs.size(), [&](std::size_t program) {
-        try {
-            price_program(plan.programs[program], gpus, program, costs);
-        } catch (const InputError& fault) {
-            faults[program] = fault;
-        }
-    });
-    for (const std::optional<InputError>& fault : faults)
-        if (fault) throw InputError(*fault);
+    parallel_for_inputs(plan.programs.size(), [&](std::size_t program) { price_program(plan.programs[program], gpus, program, costs); });
     learn_shaders(plan, costs.front());
     return costs;
 }

@@ -31,6 +31,10 @@ void Look::overlay(const Look& other) {
          &Look::anisotropy, &Look::mips, &Look::lights, &Look::tessellation, &Look::amplification);
 }
 
+bool MaterialRule::applies_to(const Pass& pass) const {
+    return passes.empty() ? !pass.depth_only() : std::ranges::count(passes, pass.name) > 0;
+}
+
 bool MaterialRule::matches(std::string_view name) const {
     const std::string wanted = lower_case(pattern);
     const std::string text = lower_case(name);

@@ -107,6 +107,8 @@ struct Look {
     void overlay(const Look& other);
 };
 
+struct Pass;
+
 /// A Look for the materials whose names match.
 struct MaterialRule {
     std::string pattern;  ///< With `*` and `?`, in any letter case.
@@ -115,6 +117,7 @@ struct MaterialRule {
     Look look;
 
     [[nodiscard]] bool matches(std::string_view name) const;
+    [[nodiscard]] bool applies_to(const Pass& pass) const;
 };
 
 enum class DrawKind : std::uint8_t { scene, fullscreen, numbers, dispatch };

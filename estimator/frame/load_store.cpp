@@ -31,6 +31,10 @@ const PassTarget* depth_target(const Frame& frame, const Pass& pass) {
     return nullptr;
 }
 
+bool is_shadow_map(const Frame& frame, std::size_t attachment) {
+    return std::ranges::any_of(frame.passes, [&](const Pass& pass) { return pass.kind == PassKind::shadow && find_target(pass, attachment); });
+}
+
 bool needs_load(const Frame& frame, const Pass& pass, const PassTarget& target) {
     const Attachment& attachment = frame.attachments[target.attachment];
     const bool written = std::ranges::any_of(std::span(frame.passes).first(index_of(frame, pass)),

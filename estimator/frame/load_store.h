@@ -12,6 +12,7 @@ namespace drawcost {
 [[nodiscard]] const PassTarget* find_target(const Pass& pass, std::size_t attachment);
 /// Null when the pass has none.
 [[nodiscard]] const PassTarget* depth_target(const Frame& frame, const Pass& pass);
+[[nodiscard]] bool is_shadow_map(const Frame& frame, std::size_t attachment);
 
 /// Whether the pass draws over what an earlier pass, or the last frame, left in the target.
 [[nodiscard]] bool needs_load(const Frame& frame, const Pass& pass, const PassTarget& target);

@@ -113,7 +113,7 @@ void price_textures(const DrawContext& draw, Coverage shaded, ThreadWork& thread
         const double cost = sampling.taps * tap_cost(texture.layout, machine.pipeline.filter,
                                                      {texture.filter() != FilterMode::nearest, texture.depth_compare, draw.frame.astc_decode_mode});
         // The shader's own cost holds one tap for each of its samples.
-        extra_taps += texture.samples * (texture.input_attachment ? cost : cost - 1);
+        extra_taps += texture.samples * (texture.input_attachment && !draw.shading.has(Stage::compute) ? cost : cost - 1);
         samples += texture.samples;
         dependent += texture.dependent ? 1 : 0;
         l1_lines += sampling.l1_bytes / cache_line_bytes;

@@ -28,11 +28,8 @@ Look scene_look(const Frame& frame, const Shading& shading) {
     // A depth pass takes a material's shape from its rules, but not its shaders.
     Look look{.blend = own.blend, .cull = own.cull, .alpha_test = own.alpha_test};
     look.overlay(shading.draw->look);
-    for (const MaterialRule& rule : frame.materials) {
-        const bool applies = rule.passes.empty() ? !shading.pass->depth_only()
-                                                 : std::ranges::count(rule.passes, shading.pass->name) > 0;
-        if (applies && rule.matches(shading.material->name)) look.overlay(rule.look);
-    }
+    for (const MaterialRule& rule : frame.materials)
+        if (rule.applies_to(*shading.pass) && rule.matches(shading.material->name)) look.overlay(rule.look);
     return look;
 }
 
@@ -92,10 +89,7 @@ std::map<std::uint32_t, double> features_of(const Frame& frame, const Shading& s
     } else {
         set(Feature::base_color_map, true);
     }
-    const auto is_shadow_map = [&](std::size_t attachment) {
-        return std::ranges::any_of(frame.passes, [&](const Pass& pass) { return pass.kind == PassKind::shadow && find_target(pass, attachment); });
-    };
-    set(Feature::shadows, std::ranges::any_of(shading.pass->reads, is_shadow_map));
+    set(Feature::shadows, std::ranges::any_of(shading.pass->reads, [&](std::size_t read) { return is_shadow_map(frame, read); }));
     set(Feature::second_source, shading.pass->reads.size() > 1);
     set(Feature::alpha_test, shading.look.alpha_test.has_value());
     set(Feature::lights, lights);

@@ -6,6 +6,7 @@
 
 #include "estimator/frame/built_in_shaders.h"
 #include "estimator/frame/shading.h"
+#include "estimator/frame/load_store.h"
 #include "models/base/names.h"
 
 namespace drawcost {
@@ -49,9 +50,10 @@ public:
         for (const TextureRead& read : shading_.traits.textures) match_what_is_left(read);
         for (const TextureRead& read : shading_.traits.textures) shading_.textures.push_back(bound(read));
 
-        if (covers_pass() || shading_.traits.reads_color_buffer)
+        const PassKind kind = shading_.pass->kind;
+        if (kind == PassKind::resolve || kind == PassKind::compute || shading_.traits.reads_color_buffer)
             for (const std::size_t attachment : shading_.pass->reads)
-                if (!is_taken(attachment)) shading_.textures.push_back(input_attachment(attachment));
+                if (!is_taken(attachment) && !is_shadow_map(frame_, attachment)) shading_.textures.push_back(input_attachment(attachment));
     }
 
 private:

@@ -1,0 +1,125 @@
+#include "estimator/frame_files.h"
+
+#include <map>
+#include <tuple>
+
+#include "estimator/frame/built_in_shaders.h"
+#include "estimator/import/frame/frame_document.h"
+#include "estimator/import/frame/frame_import.h"
+#include "estimator/mesh_files.h"
+#include "estimator/platform/find_files.h"
+#include "estimator/platform/parallel.h"
+#include "estimator/shader_files.h"
+#include "estimator/texture_files.h"
+
+namespace drawcost {
+namespace {
+
+class AssetFiles final : public FrameAssets {
+public:
+    AssetFiles(const FileSource& files, const FrameOptions& options) : files_(files), options_(options) {}
+
+    FrameScene scene(const std::string& path) override {
+        FrameScene read{read_scene(path, files_, options_.scenes)};
+        for (const Image& image : read.scene.images) {
+            if (image.error) throw InputError(*image.error);
+            read.shipped.push_back(shipped_texture(image.info, image.use, options_.textures));
+        }
+        read.alpha.resize(read.shipped.size());
+        return read;
+    }
+
+    TextureLayout texture(const std::string& path) override {
+        const TextureFile file = read_texture(path, files_);
+        return shipped_texture(file.info, file.use, options_.textures);
+    }
+
+    std::vector<std::shared_ptr<const ShaderModule>> shader(const std::string& path, const ShaderImportOptions& own) override {
+        const auto [known, added] = shaders_.try_emplace({path, own.defines, own.stage, own.glsl_version, own.prelude, own.entry_point});
+        if (added) {
+            ShaderImportOptions options = own;
+            options.defines.insert(options.defines.begin(), options_.defines.begin(), options_.defines.end());
+            options.include_folders.insert(options.include_folders.end(), options_.include_folders.begin(), options_.include_folders.end());
+            for (ShaderModule& module : read_shader(path, options, files_).modules)
+                known->second.push_back(std::make_shared<const ShaderModule>(std::move(module)));
+        }
+        return known->second;
+    }
+
+    std::shared_ptr<const ShaderModule> built_in_shader(const TomlValue& name) override {
+        if (!name.string().starts_with(built_in_prefix)) return nullptr;
+        return drawcost::built_in_shader(name.string().substr(built_in_prefix.size()), name.where());
+    }
+
+private:
+    using ShaderKey = std::tuple<std::string, std::vector<std::string>, std::optional<Stage>, std::optional<int>, std::string, std::string>;
+
+    const FileSource& files_;
+    const FrameOptions& options_;
+    std::map<ShaderKey, std::vector<std::shared_ptr<const ShaderModule>>> shaders_;
+};
+
+bool is_alpha_tested(const Frame& frame, const Material& material) {
+    const auto by_rule = [&](const MaterialRule& rule) { return rule.look.alpha_test && rule.matches(material.name); };
+    const auto by_pass = [](const Pass& pass) {
+        return std::ranges::any_of(pass.draws, [](const Draw& draw) { return draw.kind == DrawKind::scene && draw.look.alpha_test; });
+    };
+    return material.alpha_mode == AlphaMode::mask || std::ranges::any_of(frame.materials, by_rule) || std::ranges::any_of(frame.passes, by_pass);
+}
+
+/// Decoding is slow, so only the images that an alpha test reads are decoded.
+void decode_alpha(const Frame& frame, FrameScene& scene) {
+    std::vector<bool> wanted(scene.alpha.size());
+    for (const Material& material : scene.scene.materials)
+        if (const TextureSlot* slot = material.find(TextureRole::base_color); slot && is_alpha_tested(frame, material)) wanted[slot->image] = true;
+    if (std::ranges::count(wanted, true) == 0) return;
+    parallel_for_inputs(wanted.size(), [&](std::size_t index) {
+        const Image& image = scene.scene.images[index];
+        if (!wanted[index] || !image.info.has_alpha) return;
+        if (const std::optional<Pixels> pixels = read_pixels(image.data)) scene.alpha[index] = std::make_shared<const AlphaMap>(*pixels);
+    });
+}
+
+TomlValue document_of(const std::string& path, const FileSource& files, const FrameOptions& options) {
+    if (extension_of(path) != ".toml") return resolve_document(bare_scene_document(path, options.preset), options.tier, files);
+    if (!options.preset.empty()) throw InputError({path}, "--preset is for a bare scene; write 'preset' in a frame file");
+    return resolve_document(read_toml(path, files), options.tier, files);
+}
+
+Frame frame_of(const TomlValue& document, const FileSource& files, const FrameOptions& options) {
+    AssetFiles assets(files, options);
+    Frame frame = import_frame(document, assets, options.camera);
+    for (FrameScene& scene : frame.scenes) decode_alpha(frame, scene);
+    const TextureInfo unknown{.layout = {texture_format("rgba8"), 1024, 1024}, .is_source = true};
+    frame.unknown_texture = shipped_texture(unknown, TextureUse::color, options.textures);
+    return frame;
+}
+
+void add_measurements(const TomlValue& measured, const FileSource& files, const FrameOptions& options, Frame& frame) {
+    for (MeasurementEntry& entry : import_measurements(measured, files)) {
+        if (!entry.measurement.estimated) {
+            FrameOptions its_own = options;
+            its_own.camera = entry.camera;
+            if (!entry.tier.empty()) its_own.tier = entry.tier;
+            if (extension_of(entry.frame) == ".toml") its_own.preset.clear();
+            Frame profiled = frame_of(document_of(entry.frame.empty() ? frame.file : entry.frame, files, its_own), files, its_own);
+            if (entry.resolution) profiled.resolution = entry.resolution;
+            entry.measurement.frame = std::make_shared<const Frame>(std::move(profiled));
+        }
+        frame.measurements.push_back(std::move(entry.measurement));
+    }
+}
+
+}  // namespace
+
+bool is_frame_file(const std::string& path) { return lower_case(path).ends_with(".frame.toml"); }
+
+Frame read_frame(const std::string& path, const FileSource& files, const FrameOptions& options) {
+    const TomlValue document = document_of(path, files, options);
+    Frame frame = frame_of(document, files, options);
+    if (const TomlValue* measured = document.find("measured")) add_measurements(*measured, files, options, frame);
+    if (!options.measured.empty()) add_measurements(TomlValue("measured", {}, options.measured), files, options, frame);
+    return frame;
+}
+
+}  // namespace drawcost

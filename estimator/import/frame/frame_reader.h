@@ -1,0 +1,52 @@
+#pragma once
+
+// What the parts of the frame importer share.
+
+#include <initializer_list>
+#include <span>
+
+#include "estimator/import/frame/frame_document.h"
+#include "estimator/import/frame/frame_import.h"
+
+namespace drawcost {
+
+using KeyList = std::vector<std::string>;
+[[nodiscard]] KeyList joined(std::initializer_list<KeyList> lists);
+
+struct FrameReader {
+    const TomlValue& document;
+    FrameAssets& assets;
+    Frame frame;
+    std::vector<Camera> cameras;  ///< Every one that can be named.
+
+    /// Each file is read once.
+    std::size_t scene(const TomlValue& path);
+    [[nodiscard]] std::optional<std::size_t> find_attachment(const std::string& name) const;
+    /// Throws InputError at `where` for an unknown name.
+    [[nodiscard]] std::size_t attachment(const std::string& name, const SourceLocation& where) const;
+    [[nodiscard]] const Camera& camera(const std::string& name, const SourceLocation& where) const;
+    /// `table` laid over those members of `[defaults]` that `keys` lists.
+    [[nodiscard]] TomlValue over_defaults(const TomlValue& table, const KeyList& keys) const;
+};
+
+/// The keys of a Look: those that say how to compile a shader, and all of them.
+[[nodiscard]] KeyList compile_keys();
+[[nodiscard]] KeyList look_keys();
+[[nodiscard]] Look read_look(FrameReader& reader, const TomlValue& table);
+
+/// The keys that place and cull a scene.
+[[nodiscard]] KeyList scene_keys();
+/// Reads the draws of a pass that has its kind, and checks that `table` holds only their keys and `pass_keys`.
+void read_draws(FrameReader& reader, const TomlValue& table, const KeyList& pass_keys, Pass& pass);
+
+void read_attachments(FrameReader& reader);
+void read_passes(FrameReader& reader);
+
+/// Fills FrameReader::cameras, before the passes are read.
+void read_cameras(FrameReader& reader);
+/// After the passes are read. `only` may be empty.
+void choose_views(FrameReader& reader, const std::string& only);
+/// Three numbers.
+[[nodiscard]] std::optional<glm::vec3> vector_in(const TomlValue& table, std::string_view key);
+
+}  // namespace drawcost

@@ -25,7 +25,8 @@ std::optional<Calibration> calibration_for(const Frame& frame, const FrameTarget
     std::vector<Calibration::Check> checks;
     for (const Measurement& measurement : frame.measurements)
         if (lower_case(measurement.device) == target.device->name)
-            checks.push_back({measurement.name, measurement.estimated.has_value(), measurement.measured, estimate_for(measurement, target)});
+            checks.push_back({measurement.name, measurement.estimated.has_value(), measurement.measured,
+                              estimate_for(measurement, target)});
     if (checks.empty()) return std::nullopt;
     return calibrate(std::move(checks));
 }
@@ -45,9 +46,12 @@ std::vector<FrameCost> estimate_frame(const Frame& frame, std::span<const FrameT
     for (std::size_t i = 0; i < targets.size(); ++i) {
         const Device& device = *targets[i].device;
         const Pipeline& pipeline = device.gpu->pipeline;
-        const Correction correction = calibrations.emplace_back(calibration_for(frame, targets[i])).value_or(Calibration{}).correction;
-        options.push_back(count_options(pipeline, frame.resolution.value_or(targets[i].resolution.value_or(device.screen))));
-        assessments.emplace_back(Pricing{plan, programs[i], {device, pipeline.guesses(Outlook::likely)}, correction}, budget_for(frame, targets[i]));
+        const Correction correction =
+            calibrations.emplace_back(calibration_for(frame, targets[i])).value_or(Calibration{}).correction;
+        options.push_back(
+            count_options(pipeline, frame.resolution.value_or(targets[i].resolution.value_or(device.screen))));
+        assessments.emplace_back(Pricing{plan, programs[i], {device, pipeline.guesses(Outlook::likely)}, correction},
+                                 budget_for(frame, targets[i]));
     }
 
     // Devices with the same options share each view's counts.
@@ -61,7 +65,8 @@ std::vector<FrameCost> estimate_frame(const Frame& frame, std::span<const FrameT
     }
 
     std::vector<FrameCost> costs;
-    for (std::size_t i = 0; i < targets.size(); ++i) costs.emplace_back(assessments[i].finish()).calibration = calibrations[i];
+    for (std::size_t i = 0; i < targets.size(); ++i)
+        costs.emplace_back(assessments[i].finish()).calibration = calibrations[i];
     return costs;
 }
 

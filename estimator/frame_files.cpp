@@ -34,12 +34,15 @@ public:
         return shipped_texture(file.info, file.use, options_.textures);
     }
 
-    std::vector<std::shared_ptr<const ShaderModule>> shader(const std::string& path, const ShaderImportOptions& own) override {
-        const auto [known, added] = shaders_.try_emplace({path, own.defines, own.stage, own.glsl_version, own.prelude, own.entry_point});
+    std::vector<std::shared_ptr<const ShaderModule>> shader(const std::string& path,
+                                                            const ShaderImportOptions& own) override {
+        const auto [known, added] =
+            shaders_.try_emplace({path, own.defines, own.stage, own.glsl_version, own.prelude, own.entry_point});
         if (added) {
             ShaderImportOptions options = own;
             options.defines.insert(options.defines.begin(), options_.defines.begin(), options_.defines.end());
-            options.include_folders.insert(options.include_folders.end(), options_.include_folders.begin(), options_.include_folders.end());
+            options.include_folders.insert(options.include_folders.end(), options_.include_folders.begin(),
+                                           options_.include_folders.end());
             for (ShaderModule& module : read_shader(path, options, files_).modules)
                 known->second.push_back(std::make_shared<const ShaderModule>(std::move(module)));
         }
@@ -52,7 +55,8 @@ public:
     }
 
 private:
-    using ShaderKey = std::tuple<std::string, std::vector<std::string>, std::optional<Stage>, std::optional<int>, std::string, std::string>;
+    using ShaderKey = std::tuple<std::string, std::vector<std::string>, std::optional<Stage>, std::optional<int>,
+                                 std::string, std::string>;
 
     const FileSource& files_;
     const FrameOptions& options_;
@@ -62,27 +66,33 @@ private:
 bool is_alpha_tested(const Frame& frame, const Material& material) {
     const auto by_rule = [&](const MaterialRule& rule) { return rule.look.alpha_test && rule.matches(material.name); };
     const auto by_pass = [](const Pass& pass) {
-        return std::ranges::any_of(pass.draws, [](const Draw& draw) { return draw.kind == DrawKind::scene && draw.look.alpha_test; });
+        return std::ranges::any_of(
+            pass.draws, [](const Draw& draw) { return draw.kind == DrawKind::scene && draw.look.alpha_test; });
     };
-    return material.alpha_mode == AlphaMode::mask || std::ranges::any_of(frame.materials, by_rule) || std::ranges::any_of(frame.passes, by_pass);
+    return material.alpha_mode == AlphaMode::mask || std::ranges::any_of(frame.materials, by_rule) ||
+           std::ranges::any_of(frame.passes, by_pass);
 }
 
 /// Decoding is slow, so only the images that an alpha test reads are decoded.
 void decode_alpha(const Frame& frame, FrameScene& scene) {
     std::vector<bool> wanted(scene.alpha.size());
     for (const Material& material : scene.scene.materials)
-        if (const TextureSlot* slot = material.find(TextureRole::base_color); slot && is_alpha_tested(frame, material)) wanted[slot->image] = true;
+        if (const TextureSlot* slot = material.find(TextureRole::base_color); slot && is_alpha_tested(frame, material))
+            wanted[slot->image] = true;
     if (std::ranges::count(wanted, true) == 0) return;
     parallel_for_inputs(wanted.size(), [&](std::size_t index) {
         const Image& image = scene.scene.images[index];
         if (!wanted[index] || !image.info.has_alpha) return;
-        if (const std::optional<Pixels> pixels = read_pixels(image.data)) scene.alpha[index] = std::make_shared<const AlphaMap>(*pixels);
+        if (const std::optional<Pixels> pixels = read_pixels(image.data))
+            scene.alpha[index] = std::make_shared<const AlphaMap>(*pixels);
     });
 }
 
 TomlValue document_of(const std::string& path, const FileSource& files, const FrameOptions& options) {
-    if (extension_of(path) != ".toml") return resolve_document(bare_scene_document(path, options.preset), options.tier, files);
-    if (!options.preset.empty()) throw InputError({path}, "--preset is for a bare scene; write 'preset' in a frame file");
+    if (extension_of(path) != ".toml")
+        return resolve_document(bare_scene_document(path, options.preset), options.tier, files);
+    if (!options.preset.empty())
+        throw InputError({path}, "--preset is for a bare scene; write 'preset' in a frame file");
     return resolve_document(read_toml(path, files), options.tier, files);
 }
 
@@ -102,7 +112,8 @@ void add_measurements(const TomlValue& measured, const FileSource& files, const 
             its_own.camera = entry.camera;
             if (!entry.tier.empty()) its_own.tier = entry.tier;
             if (extension_of(entry.frame) == ".toml") its_own.preset.clear();
-            Frame profiled = frame_of(document_of(entry.frame.empty() ? frame.file : entry.frame, files, its_own), files, its_own);
+            Frame profiled =
+                frame_of(document_of(entry.frame.empty() ? frame.file : entry.frame, files, its_own), files, its_own);
             if (entry.resolution) profiled.resolution = entry.resolution;
             entry.measurement.frame = std::make_shared<const Frame>(std::move(profiled));
         }
@@ -113,6 +124,14 @@ void add_measurements(const TomlValue& measured, const FileSource& files, const 
 }  // namespace
 
 bool is_frame_file(const std::string& path) { return lower_case(path).ends_with(".frame.toml"); }
+
+FrameOutline outline_frame(const std::string& path, const FileSource& files) {
+    const TomlValue document = document_of(path, files, {});
+    FrameOutline outline;
+    if (const TomlValue* devices = document.find("devices")) outline.devices = devices->strings();
+    for (const TomlValue& tier : members_of(document, "tier")) outline.tiers.push_back(tier.key());
+    return outline;
+}
 
 Frame read_frame(const std::string& path, const FileSource& files, const FrameOptions& options) {
     const TomlValue document = document_of(path, files, options);

@@ -28,6 +28,14 @@ struct FrameOptions {
 /// Whether a file met in a folder describes a frame: its name ends in ".frame.toml".
 [[nodiscard]] bool is_frame_file(const std::string& path);
 
+/// What a frame file says of where it runs, apart from any tier. It is empty for a bare scene.
+struct FrameOutline {
+    std::vector<std::string> devices;
+    std::vector<std::string> tiers;  ///< That it has overrides for.
+};
+
+[[nodiscard]] FrameOutline outline_frame(const std::string& path, const FileSource& files);
+
 /// Reads a frame file (any ".toml") or a bare scene, with all the scenes, shaders and textures that it names.
 /// Throws InputError, for a missing texture too.
 [[nodiscard]] Frame read_frame(const std::string& path, const FileSource& files, const FrameOptions& options = {});

@@ -36,6 +36,4 @@ std::vector<std::string> threshold_names() {
 }
 
 std::string count_text(double count) { return with_commas(static_cast<std::uint64_t>(std::round(count))); }
-std::string percent_text(double share) { return fmt::format("{:.0f}%", share * 100); }
-
 }  // namespace drawcost

@@ -17,7 +17,8 @@ Resolution Attachment::size_at(Resolution frame) const {
 glm::mat4 looking_along(glm::vec3 position, glm::vec3 direction, glm::vec3 up) {
     const glm::vec3 back = -glm::normalize(direction);
     glm::vec3 right = glm::cross(up, back);
-    if (glm::length(right) < 1e-6F) right = glm::cross(std::abs(back.z) < 0.5F ? glm::vec3(0, 0, -1) : glm::vec3(0, 1, 0), back);
+    if (glm::length(right) < 1e-6F)
+        right = glm::cross(std::abs(back.z) < 0.5F ? glm::vec3(0, 0, -1) : glm::vec3(0, 1, 0), back);
     right = glm::normalize(right);
     return {glm::vec4(right, 0), glm::vec4(glm::cross(back, right), 0), glm::vec4(back, 0), glm::vec4(position, 1)};
 }

@@ -242,7 +242,6 @@ struct Frame {
     std::optional<double> clock_share;
     std::optional<BytesPerSecond> bandwidth_budget;
     std::vector<std::string> devices;
-    std::vector<std::string> tier_names;  ///< That the file has overrides for.
 
     Api api = Api::vulkan;
     Stereo stereo = Stereo::off;

@@ -18,8 +18,9 @@ Assumption hardware_assumption(const Device& device, Unknown unknown, double clo
     const UnknownInfo& info = unknowns.at(static_cast<std::size_t>(unknown));
     const auto at = [&](Outlook outlook) { return device.gpu->pipeline.guesses(outlook)[unknown]; };
     return {std::string(info.key),
-            fmt::format("{}: {:g} (from {:g} to {:g}, which adds {:.0f}% to {})", info.meaning, at(Outlook::likely), at(Outlook::low), at(Outlook::high),
-                        100 * std::max(clocks_swing, bytes_swing), clocks_swing >= bytes_swing ? "clocks" : "bandwidth")};
+            fmt::format("{}: {:g} (from {:g} to {:g}, which adds {:.0f}% to {})", info.meaning, at(Outlook::likely),
+                        at(Outlook::low), at(Outlook::high), 100 * std::max(clocks_swing, bytes_swing),
+                        clocks_swing >= bytes_swing ? "clocks" : "bandwidth")};
 }
 
 }  // namespace
@@ -97,10 +98,13 @@ void Assessment::add_ranges(FrameCost& frame) const {
         const double clocks = share_of(results[i].clocks.value, likely.clocks.value) - 1;
         const double bytes = share_of(results[i].bytes.real(), likely.bytes.real()) - 1;
         if (std::max(clocks, bytes) >= least_swing)
-            by_swing.emplace(std::max(clocks, bytes), hardware_assumption(device, static_cast<Unknown>(i), clocks, bytes));
+            by_swing.emplace(std::max(clocks, bytes),
+                             hardware_assumption(device, static_cast<Unknown>(i), clocks, bytes));
     }
     for (const auto& [swing, assumption] : by_swing) frame.hardware_assumptions.push_back(assumption);
-    frame.hardware_assumptions.push_back({"power", "power and throttling rest on guessed voltages and energies, and have been checked against almost nothing"});
+    frame.hardware_assumptions.push_back(
+        {"power",
+         "power and throttling rest on guessed voltages and energies, and have been checked against almost nothing"});
 }
 
 void Assessment::add_assumptions(FrameCost& frame) const {
@@ -115,20 +119,34 @@ void Assessment::add_assumptions(FrameCost& frame) const {
         const Pass& pass = plan.frame->passes[index];
         outside += worst_counts_.passes[index].objects_outside;
         if (pass.merge && !frame.passes[index].merged)
-            frame.assumptions.push_back({"split-subpass", fmt::format("pass '{}' does not fit in this GPU's tiles with the pass before it, so the driver splits them", pass.name), pass.where});
+            frame.assumptions.push_back(
+                {"split-subpass",
+                 fmt::format(
+                     "pass '{}' does not fit in this GPU's tiles with the pass before it, so the driver splits them",
+                     pass.name),
+                 pass.where});
     }
     if (outside > 0)
-        frame.assumptions.push_back({"no-object-culling", fmt::format("objects outside the view are still submitted ({}); set 'cull_objects' in a frame file, or use --preset", with_commas(outside)), {frame.file}});
+        frame.assumptions.push_back({"no-object-culling",
+                                     fmt::format("objects outside the view are still submitted ({}); set "
+                                                 "'cull_objects' in a frame file, or use --preset",
+                                                 with_commas(outside)),
+                                     {frame.file}});
 }
 
 FrameCost Assessment::finish() const {
     const Device& device = pricing_.machine.device;
-    FrameCost frame{.file = pricing_.plan.frame->file, .device = device.name, .resolution = worst_counts_.resolution, .budget = budget_,
-                    .views = views_, .worst_view = worst_};
+    FrameCost frame{.file = pricing_.plan.frame->file,
+                    .device = device.name,
+                    .resolution = worst_counts_.resolution,
+                    .budget = budget_,
+                    .views = views_,
+                    .worst_view = worst_};
     const Counters counters = frame.cost.counters = price_frame(pricing_, worst_counts_, &frame.passes);
     frame.power = estimate_power(device, views_[worst_].clocks, counters.bytes(), budget_.fps);
     frame.verdict = verdict_on(views_[worst_].clocks, counters.bytes());
-    derive(frame.cost, real(frame.resolution.pixels()) * (pricing_.plan.frame->stereo == Stereo::off ? 1 : 2), frame.power, counters);
+    derive(frame.cost, real(frame.resolution.pixels()) * (pricing_.plan.frame->stereo == Stereo::off ? 1 : 2),
+           frame.power, counters);
     for (std::size_t index = 0; index < frame.passes.size(); ++index) {
         const double pixels = worst_counts_.passes[index].pixels();
         derive(frame.passes[index].cost, pixels, frame.power, counters);

@@ -15,14 +15,23 @@ namespace {
 class FrameCounter {
 public:
     FrameCounter(const FramePlan& plan, const Camera& view, const CountOptions& options, const FrameObserver& observer)
-        : plan_(plan), frame_(*plan.frame), view_(view), options_(options), observer_(observer), vertices_(plan.meshes.size()) {
-        parallel_for(vertices_.size(), [&](std::size_t mesh) { vertices_[mesh] = vertices_shaded(*plan.meshes[mesh].primitive, options.reuse); });
+        : plan_(plan),
+          frame_(*plan.frame),
+          view_(view),
+          options_(options),
+          observer_(observer),
+          vertices_(plan.meshes.size()) {
+        parallel_for(vertices_.size(), [&](std::size_t mesh) {
+            vertices_[mesh] = vertices_shaded(*plan.meshes[mesh].primitive, options.reuse);
+        });
     }
 
     PassCounts count(std::size_t index) {
         const Pass& pass = frame_.passes[index];
         const std::vector<Batch>& batches = plan_.passes[index];
-        PassCounts counts{.size = options_.resolution, .views = view_count(frame_, pass), .draws = std::vector<DrawCounts>(batches.size())};
+        PassCounts counts{.size = options_.resolution,
+                          .views = view_count(frame_, pass),
+                          .draws = std::vector<DrawCounts>(batches.size())};
         if (!pass.targets.empty()) {
             const Attachment& target = frame_.attachments[pass.targets.front().attachment];
             counts.size = target.size_at(options_.resolution);
@@ -51,7 +60,8 @@ private:
         return buffer;
     }
 
-    void add_view(std::size_t index, std::size_t eye, const Camera& camera, std::span<const raster::Style> styles, PassCounts& counts) {
+    void add_view(std::size_t index, std::size_t eye, const Camera& camera, std::span<const raster::Style> styles,
+                  PassCounts& counts) {
         const Pass& pass = frame_.passes[index];
         const std::vector<Batch>& batches = plan_.passes[index];
         // A target of another shape than the screen is stretched over it, but a shadow map is not.
@@ -94,7 +104,7 @@ private:
     const Camera& view_;
     const CountOptions& options_;
     const FrameObserver& observer_;
-    std::vector<std::uint64_t> vertices_;  ///< Shaded for one copy of each mesh.
+    std::vector<std::uint64_t> vertices_;                                       ///< Shaded for one copy of each mesh.
     std::map<std::pair<std::size_t, std::size_t>, raster::DepthBuffer> depth_;  ///< By attachment and eye.
     raster::DepthBuffer no_depth_;
 };

@@ -94,8 +94,8 @@ struct DrawCounts {
 struct PassCounts {
     Resolution size;
     int samples = 1;
-    int views = 1;                     ///< Eyes or cascades; the counts are their sum.
-    std::uint64_t covered_pixels = 0;  ///< In quads that some draw touches.
+    int views = 1;                      ///< Eyes or cascades; the counts are their sum.
+    std::uint64_t covered_pixels = 0;   ///< In quads that some draw touches.
     std::uint64_t objects_outside = 0;  ///< Submitted, though wholly outside the view.
     std::vector<DrawCounts> draws;      ///< For each of the pass's batches.
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "estimator/frame/counts.h"
+#include "models/base/percent_text.h"
 
 namespace drawcost {
 namespace {
@@ -27,14 +28,13 @@ constexpr std::array<TrafficDetail, 5> traffic_details{{
     {"buffers", "compute buffers", [](const Counters& c) { return c.read.buffers + c.written.buffers; }},
 }};
 
-std::string percent(double share) { return fmt::format("{:.0f}%", 100 * share); }
-
 template <class Amount>
 std::vector<Cause::Culprit> culprits(const FrameCost& frame, const Amount& amount) {
     std::vector<Cause::Culprit> draws;
     for (std::size_t pass = 0; pass < frame.passes.size(); ++pass) {
         for (std::size_t draw = 0; draw < frame.passes[pass].draws.size(); ++draw) {
-            const double share = share_of(amount(frame.passes[pass].draws[draw].cost.counters).real(), amount(frame.cost.counters).real());
+            const double share = share_of(amount(frame.passes[pass].draws[draw].cost.counters).real(),
+                                          amount(frame.cost.counters).real());
             if (share >= least_share) draws.push_back({pass, draw, share});
         }
     }
@@ -45,7 +45,7 @@ std::vector<Cause::Culprit> culprits(const FrameCost& frame, const Amount& amoun
 
 std::string geometry_evidence(const Counters& counters) {
     return fmt::format("{} triangles, {} culled, {} vertices shaded", with_commas(counters.primitives.input()),
-                       percent(share_of(real(counters.primitives.culled()), real(counters.primitives.input()))),
+                       percent_text(share_of(real(counters.primitives.culled()), real(counters.primitives.input()))),
                        with_commas(counters.positions_shaded));
 }
 
@@ -58,13 +58,20 @@ std::string evidence_for(Limit limit, const FrameCost& frame) {
         case Limit::tiler:
         case Limit::rasterizer: return geometry_evidence(counters);
         case Limit::compute: return fmt::format("{} threads", with_commas(counters.compute_threads));
-        case Limit::memory: return fmt::format("{} a frame, {} of requests stalled", to_text(counters.bytes()), percent(cost.bus_stall));
-        case Limit::overhead: return fmt::format("{} draws in {} passes", with_commas(counters.draw_calls), frame.passes.size());
+        case Limit::memory:
+            return fmt::format("{} a frame, {} of requests stalled", to_text(counters.bytes()),
+                               percent_text(cost.bus_stall));
+        case Limit::overhead:
+            return fmt::format("{} draws in {} passes", with_commas(counters.draw_calls), frame.passes.size());
         case Limit::texture:
             return fmt::format("overdraw {:.1f}, {} of samples trilinear, {} anisotropic", cost.overdraw,
-                               percent(cost.sample_shares.trilinear), percent(cost.sample_shares.anisotropic));
-        case Limit::latency: return fmt::format("overdraw {:.1f}, {} of texture reads miss the cache", cost.overdraw, percent(cost.l1_miss_rate));
-        default: return fmt::format("overdraw {:.1f}, quads {} full", cost.overdraw, percent(cost.quad_efficiency));
+                               percent_text(cost.sample_shares.trilinear),
+                               percent_text(cost.sample_shares.anisotropic));
+        case Limit::latency:
+            return fmt::format("overdraw {:.1f}, {} of texture reads miss the cache", cost.overdraw,
+                               percent_text(cost.l1_miss_rate));
+        default:
+            return fmt::format("overdraw {:.1f}, quads {} full", cost.overdraw, percent_text(cost.quad_efficiency));
     }
 }
 
@@ -72,21 +79,30 @@ Cause clocks_cause(const FrameCost& frame) {
     const Counters& counters = frame.cost.counters;
     const Limit limit = frame.cost.limit;
     const double share = share_of(counters[limit].value, (counters.non_fragment_queue + counters.fragment_queue).value);
-    return {"clocks", frame.verdict.clocks_used > 1, std::string(name_of(limit)), share,
-            fmt::format("{} takes {} ({})", describe(limit), percent(share), evidence_for(limit, frame)),
+    return {"clocks",
+            frame.verdict.clocks_used > 1,
+            std::string(name_of(limit)),
+            share,
+            fmt::format("{} takes {} ({})", describe(limit), percent_text(share), evidence_for(limit, frame)),
             culprits(frame, [&](const Counters& c) { return c[limit]; })};
 }
 
 Cause bandwidth_cause(const FrameCost& frame) {
     const Cost& cost = frame.cost;
-    const TrafficDetail& top = *std::ranges::max_element(traffic_details, {}, [&](const TrafficDetail& d) { return d.bytes(cost.counters); });
+    const TrafficDetail& top =
+        *std::ranges::max_element(traffic_details, {}, [&](const TrafficDetail& d) { return d.bytes(cost.counters); });
     const double share = share_of(top.bytes(cost.counters).real(), cost.counters.bytes().real());
     std::string evidence = to_text(top.bytes(cost.counters));
     if (top.name == "geometry") evidence += "; " + geometry_evidence(cost.counters);
     if (top.name == "texture_reads")
-        evidence += fmt::format("; {} of samples use a mip level, {} miss the cache", percent(cost.sample_shares.non_base), percent(cost.l1_miss_rate));
-    return {"bandwidth", frame.verdict.bytes_used > 1, std::string(top.name), share,
-            fmt::format("{} {} {} ({})", top.words, top.words.ends_with('s') ? "take" : "takes", percent(share), evidence),
+        evidence += fmt::format("; {} of samples use a mip level, {} miss the cache",
+                                percent_text(cost.sample_shares.non_base), percent_text(cost.l1_miss_rate));
+    return {"bandwidth",
+            frame.verdict.bytes_used > 1,
+            std::string(top.name),
+            share,
+            fmt::format("{} {} {} ({})", top.words, top.words.ends_with('s') ? "take" : "takes", percent_text(share),
+                        evidence),
             culprits(frame, top.bytes)};
 }
 

@@ -33,20 +33,25 @@ void count_fullscreen(const NumbersDraw& numbers, Resolution size, DrawCounts& c
     counts.calls = counts.triangles = counts.primitives.visible = whole(std::ceil(numbers.layers));
     counts.vertices_shaded = counts.visible_vertices_shaded = 3 * counts.triangles;
     counts.rasterized = scaled(screen, numbers.coverage * numbers.layers);
-    const auto side = [&](int full) { return std::max(static_cast<std::uint32_t>(full * std::sqrt(numbers.coverage)), 1U); };
+    const auto side = [&](int full) {
+        return std::max(static_cast<std::uint32_t>(full * std::sqrt(numbers.coverage)), 1U);
+    };
     counts.extents.add(side(size.width), side(size.height), counts.triangles);
 }
 
 void count_numbers(const Shading& shading, Resolution size, int samples, DrawCounts& counts) {
     const NumbersDraw& numbers = shading.draw->numbers;
     const double fragments = real(size.pixels()) * numbers.coverage * numbers.layers;
-    const std::uint64_t facing = whole(real(numbers.triangles) * numbers.visible.value_or(shading.look.cull == CullMode::none ? 1 : 0.5));
+    const std::uint64_t facing =
+        whole(real(numbers.triangles) * numbers.visible.value_or(shading.look.cull == CullMode::none ? 1 : 0.5));
     const std::uint64_t kept = std::max<std::uint64_t>(facing, 1);
     const std::uint64_t visible = with_samples(kept, fragments * samples);
     counts.calls = numbers.calls;
     counts.triangles = numbers.triangles;
-    counts.primitives = {.facing_culled = numbers.triangles - kept, .sample_culled = kept - visible, .visible = visible};
-    counts.vertices_shaded = numbers.vertices.value_or(whole(real(numbers.triangles) * usual_vertices_per_triangle) + 2);
+    counts.primitives = {
+        .facing_culled = numbers.triangles - kept, .sample_culled = kept - visible, .visible = visible};
+    counts.vertices_shaded =
+        numbers.vertices.value_or(whole(real(numbers.triangles) * usual_vertices_per_triangle) + 2);
     counts.visible_vertices_shaded = whole(real(counts.vertices_shaded) * real(visible) / real(numbers.triangles));
     counts.rasterized = {whole(fragments), whole(quads_for(fragments, real(visible)))};
     const double leg = std::max(leg_of(share_of(fragments, real(visible))), 1.0);
@@ -96,11 +101,12 @@ void subdivide(DrawCounts& counts, std::uint64_t pieces) {
     PrimitiveCounts& primitives = counts.primitives;
     const std::uint64_t before = primitives.visible;
     const double fragments = real(counts.rasterized.fragments);
-    primitives = {primitives.frustum_culled * pieces, primitives.facing_culled * pieces, primitives.sample_culled * pieces,
-                  std::max(before, with_samples(before * pieces, fragments))};
+    primitives = {primitives.frustum_culled * pieces, primitives.facing_culled * pieces,
+                  primitives.sample_culled * pieces, std::max(before, with_samples(before * pieces, fragments))};
     primitives.sample_culled += before * pieces - primitives.visible;
 
-    const double more_quads = share_of(quads_for(fragments, real(primitives.visible)), quads_for(fragments, real(before)));
+    const double more_quads =
+        share_of(quads_for(fragments, real(primitives.visible)), quads_for(fragments, real(before)));
     for (Coverage* coverage : {&counts.rasterized, &counts.early, &counts.ideal})
         coverage->quads = std::min(whole(real(coverage->quads) * more_quads), coverage->fragments);
 

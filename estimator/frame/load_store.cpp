@@ -5,7 +5,9 @@
 namespace drawcost {
 namespace {
 
-std::size_t index_of(const Frame& frame, const Pass& pass) { return static_cast<std::size_t>(&pass - frame.passes.data()); }
+std::size_t index_of(const Frame& frame, const Pass& pass) {
+    return static_cast<std::size_t>(&pass - frame.passes.data());
+}
 
 bool reads(const Pass& pass, std::size_t attachment) { return std::ranges::count(pass.reads, attachment) > 0; }
 
@@ -32,13 +34,15 @@ const PassTarget* depth_target(const Frame& frame, const Pass& pass) {
 }
 
 bool is_shadow_map(const Frame& frame, std::size_t attachment) {
-    return std::ranges::any_of(frame.passes, [&](const Pass& pass) { return pass.kind == PassKind::shadow && find_target(pass, attachment); });
+    return std::ranges::any_of(
+        frame.passes, [&](const Pass& pass) { return pass.kind == PassKind::shadow && find_target(pass, attachment); });
 }
 
 bool needs_load(const Frame& frame, const Pass& pass, const PassTarget& target) {
     const Attachment& attachment = frame.attachments[target.attachment];
-    const bool written = std::ranges::any_of(std::span(frame.passes).first(index_of(frame, pass)),
-                                             [&](const Pass& earlier) { return find_target(earlier, target.attachment); });
+    const bool written =
+        std::ranges::any_of(std::span(frame.passes).first(index_of(frame, pass)),
+                            [&](const Pass& earlier) { return find_target(earlier, target.attachment); });
     const bool carried_over = attachment.kept && attachment.name != screen_attachment && target.load == LoadOp::load;
     return (written || carried_over) && !overwrites(pass, attachment);
 }
@@ -61,7 +65,8 @@ StoreOp needed_store(const Frame& frame, const Pass& pass, std::size_t attachmen
             needed = one_sample;
         }
         if (const PassTarget* target = find_target(later, attachment)) {
-            const bool loaded = load_of(frame, later, *target) == LoadOp::load && (!next_frame || needs_load(frame, later, *target));
+            const bool loaded =
+                load_of(frame, later, *target) == LoadOp::load && (!next_frame || needs_load(frame, later, *target));
             return loaded ? StoreOp::store : needed;
         }
     }

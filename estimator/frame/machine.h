@@ -30,7 +30,8 @@ struct ThreadWork {
 
 /// A device, with a value chosen for each of its unknowns.
 struct Machine {
-    Machine(const Device& on, const Guesses& chosen) : device(on), gpu(*on.gpu), pipeline(gpu.pipeline), guess(chosen) {}
+    Machine(const Device& on, const Guesses& chosen)
+        : device(on), gpu(*on.gpu), pipeline(gpu.pipeline), guess(chosen) {}
 
     /// The busiest unit, slowed by the others, unless too few threads are resident to hide the thread's latency.
     [[nodiscard]] Pace pace(const ThreadWork& thread) const;

@@ -21,7 +21,8 @@ MeshFeatures features_of(const Draw& draw, const Placement& placement, const Pri
     for (int set = 0; set < raster::max_uv_sets; ++set)
         if (primitive.find(Semantic::texcoord, set)) features.uv_sets |= 1U << static_cast<unsigned>(set);
     for (std::size_t i = 0; i < std::min(primitive.targets.size(), placement.morph_weights.size()); ++i)
-        if (placement.morph_weights[i] != 0) features.morph_targets = std::min(features.morph_targets + 1, max_morph_targets);
+        if (placement.morph_weights[i] != 0)
+            features.morph_targets = std::min(features.morph_targets + 1, max_morph_targets);
     return features;
 }
 
@@ -82,7 +83,8 @@ private:
     }
 
     std::size_t shading_of(Shading shading) {
-        const auto [known, added] = shadings_.try_emplace({shading.draw, shading.material, shading.mesh}, plan_.shadings.size());
+        const auto [known, added] =
+            shadings_.try_emplace({shading.draw, shading.material, shading.mesh}, plan_.shadings.size());
         if (!added) return known->second;
         choose_look(frame_, shading, plan_.assumptions);
         const auto [program, is_new] = programs_.try_emplace(shading.look.shaders, plan_.programs.size());
@@ -105,11 +107,13 @@ private:
         for (const Material& material : scene.materials)
             wanted_.push_back(draw.scene.materials == MaterialSet::all ||
                               is_transparent(frame_, material) == (draw.scene.materials == MaterialSet::transparent));
-        for (const Placement& placement : scene.placements) add_placement(pass, {.draw = &draw, .placement = &placement, .lod_chain = placement.lod_chain});
+        for (const Placement& placement : scene.placements)
+            add_placement(pass, {.draw = &draw, .placement = &placement, .lod_chain = placement.lod_chain});
         for (std::uint32_t index = 0; index < scene.lod_chains.size(); ++index) {
             const LodChain& chain = scene.lod_chains[index];
             if (draw.scene.lod_distances.empty() && chain.min_coverage.empty()) {
-                assume("lod", "meshes with levels of detail are drawn in full; set 'lod_distances' in a frame file", {scene.file});
+                assume("lod", "meshes with levels of detail are drawn in full; set 'lod_distances' in a frame file",
+                       {scene.file});
                 continue;
             }
             for (std::size_t level = 0; level < chain.coarser.size(); ++level)
@@ -128,9 +132,14 @@ private:
             const Primitive& primitive = primitives[batch.primitive];
             if (!wanted_[primitive.material]) continue;
             if (primitive.topology < Topology::triangles)
-                assume("points-and-lines", "points and lines cost their vertices, and cover no pixels", {scene.scene.file});
+                assume("points-and-lines", "points and lines cost their vertices, and cover no pixels",
+                       {scene.scene.file});
             if (batch.lod == 0) check_limits(pass, *batch.draw, placement, primitive);
-            batch.shading = shading_of({.pass = &pass, .draw = batch.draw, .scene = &scene, .material = &scene.scene.materials[primitive.material], .mesh = features_of(*batch.draw, placement, primitive)});
+            batch.shading = shading_of({.pass = &pass,
+                                        .draw = batch.draw,
+                                        .scene = &scene,
+                                        .material = &scene.scene.materials[primitive.material],
+                                        .mesh = features_of(*batch.draw, placement, primitive)});
             batch.mesh = mesh_of(scene.scene, placement, primitive);
             plan_.passes.back().push_back(batch);
         }
@@ -139,9 +148,11 @@ private:
     void check_limits(const Pass& pass, const Draw& draw, const Placement& placement, const Primitive& primitive) {
         const auto refuse_over = [&](std::uint64_t count, std::uint64_t limit, const char* what) {
             if (count > limit)
-                throw InputError(draw.where, fmt::format("the frame draws over {} {}, which is the limit", with_commas(limit), what));
+                throw InputError(draw.where, fmt::format("the frame draws over {} {}, which is the limit",
+                                                         with_commas(limit), what));
         };
-        const std::uint64_t copies = placement.copies() * draw.scene.instances * static_cast<std::uint64_t>(view_count(frame_, pass));
+        const std::uint64_t copies =
+            placement.copies() * draw.scene.instances * static_cast<std::uint64_t>(view_count(frame_, pass));
         refuse_over(objects_ += copies, max_frame_objects, "objects");
         refuse_over(triangles_ += copies * primitive.triangle_count(), max_frame_triangles, "triangles");
     }
@@ -184,11 +195,29 @@ void note_alpha_guess(const Shading& shading, std::vector<Assumption>& assumptio
     if (!shading.material || !shading.traits.discards) return;
     const TextureSlot* slot = shading.material->find(TextureRole::base_color);
     if (!shading.look.alpha_test) {
-        note_once(assumptions, {"discard", "this discard removes no pixel; set 'alpha_test' to follow the material's alpha", shading.traits.discard_at});
+        note_once(assumptions,
+                  {"discard", "this discard removes no pixel; set 'alpha_test' to follow the material's alpha",
+                   shading.traits.discard_at});
     } else if (slot && !shading.scene->alpha[slot->image] && shading.scene->scene.images[slot->image].info.has_alpha) {
         const std::string& image = shading.scene->scene.images[slot->image].name;
-        note_once(assumptions, {"alpha-test", fmt::format("half of {} passes the alpha test: its blocks are not decoded", image), {image}});
+        note_once(assumptions, {"alpha-test",
+                                fmt::format("half of {} passes the alpha test: its blocks are not decoded", image),
+                                {image}});
     }
+}
+
+/// A mistyped name would otherwise pass for a value that was given.
+void note_unread_uniforms(FramePlan& plan, std::span<const ProgramCost> costs) {
+    std::map<std::string, double> unread;
+    for (const StageShaders& program : plan.programs)
+        for (const FrameShader& shader : program) unread.insert(shader.assumed.begin(), shader.assumed.end());
+    for (const ProgramCost& program : costs)
+        for (const ShaderCost& shader : program)
+            for (const std::string& name : shader.assumed_uniforms) unread.erase(name);
+    for (const auto& [name, value] : unread)
+        plan.assumptions.push_back({"unread-uniform",
+                                    fmt::format("no shader reads '{}', so assuming it changes nothing", name),
+                                    {plan.frame->file}});
 }
 
 }  // namespace
@@ -197,10 +226,12 @@ FramePlan plan_frame(const Frame& frame) { return Planner(frame).plan(); }
 
 void learn_shaders(FramePlan& plan, std::span<const ProgramCost> costs) {
     for (Shading& shading : plan.shadings) {
-        shading.traits = stage_cost(costs[shading.program], shading.has(Stage::compute) ? Stage::compute : Stage::fragment).traits;
+        shading.traits =
+            stage_cost(costs[shading.program], shading.has(Stage::compute) ? Stage::compute : Stage::fragment).traits;
         bind_textures(*plan.frame, shading, plan.assumptions);
         note_alpha_guess(shading, plan.assumptions);
     }
+    note_unread_uniforms(plan, costs);
 }
 
 int view_count(const Frame& frame, const Pass& pass) {

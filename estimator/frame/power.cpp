@@ -17,8 +17,9 @@ PowerEstimate at_step(const Device& device, std::size_t step, Cycles clocks, Byt
     const PowerModel& model = device.power;
     const double share = model.clock_steps[step];
     const double lowest = model.clock_steps.front();
-    PowerEstimate power{.clock = device.max_clock * share,
-                        .volts = std::lerp(model.least_volts, model.most_volts, lowest < 1 ? (share - lowest) / (1 - lowest) : 1)};
+    PowerEstimate power{
+        .clock = device.max_clock * share,
+        .volts = std::lerp(model.least_volts, model.most_volts, lowest < 1 ? (share - lowest) / (1 - lowest) : 1)};
     const Seconds time = clocks / power.clock;
     power.fps = time.value * fps > 1 ? 1 / time.value : fps;
     power.load = time.value * power.fps;
@@ -29,7 +30,8 @@ PowerEstimate at_step(const Device& device, std::size_t step, Cycles clocks, Byt
     power.dynamic = model.dynamic * (voltage * voltage * share * power.load);
     power.transfer = model.per_gigabyte_per_second * (traffic.value / 1e9);
     const double bus_demand = traffic / (device.memory_bandwidth * device.usable_bandwidth);
-    power.memory_clock = device.memory_clock * model.memory_steps[step_for(model.memory_steps, bus_demand, model.target_load)];
+    power.memory_clock =
+        device.memory_clock * model.memory_steps[step_for(model.memory_steps, bus_demand, model.target_load)];
     return power;
 }
 

@@ -25,8 +25,8 @@ struct DrawContext {
 
 struct PricedDraw {
     Counters counters;
-    Bytes non_fragment_bytes;  ///< The part of its traffic that the non-fragment queue moves.
-    double cached_lines = 0;   ///< Reads of geometry that the L2 cache serves.
+    Bytes non_fragment_bytes;                         ///< The part of its traffic that the non-fragment queue moves.
+    double cached_lines = 0;                          ///< Reads of geometry that the L2 cache serves.
     std::vector<SampledTexture>* textures = nullptr;  ///< Filled in when set.
 
     /// Counts what the threads keep each unit busy for, and returns the clocks that they take on all cores.

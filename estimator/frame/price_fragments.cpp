@@ -6,7 +6,9 @@ namespace {
 Coverage shaded_coverage(const DrawContext& draw) {
     const bool removes = draw.machine.pipeline.hidden_surface_removal != HiddenSurfaceRemoval::none;
     const double removed = removes ? draw.machine.guess[Unknown::hidden_surface_share] : 0;
-    const auto between = [&](std::uint64_t early, std::uint64_t ideal) { return whole(std::lerp(real(early), real(ideal), removed)); };
+    const auto between = [&](std::uint64_t early, std::uint64_t ideal) {
+        return whole(std::lerp(real(early), real(ideal), removed));
+    };
     const DrawCounts& counts = draw.counts;
     return {between(counts.early.fragments, counts.ideal.fragments), between(counts.early.quads, counts.ideal.quads)};
 }
@@ -19,10 +21,13 @@ ThreadWork thread_of(const DrawContext& draw, Stage stage) {
 /// Set-up and rasterisation run beside the shaders, on each core.
 Cycles front_end_clocks(const DrawContext& draw) {
     const Pipeline& pipeline = draw.machine.pipeline;
-    const double setup = draw.counts.extents.tile_visits(draw.pass.cost.tile) * draw.machine.guess[Unknown::setup_clocks];
+    const double setup =
+        draw.counts.extents.tile_visits(draw.pass.cost.tile) * draw.machine.guess[Unknown::setup_clocks];
     // A clock tests four samples of each pixel.
-    const double testing = real(draw.counts.rasterized.quads) * std::max(draw.pass.cost.samples / 4, 1) / pipeline.quads_per_clock;
-    const bool twice = pipeline.hidden_surface_removal == HiddenSurfaceRemoval::prepass && !*draw.shading.look.blend && !draw.shading.pass->depth_only();
+    const double testing =
+        real(draw.counts.rasterized.quads) * std::max(draw.pass.cost.samples / 4, 1) / pipeline.quads_per_clock;
+    const bool twice = pipeline.hidden_surface_removal == HiddenSurfaceRemoval::prepass && !*draw.shading.look.blend &&
+                       !draw.shading.pass->depth_only();
     return {std::max(setup, testing) * (twice ? 2 : 1) / draw.machine.device.cores};
 }
 
@@ -53,7 +58,8 @@ void price_fragments(const DrawContext& draw, PricedDraw& priced) {
         }
         price_textures(draw, out.shaded, thread, priced);
         Pace each = machine.pace(thread);
-        each.at_least({std::max(draw.pass.written_bits / 32.0, 1.0) / machine.pipeline.pixels_per_clock}, Limit::fill_rate);
+        each.at_least({std::max(draw.pass.written_bits / 32.0, 1.0) / machine.pipeline.pixels_per_clock},
+                      Limit::fill_rate);
         // The lanes of a quad that cover no pixel run all the same.
         pace.at_least(priced.run(machine, thread.units, each.cycles, 4 * real(out.shaded.quads)), each.limit);
     }

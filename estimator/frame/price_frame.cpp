@@ -63,7 +63,8 @@ PricedDraw price_attachments(const Machine& machine, const RenderPass& pass, con
         out.written.attachments += attachment.stored;
         const double words = std::max(attachment.format.block_bytes / 4.0, 1.0);
         if (attachment.loaded.value > 0) loads += words * counts.samples;
-        if (attachment.store != StoreOp::discard) stores += words * (attachment.store == StoreOp::store ? counts.samples : 1);
+        if (attachment.store != StoreOp::discard)
+            stores += words * (attachment.store == StoreOp::store ? counts.samples : 1);
     }
     if (pass.cost.kind == PassKind::compute) {
         priced.non_fragment_bytes = out.bytes();
@@ -81,15 +82,23 @@ void correct(Counters& counters, const Correction& correction) {
         *clocks = *clocks * correction.clocks;
     for (Cycles& clocks : counters.limited_by) clocks = clocks * correction.clocks;
     const double stall = share_of(counters.stalled_bytes, counters.bytes().real());
-    for (const auto& [traffic, factor] : {std::pair(&counters.read, correction.read), std::pair(&counters.written, correction.written)})
-        *traffic = {traffic->geometry * factor, traffic->textures * factor, traffic->attachments * factor, traffic->buffers * factor};
+    for (const auto& [traffic, factor] :
+         {std::pair(&counters.read, correction.read), std::pair(&counters.written, correction.written)})
+        *traffic = {traffic->geometry * factor, traffic->textures * factor, traffic->attachments * factor,
+                    traffic->buffers * factor};
     counters.stalled_bytes = stall * counters.bytes().real();
 }
 
 DrawCost described(const Batch& batch, const Shading& shading) {
-    const auto file_of = [&](Stage stage) { return shading.has(stage) ? shading.shader(stage).module->file : std::string(); };
-    DrawCost draw{.name = batch.draw->name, .where = batch.draw->where, .kind = batch.draw->kind, .blended = *shading.look.blend,
-                  .alpha_tested = shading.traits.discards, .vertex_shader = file_of(Stage::vertex),
+    const auto file_of = [&](Stage stage) {
+        return shading.has(stage) ? shading.shader(stage).module->file : std::string();
+    };
+    DrawCost draw{.name = batch.draw->name,
+                  .where = batch.draw->where,
+                  .kind = batch.draw->kind,
+                  .blended = *shading.look.blend,
+                  .alpha_tested = shading.traits.discards,
+                  .vertex_shader = file_of(Stage::vertex),
                   .fragment_shader = file_of(shading.has(Stage::compute) ? Stage::compute : Stage::fragment)};
     if (const Placement* placement = batch.placement) {
         const Mesh& mesh = shading.scene->scene.meshes[placement->mesh];
@@ -103,12 +112,14 @@ DrawCost described(const Batch& batch, const Shading& shading) {
 
 /// The bytes that one view of a pass reads at least once.
 struct WorkingSets {
-    WorkingSets(const FramePlan& plan, std::span<const Batch> batches, const PassCounts& counts) : first_use(batches.size()) {
+    WorkingSets(const FramePlan& plan, std::span<const Batch> batches, const PassCounts& counts)
+        : first_use(batches.size()) {
         std::vector<bool> seen(plan.meshes.size());
         for (std::size_t i = 0; i < batches.size(); ++i) {
             const Batch& batch = batches[i];
             if (counts.draws[i].calls == 0) continue;
-            for (const TextureCounts& texture : counts.draws[i].textures) textures += real(texture.pass_lines) * cache_line_bytes / counts.views;
+            for (const TextureCounts& texture : counts.draws[i].textures)
+                textures += real(texture.pass_lines) * cache_line_bytes / counts.views;
             first_use[i] = !batch.placement || !seen[batch.mesh];
             if (first_use[i]) meshes += mesh_bytes(batch, plan.shadings[batch.shading]);
             if (batch.placement) seen[batch.mesh] = true;
@@ -121,7 +132,8 @@ struct WorkingSets {
 };
 
 /// Fills in the pass's counters, and its draws too if `with_draws`.
-void price_pass(const Pricing& pricing, const FrameCounts& frame_counts, std::size_t index, RenderPass& pass, bool with_draws) {
+void price_pass(const Pricing& pricing, const FrameCounts& frame_counts, std::size_t index, RenderPass& pass,
+                bool with_draws) {
     const Machine& machine = pricing.machine;
     const std::vector<Batch>& batches = pricing.plan.passes[index];
     const PassCounts& counts = frame_counts.passes[index];
@@ -132,8 +144,16 @@ void price_pass(const Pricing& pricing, const FrameCounts& frame_counts, std::si
     for (std::size_t i = 0; i < batches.size(); ++i) {
         if (counts.draws[i].calls == 0) continue;
         const Shading& shading = pricing.plan.shadings[batches[i].shading];
-        const DrawContext context{*pricing.plan.frame, frame_counts.resolution, machine, pass, batches[i], shading, pricing.programs[shading.program], counts.draws[i],
-                                  sets.textures, sets.first_use[i] ? 1 : machine.miss_chance(sets.meshes)};
+        const DrawContext context{*pricing.plan.frame,
+                                  frame_counts.resolution,
+                                  machine,
+                                  pass,
+                                  batches[i],
+                                  shading,
+                                  pricing.programs[shading.program],
+                                  counts.draws[i],
+                                  sets.textures,
+                                  sets.first_use[i] ? 1 : machine.miss_chance(sets.meshes)};
         PricedDraw& priced = draws.emplace_back();
         if (with_draws) priced.textures = &pass.cost.draws.emplace_back(described(batches[i], shading)).textures;
         if (batches[i].draw->kind == DrawKind::dispatch) {

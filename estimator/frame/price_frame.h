@@ -19,7 +19,8 @@ struct Pricing {
 
 /// Arithmetic on the counts of one view. `passes`, when given, gets each pass and draw, with only the counters of
 /// their Cost filled in.
-[[nodiscard]] Counters price_frame(const Pricing& pricing, const FrameCounts& counts, std::vector<PassCost>* passes = nullptr);
+[[nodiscard]] Counters price_frame(const Pricing& pricing, const FrameCounts& counts,
+                                   std::vector<PassCost>* passes = nullptr);
 
 /// How long the two queues take together.
 [[nodiscard]] Cycles clocks_of(const Counters& counters, const Pricing& pricing);

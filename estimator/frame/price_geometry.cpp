@@ -16,7 +16,8 @@ const Primitive* primitive_of(const Batch& batch, const Shading& shading) {
 }
 
 double total_bytes(const std::vector<InterfaceUse>& values) {
-    return std::accumulate(values.begin(), values.end(), 0.0, [](double sum, const InterfaceUse& value) { return sum + value.bytes.real(); });
+    return std::accumulate(values.begin(), values.end(), 0.0,
+                           [](double sum, const InterfaceUse& value) { return sum + value.bytes.real(); });
 }
 
 /// What one copy of a mesh gives the vertex shader.
@@ -31,7 +32,7 @@ struct MeshInput {
 MeshInput input_of(const DrawContext& draw) {
     MeshInput input{.vertices = real(draw.counts.vertices_shaded) / real(draw.counts.copies)};
     if (const Primitive* primitive = primitive_of(draw.batch, draw.shading)) {
-        input.vertices = primitive->vertex_count;
+        input.vertices = primitive->end_vertex() - primitive->first_vertex();
         input.indices = real(primitive->element_count()) * primitive->indices.shipped_width;
         input.position = primitive->position_stream_size();
         input.rest = primitive->vertex_size() - input.position;
@@ -54,15 +55,23 @@ MeshInput input_of(const DrawContext& draw) {
 class GeometryPricer {
 public:
     GeometryPricer(const DrawContext& draw, PricedDraw& priced)
-        : draw_(draw), machine_(draw.machine), counts_(draw.counts), priced_(priced), out_(priced.counters), input_(input_of(draw)) {}
+        : draw_(draw),
+          machine_(draw.machine),
+          counts_(draw.counts),
+          priced_(priced),
+          out_(priced.counters),
+          input_(input_of(draw)) {}
 
     void price() {
         const ShaderCost& vertex = stage_cost(draw_.program, Stage::vertex);
-        const bool more_stages = amplification_of(draw_.shading.look) > 1 || draw_.shading.has(Stage::tess_evaluation) || draw_.shading.has(Stage::geometry);
+        const bool more_stages = amplification_of(draw_.shading.look) > 1 ||
+                                 draw_.shading.has(Stage::tess_evaluation) || draw_.shading.has(Stage::geometry);
         const bool splits = vertex.find(Part::position) && !more_stages;
         const double varying_bytes = this->varying_bytes();
         // With multiview, what does not depend on the eye is done once.
-        const double shared = draw_.frame.stereo == Stereo::multiview && draw_.pass.cost.kind != PassKind::shadow ? draw_.pass.cost.views : 1;
+        const double shared = draw_.frame.stereo == Stereo::multiview && draw_.pass.cost.kind != PassKind::shadow
+                                  ? draw_.pass.cost.views
+                                  : 1;
         const double positions = real(counts_.vertices_shaded);
         const double visible = real(counts_.visible_vertices_shaded);
         const double varyings = splits ? (varying_bytes > 0 ? visible / shared : 0) : positions;
@@ -76,15 +85,19 @@ public:
         if (deferred > 0) shade_in_tiles(vertex, visible * deferred, varyings * deferred);
         const double amplified = more_stages ? later_stages(shading) : 1;
 
-        const double entries = std::min(counts_.extents.tile_visits(draw_.pass.cost.tile), most_list_entries * real(counts_.primitives.visible));
+        const double entries = std::min(counts_.extents.tile_visits(draw_.pass.cost.tile),
+                                        most_list_entries * real(counts_.primitives.visible));
         const double lists = entries * machine_.guess[Unknown::tile_list_bytes];
         const double kept = (1 - deferred) * amplified;
         const double positions_written = deferred > 0 ? visible : positions;
-        out_.written.geometry += bytes_of((positions_written * position_bytes + varyings * varying_bytes) * kept + lists);
+        out_.written.geometry +=
+            bytes_of((positions_written * position_bytes + varyings * varying_bytes) * kept + lists);
         out_.read.geometry += fetch(positions / shared, varyings, real(counts_.copies) / shared);
         priced_.non_fragment_bytes = out_.bytes();
         out_.read.geometry += bytes_of(visible * (position_bytes + varying_bytes) * kept + lists);
-        if (deferred > 0) out_.read.geometry += bytes_of(visible * deferred * input_.position * machine_.miss_chance(mesh_bytes(draw_.batch, draw_.shading)));
+        if (deferred > 0)
+            out_.read.geometry += bytes_of(visible * deferred * input_.position *
+                                           machine_.miss_chance(mesh_bytes(draw_.batch, draw_.shading)));
 
         out_.draw_calls = whole(real(counts_.calls) / shared);
         Pace pace{shading, Limit::vertex_shading};
@@ -106,7 +119,8 @@ private:
 
     /// Of the visible primitives, those small enough to be shaded in their tiles and not written out.
     [[nodiscard]] double deferred_share() const {
-        return share_of(real(counts_.extents.boxes_within(machine_.pipeline.deferred_vertex_side)), real(counts_.primitives.visible));
+        return share_of(real(counts_.extents.boxes_within(machine_.pipeline.deferred_vertex_side)),
+                        real(counts_.primitives.visible));
     }
 
     Cycles run(const PartCost& part, double threads) {
@@ -116,7 +130,8 @@ private:
     }
 
     void shade_in_tiles(const ShaderCost& vertex, double positions, double varyings) {
-        const double tiles = std::min(counts_.extents.tile_visits(draw_.pass.cost.tile) / real(counts_.primitives.visible), most_list_entries);
+        const double tiles = std::min(
+            counts_.extents.tile_visits(draw_.pass.cost.tile) / real(counts_.primitives.visible), most_list_entries);
         out_.positions_shaded += whole(positions * tiles);
         out_.varyings_shaded += whole(varyings * (tiles - 1));
         for (const PartCost& part : vertex.parts) {
@@ -135,7 +150,8 @@ private:
         Stage writer = Stage::vertex;
         const auto stage = [&](Stage next, double threads, double vertices_out) {
             if (draw_.shading.has(next)) {
-                const Bytes handed = bytes_of(vertices * (position_bytes + total_bytes(stage_cost(draw_.program, writer).traits.outputs)));
+                const Bytes handed = bytes_of(
+                    vertices * (position_bytes + total_bytes(stage_cost(draw_.program, writer).traits.outputs)));
                 out_.written.geometry += handed;
                 out_.read.geometry += handed;
                 for (const PartCost& part : stage_cost(draw_.program, next).parts) shading += run(part, threads);
@@ -144,7 +160,8 @@ private:
             vertices = vertices_out;
         };
         if (look.tessellation) {
-            const double control_points = triangles * std::max(stage_cost(draw_.program, Stage::tess_control).traits.output_vertices, 3);
+            const double control_points =
+                triangles * std::max(stage_cost(draw_.program, Stage::tess_control).traits.output_vertices, 3);
             stage(Stage::tess_control, control_points, control_points);
             // Euler's formula, for a patch with `tessellation` segments on each side.
             const double pieces = real(amplification_of({.tessellation = look.tessellation}));
@@ -159,7 +176,9 @@ private:
     /// The first copy of a mesh comes from memory. Further copies, and vertices shaded twice, may still be cached.
     Bytes fetch(double positions, double varyings, double copies) {
         const double wanted = input_.indices * copies + positions * input_.position + varyings * input_.rest;
-        const double distinct = std::min(wanted, input_.indices + std::min(positions, input_.vertices) * input_.position + std::min(varyings, input_.vertices) * input_.rest);
+        const double distinct =
+            std::min(wanted, input_.indices + std::min(positions, input_.vertices) * input_.position +
+                                 std::min(varyings, input_.vertices) * input_.rest);
         const double missed = distinct * draw_.mesh_miss_chance + (wanted - distinct) * machine_.miss_chance(distinct);
         priced_.cached_lines += (wanted - missed) / cache_line_bytes;
         return bytes_of(missed + copies * input_.instance);
@@ -178,7 +197,8 @@ private:
 double mesh_bytes(const Batch& batch, const Shading& shading) {
     const Primitive* primitive = primitive_of(batch, shading);
     if (!primitive) return real(batch.draw->numbers.triangles) * batch.draw->numbers.vertex_size.real();
-    return real(primitive->vertex_count) * primitive->vertex_size() + real(primitive->element_count()) * primitive->indices.shipped_width;
+    return real(primitive->end_vertex() - primitive->first_vertex()) * primitive->vertex_size() +
+           real(primitive->element_count()) * primitive->indices.shipped_width;
 }
 
 void price_geometry(const DrawContext& draw, PricedDraw& priced) {

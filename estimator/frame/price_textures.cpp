@@ -23,9 +23,10 @@ struct Sampling {
 Sampling followed(const DrawContext& draw, const TextureCounts& counts, Coverage shaded) {
     const auto each = [&](std::uint64_t count) { return share_of(real(count), real(counts.quads)); };
     const double line_bytes = cache_line_bytes * each(shaded.quads);
-    const double lines = std::lerp(real(counts.pass_lines), real(counts.region_lines), draw.machine.miss_chance(draw.texture_working_set));
-    return {std::max(each(counts.taps), 1.0), each(counts.trilinear_quads), each(counts.anisotropic_quads), each(counts.non_base_quads),
-            real(counts.tile_lines) * line_bytes, lines * line_bytes};
+    const double lines = std::lerp(real(counts.pass_lines), real(counts.region_lines),
+                                   draw.machine.miss_chance(draw.texture_working_set));
+    return {std::max(each(counts.taps), 1.0), each(counts.trilinear_quads),         each(counts.anisotropic_quads),
+            each(counts.non_base_quads),      real(counts.tile_lines) * line_bytes, lines * line_bytes};
 }
 
 Sampling over_screen(const DrawContext& draw, const BoundTexture& texture, Coverage shaded) {
@@ -35,10 +36,13 @@ Sampling over_screen(const DrawContext& draw, const BoundTexture& texture, Cover
     const double planes = texture.input_attachment ? image.samples : 1;
     // A much smaller target skips texels.
     const double texels = image.raw.real() / texture.layout.format.block_bytes;
-    const double reached = real(shaded.fragments) * texture.samples * cache_line_bytes / texture.layout.format.block_bytes;
+    const double reached =
+        real(shaded.fragments) * texture.samples * cache_line_bytes / texture.layout.format.block_bytes;
     const double share = std::min({real(shaded.fragments) / pixels, reached / texels, 1.0}) * planes;
     const double kernel = (cached_side + 2 * (std::sqrt(std::max(texture.samples, 1.0)) - 1)) / cached_side;
-    return {.taps = planes, .l1_bytes = image.raw.real() * share * kernel * kernel, .memory_bytes = image.bytes.real() * share};
+    return {.taps = planes,
+            .l1_bytes = image.raw.real() * share * kernel * kernel,
+            .memory_bytes = image.bytes.real() * share};
 }
 
 Sampling guessed(const DrawContext& draw, const BoundTexture& texture, Coverage shaded) {
@@ -54,8 +58,10 @@ Sampling guessed(const DrawContext& draw, const BoundTexture& texture, Coverage 
         sampling.trilinear = texture.filter() == FilterMode::trilinear ? 1 : 0;
         sampling.taps += sampling.trilinear;
     }
-    sampling.l1_bytes = real(shaded.fragments) * draw.machine.guess[Unknown::texels_per_pixel] * texture.layout.format.bits_per_texel() / 8;
-    sampling.memory_bytes = stored * std::lerp(std::min(sampling.l1_bytes, size), sampling.l1_bytes, draw.machine.miss_chance(size));
+    sampling.l1_bytes = real(shaded.fragments) * draw.machine.guess[Unknown::texels_per_pixel] *
+                        texture.layout.format.bits_per_texel() / 8;
+    sampling.memory_bytes =
+        stored * std::lerp(std::min(sampling.l1_bytes, size), sampling.l1_bytes, draw.machine.miss_chance(size));
     return sampling;
 }
 
@@ -63,7 +69,8 @@ Sampling sampling_of(const DrawContext& draw, std::size_t slot, Coverage shaded)
     const BoundTexture& texture = draw.shading.textures[slot];
     if (texture.attachment && draw.pass.images[*texture.attachment].on_tile) return {};
     switch (texture.mapping) {
-        case Mapping::mesh: return slot < draw.counts.textures.size() ? followed(draw, draw.counts.textures[slot], shaded) : Sampling{};
+        case Mapping::mesh:
+            return slot < draw.counts.textures.size() ? followed(draw, draw.counts.textures[slot], shaded) : Sampling{};
         case Mapping::screen: return over_screen(draw, texture, shaded);
         case Mapping::guessed: return guessed(draw, texture, shaded);
         case Mapping::none: break;
@@ -84,7 +91,9 @@ void count_samples(const BoundTexture& texture, const Sampling& sampling, double
 
 SampledTexture described(const DrawContext& draw, std::size_t slot, double filter_cost, Bytes read) {
     const BoundTexture& texture = draw.shading.textures[slot];
-    SampledTexture sampled{texture.name, texture.layout, texture.filter(), std::min(texture.anisotropy, draw.machine.pipeline.filter.max_anisotropy), filter_cost, read};
+    SampledTexture sampled{texture.name,     texture.layout,
+                           texture.filter(), std::min(texture.anisotropy, draw.machine.pipeline.filter.max_anisotropy),
+                           filter_cost,      read};
     if (texture.attachment) {
         const Resolution size = draw.frame.attachments[*texture.attachment].size_at(draw.resolution);
         sampled.layout.width = static_cast<std::uint32_t>(size.width);
@@ -111,9 +120,11 @@ void price_textures(const DrawContext& draw, Coverage shaded, ThreadWork& thread
         if (texture.input_attachment && draw.pass.images[*texture.attachment].on_tile) continue;
         const Sampling sampling = sampling_of(draw, slot, shaded);
         const double cost = sampling.taps * tap_cost(texture.layout, machine.pipeline.filter,
-                                                     {texture.filter() != FilterMode::nearest, texture.depth_compare, draw.frame.astc_decode_mode});
+                                                     {texture.filter() != FilterMode::nearest, texture.depth_compare,
+                                                      draw.frame.astc_decode_mode});
         // The shader's own cost holds one tap for each of its samples.
-        extra_taps += texture.samples * (texture.input_attachment && !draw.shading.has(Stage::compute) ? cost : cost - 1);
+        extra_taps +=
+            texture.samples * (texture.input_attachment && !draw.shading.has(Stage::compute) ? cost : cost - 1);
         samples += texture.samples;
         dependent += texture.dependent ? 1 : 0;
         l1_lines += sampling.l1_bytes / cache_line_bytes;
@@ -127,12 +138,14 @@ void price_textures(const DrawContext& draw, Coverage shaded, ThreadWork& thread
     }
     out.l1.misses += l1_lines;
     priced.cached_lines += std::max(l1_lines - memory_lines, 0.0);
-    thread.units[Unit::texture] = std::max(thread.units[Unit::texture] + Cycles{extra_taps / machine.gpu.core.samples_per_clock}, Cycles{});
+    thread.units[Unit::texture] =
+        std::max(thread.units[Unit::texture] + Cycles{extra_taps / machine.gpu.core.samples_per_clock}, Cycles{});
 
     // A quad waits for the slowest of the samples that it has sent.
     const double waits = std::ceil(samples / samples_in_flight) + dependent;
     const auto waits_for = [&](double lines) { return std::min(share_of(lines, real(shaded.quads)), waits); };
-    thread.waiting = Cycles{machine.pipeline.cache_latency} * waits_for(l1_lines) + machine.memory_latency() * waits_for(memory_lines);
+    thread.waiting = Cycles{machine.pipeline.cache_latency} * waits_for(l1_lines) +
+                     machine.memory_latency() * waits_for(memory_lines);
 }
 
 }  // namespace drawcost

@@ -34,8 +34,10 @@ public:
         : frame_(frame), passes_(frame.passes), counts_(counts), machine_(machine), covered_(frame.attachments.size()) {
         // What no pass has written yet was left whole by the last frame.
         for (const Attachment& attachment : frame.attachments) {
-            const Bytes raw = Bytes{attachment.format.block_bytes} * attachment.size_at(counts.resolution).pixels() * (frame.stereo == Stereo::off ? 1 : 2);
-            images_.push_back({raw, raw * (compresses(attachment, 1) ? machine.guess[Unknown::compression_ratio] : 1.0)});
+            const Bytes raw = Bytes{attachment.format.block_bytes} * attachment.size_at(counts.resolution).pixels() *
+                              (frame.stereo == Stereo::off ? 1 : 2);
+            images_.push_back(
+                {raw, raw * (compresses(attachment, 1) ? machine.guess[Unknown::compression_ratio] : 1.0)});
         }
     }
 
@@ -57,7 +59,9 @@ private:
         const PassCounts& b = counts_.passes[next];
         if (!passes_[next].merge || a.size != b.size || a.samples != b.samples || a.views != b.views) return false;
         const int together = color_bits(frame_, passes_.subspan(first, next - first + 1));
-        return together <= std::max({machine_.pipeline.merged_color_bits, color_bits(frame_, passes_.subspan(first, next - first)), color_bits(frame_, passes_.subspan(next, 1))});
+        return together <=
+               std::max({machine_.pipeline.merged_color_bits, color_bits(frame_, passes_.subspan(first, next - first)),
+                         color_bits(frame_, passes_.subspan(next, 1))});
     }
 
     [[nodiscard]] bool compresses(const Attachment& attachment, int samples) const {
@@ -70,17 +74,26 @@ private:
         const Pass& pass = passes_[index];
         const PassCounts& counts = counts_.passes[index];
         const int bits = color_bits(frame_, passes_.subspan(first, end - first));
-        RenderPass arranged{.cost = {.name = pass.name, .where = pass.where, .kind = pass.kind, .size = counts.size, .samples = counts.samples, .views = counts.views,
-                                     .merged = index > first, .color_bits = bits, .tile = tile_for(machine_.pipeline, bits, counts.samples)},
+        RenderPass arranged{.cost = {.name = pass.name,
+                                     .where = pass.where,
+                                     .kind = pass.kind,
+                                     .size = counts.size,
+                                     .samples = counts.samples,
+                                     .views = counts.views,
+                                     .merged = index > first,
+                                     .color_bits = bits,
+                                     .tile = tile_for(machine_.pipeline, bits, counts.samples)},
                             .images = images_,
                             .written_bits = color_bits(frame_, passes_.subspan(index, 1))};
         for (const PassTarget& target : pass.targets) {
             const Attachment& attachment = frame_.attachments[target.attachment];
             arranged.float_target = arranged.float_target || attachment.format.hdr;
-            AttachmentCost& cost = arranged.cost.attachments.emplace_back(AttachmentCost{attachment.name, attachment.where, attachment.format});
+            AttachmentCost& cost = arranged.cost.attachments.emplace_back(
+                AttachmentCost{attachment.name, attachment.where, attachment.format});
             load(index, target, cost);
             const auto uses_it = [&](const Pass& other) { return find_target(other, target.attachment) != nullptr; };
-            if (std::ranges::none_of(passes_.subspan(index + 1, end - index - 1), uses_it)) store(index, first, end, target.attachment, cost);
+            if (std::ranges::none_of(passes_.subspan(index + 1, end - index - 1), uses_it))
+                store(index, first, end, target.attachment, cost);
             images_[target.attachment].on_tile = pass.kind != PassKind::compute;
         }
         return arranged;
@@ -117,9 +130,11 @@ private:
         image.samples = cost.store == StoreOp::store ? counts.samples : 1;
         image.raw = bytes_of(attachment.format.block_bytes * counts.pixels());
         cost.compressed = !computed && compresses(attachment, image.samples);
-        const double ratio = std::lerp(machine_.pipeline.compression.cleared_ratio, machine_.guess[Unknown::compression_ratio], covered_[target]);
+        const double ratio = std::lerp(machine_.pipeline.compression.cleared_ratio,
+                                       machine_.guess[Unknown::compression_ratio], covered_[target]);
         image.bytes = image.raw * (cost.compressed ? ratio : 1.0);
-        const bool skips = machine_.pipeline.skips_unchanged_tiles && image.samples == 1 && !attachment.is_depth() && !computed;
+        const bool skips =
+            machine_.pipeline.skips_unchanged_tiles && image.samples == 1 && !attachment.is_depth() && !computed;
         cost.stored = image.bytes * (image.samples * (skips ? 1 - attachment.unchanged : 1));
     }
 

@@ -25,6 +25,7 @@ struct RenderPass {
     bool float_target = false;
 };
 
-[[nodiscard]] std::vector<RenderPass> arrange_passes(const Frame& frame, const FrameCounts& counts, const Machine& machine);
+[[nodiscard]] std::vector<RenderPass> arrange_passes(const Frame& frame, const FrameCounts& counts,
+                                                     const Machine& machine);
 
 }  // namespace drawcost

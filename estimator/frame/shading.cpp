@@ -37,7 +37,8 @@ void choose_state(const Frame& frame, Shading& shading) {
     Look& look = shading.look;
     const Pass& pass = *shading.pass;
     const bool fullscreen = shading.draw->kind == DrawKind::fullscreen;
-    look.blend = !pass.depth_only() && look.blend.value_or(pass.kind == PassKind::transparent || pass.kind == PassKind::ui);
+    look.blend =
+        !pass.depth_only() && look.blend.value_or(pass.kind == PassKind::transparent || pass.kind == PassKind::ui);
     look.cull = look.cull.value_or(*look.blend || fullscreen ? CullMode::none : CullMode::back);
     const PassTarget* depth = depth_target(frame, pass);
     if (!depth) {
@@ -68,7 +69,10 @@ int light_count(const Frame& frame, const Shading& shading, std::vector<Assumpti
     for (const FrameScene& scene : frame.scenes)
         for (const Light& light : scene.scene.lights) lights += light.kind == LightKind::directional ? 0 : 1;
     if (lights > usual_lights)
-        note_once(assumptions, {"lights", fmt::format("{} of the scene's {} point and spot lights reach each pixel; set 'lights'", usual_lights, lights), {frame.file}});
+        note_once(assumptions, {"lights",
+                                fmt::format("{} of the scene's {} point and spot lights reach each pixel; set 'lights'",
+                                            usual_lights, lights),
+                                {frame.file}});
     return std::min(lights, usual_lights);
 }
 
@@ -89,7 +93,8 @@ std::map<std::uint32_t, double> features_of(const Frame& frame, const Shading& s
     } else {
         set(Feature::base_color_map, true);
     }
-    set(Feature::shadows, std::ranges::any_of(shading.pass->reads, [&](std::size_t read) { return is_shadow_map(frame, read); }));
+    set(Feature::shadows,
+        std::ranges::any_of(shading.pass->reads, [&](std::size_t read) { return is_shadow_map(frame, read); }));
     set(Feature::second_source, shading.pass->reads.size() > 1);
     set(Feature::alpha_test, shading.look.alpha_test.has_value());
     set(Feature::lights, lights);
@@ -106,16 +111,22 @@ void choose_shaders(const Frame& frame, Shading& shading, std::vector<Assumption
         if (!shader.module && !name.empty()) shader.module = built_in_shader(name);
     };
     if (shading.material && !shading.has(Stage::fragment) && !shading.pass->depth_only()) {
-        note_once(assumptions, {"built-in-shaders", "materials use the built-in glTF shaders; name your own in a frame file", {frame.file}});
+        note_once(assumptions, {"built-in-shaders",
+                                "materials use the built-in glTF shaders; name your own in a frame file",
+                                {frame.file}});
         if (shading.material->find(TextureRole::other))
-            note_once(assumptions, {"material-extensions", "the built-in shaders leave out the textures of material extensions, such as clear coat", {frame.file}});
+            note_once(assumptions,
+                      {"material-extensions",
+                       "the built-in shaders leave out the textures of material extensions, such as clear coat",
+                       {frame.file}});
     }
     fall_back(Stage::vertex, shading.draw->kind == DrawKind::fullscreen ? "fullscreen" : "mesh");
     fall_back(Stage::fragment, usual_fragment_shader(shading));
 
     const std::shared_ptr<const ShaderModule>& fragment = shading.shader(Stage::fragment).module;
     const bool lit = fragment == built_in_shader("metallic_roughness") || fragment == built_in_shader("lighting");
-    const std::map<std::uint32_t, double> features = features_of(frame, shading, lit ? light_count(frame, shading, assumptions) : 0);
+    const std::map<std::uint32_t, double> features =
+        features_of(frame, shading, lit ? light_count(frame, shading, assumptions) : 0);
     for (FrameShader& shader : shading.look.shaders)
         if (shader.module && is_built_in(*shader.module)) shader.constants.insert(features.begin(), features.end());
 }

@@ -20,7 +20,9 @@ struct MeshFeatures {
     bool instanced = false;
     int morph_targets = 0;  ///< With a weight that is not zero.
 
-    [[nodiscard]] bool has_uv_set(int set) const { return set >= 0 && set < 32 && (uv_sets >> static_cast<unsigned>(set) & 1U) != 0; }
+    [[nodiscard]] bool has_uv_set(int set) const {
+        return set >= 0 && set < 32 && (uv_sets >> static_cast<unsigned>(set) & 1U) != 0;
+    }
     auto operator<=>(const MeshFeatures&) const = default;
 };
 
@@ -65,7 +67,9 @@ struct Shading {
     ShaderTraits traits;  ///< Of the fragment or compute shader.
     std::vector<BoundTexture> textures;
 
-    [[nodiscard]] const FrameShader& shader(Stage stage) const { return look.shaders.at(static_cast<std::size_t>(stage)); }
+    [[nodiscard]] const FrameShader& shader(Stage stage) const {
+        return look.shaders.at(static_cast<std::size_t>(stage));
+    }
     [[nodiscard]] bool has(Stage stage) const { return shader(stage).module != nullptr; }
     [[nodiscard]] bool alpha_tested() const { return look.alpha_test && traits.discards; }
     /// Whether hidden-surface removal can drop what lies beneath it, and drop it in turn.

@@ -17,13 +17,17 @@ void add_alpha_test(const Shading& shading, raster::Style& style) {
     const AlphaMap* map = shading.scene->alpha[slot->image].get();
     if (!map && !shading.scene->scene.images[slot->image].info.has_alpha) return;
 
-    raster::AlphaTest test{.map = map,
-                           .least = static_cast<float>(255 * *shading.look.alpha_test / std::max(shading.material->base_color.a, 1e-6F)),
-                           .texture = {.sampler = slot->sampler, .uv = uv_index(style, slot->uv_set), .transform = slot->transform}};
+    raster::AlphaTest test{
+        .map = map,
+        .least = static_cast<float>(255 * *shading.look.alpha_test / std::max(shading.material->base_color.a, 1e-6F)),
+        .texture = {.sampler = slot->sampler, .uv = uv_index(style, slot->uv_set), .transform = slot->transform}};
     if (map) {
-        const bool mips = shading.look.mips.value_or(shading.scene->shipped[slot->image].levels > 1 && slot->sampler.mip != MipFilter::none);
+        const bool mips = shading.look.mips.value_or(shading.scene->shipped[slot->image].levels > 1 &&
+                                                     slot->sampler.mip != MipFilter::none);
         test.texture.sampler.mip = mips ? MipFilter::nearest : MipFilter::none;
-        test.texture.layout = {.width = map->levels[0].width, .height = map->levels[0].height, .levels = static_cast<std::uint32_t>(map->levels.size())};
+        test.texture.layout = {.width = map->levels[0].width,
+                               .height = map->levels[0].height,
+                               .levels = static_cast<std::uint32_t>(map->levels.size())};
     }
     style.alpha_test = test;
 }
@@ -39,7 +43,8 @@ raster::Occlusion occlusion_of(const Shading& shading, const CountOptions& optio
 
 std::vector<raster::Style> styles_of(const FramePlan& plan, const Pass& pass, const CountOptions& options) {
     std::vector<raster::Style> styles(plan.shadings.size());
-    std::map<std::tuple<std::string_view, std::string_view, std::uint32_t, std::uint32_t, std::uint32_t>, std::size_t> ids;
+    std::map<std::tuple<std::string_view, std::string_view, std::uint32_t, std::uint32_t, std::uint32_t>, std::size_t>
+        ids;
     for (std::size_t index = 0; index < styles.size(); ++index) {
         const Shading& shading = plan.shadings[index];
         if (shading.pass != &pass) continue;
@@ -55,8 +60,10 @@ std::vector<raster::Style> styles_of(const FramePlan& plan, const Pass& pass, co
             const BoundTexture& texture = shading.textures[slot];
             if (texture.mapping != Mapping::mesh) continue;
             const TextureLayout& layout = texture.layout;
-            const auto id = ids.try_emplace({texture.name, layout.format.name, layout.width, layout.height, layout.levels}, ids.size());
-            style.textures.push_back({slot, id.first->second, layout, texture.sampler, std::min(texture.anisotropy, options.max_anisotropy),
+            const auto id = ids.try_emplace(
+                {texture.name, layout.format.name, layout.width, layout.height, layout.levels}, ids.size());
+            style.textures.push_back({slot, id.first->second, layout, texture.sampler,
+                                      std::min(texture.anisotropy, options.max_anisotropy),
                                       uv_index(style, texture.uv_set), texture.transform});
         }
     }

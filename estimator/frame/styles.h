@@ -9,6 +9,7 @@
 namespace drawcost {
 
 /// How the rasteriser draws each of the plan's shadings. Those of other passes are left blank.
-[[nodiscard]] std::vector<raster::Style> styles_of(const FramePlan& plan, const Pass& pass, const CountOptions& options);
+[[nodiscard]] std::vector<raster::Style> styles_of(const FramePlan& plan, const Pass& pass,
+                                                   const CountOptions& options);
 
 }  // namespace drawcost

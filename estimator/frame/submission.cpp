@@ -34,10 +34,13 @@ bool is_outside(const Box& box, const glm::mat4& to_clip) {
     return outside != 0;
 }
 
-bool is_mirrored(const glm::mat4& m) { return glm::dot(glm::cross(glm::vec3(m[0]), glm::vec3(m[1])), glm::vec3(m[2])) < 0; }
+bool is_mirrored(const glm::mat4& m) {
+    return glm::dot(glm::cross(glm::vec3(m[0]), glm::vec3(m[1])), glm::vec3(m[2])) < 0;
+}
 
 /// By the draw's distances, or else by the share of the screen that the file gives each level.
-std::size_t level_of_detail(const SceneDraw& draw, const LodChain& chain, const Box& bounds, const Camera& view, double aspect) {
+std::size_t level_of_detail(const SceneDraw& draw, const LodChain& chain, const Box& bounds, const Camera& view,
+                            double aspect) {
     const double distance = glm::distance(centre_of(bounds), glm::vec3(view.world[3]));
     if (!draw.lod_distances.empty()) {
         const auto passed = std::ranges::count_if(draw.lod_distances, [&](double start) { return distance >= start; });
@@ -47,7 +50,8 @@ std::size_t level_of_detail(const SceneDraw& draw, const LodChain& chain, const 
     const double radius = glm::distance(bounds.min, bounds.max) / 2;
     const double coverage = std::numbers::pi * radius * radius / (4 * half_height * half_height * aspect);
     // Under the last level's share, nothing is drawn.
-    return static_cast<std::size_t>(std::ranges::count_if(chain.min_coverage, [&](double least) { return coverage < least; }));
+    return static_cast<std::size_t>(
+        std::ranges::count_if(chain.min_coverage, [&](double least) { return coverage < least; }));
 }
 
 struct SortedItem {
@@ -70,13 +74,16 @@ public:
         for (std::uint32_t index = 0; index < batches.size(); ++index) {
             const Batch& batch = batches[index];
             if (batch.draw != batches[draw].draw) draw = index;
-            const SortedItem common{.draw = draw, .item = {.style = static_cast<std::uint32_t>(batch.shading), .draw = index}};
+            const SortedItem common{.draw = draw,
+                                    .item = {.style = static_cast<std::uint32_t>(batch.shading), .draw = index}};
             if (batch.placement)
                 add_copies(batch, common);
             else if (is_rasterized(plan_.shadings[batch.shading]))
                 add_sky(batch, common);
         }
-        std::ranges::stable_sort(sorted_, {}, [](const SortedItem& s) { return std::tie(s.draw, s.queue, s.batch_depth, s.item.draw, s.depth); });
+        std::ranges::stable_sort(sorted_, {}, [](const SortedItem& s) {
+            return std::tie(s.draw, s.queue, s.batch_depth, s.item.draw, s.depth);
+        });
         result_.items.reserve(sorted_.size());
         for (const SortedItem& sorted : sorted_) result_.items.push_back(sorted.item);
         return std::move(result_);
@@ -92,7 +99,8 @@ private:
     [[nodiscard]] bool is_chosen_level(const Batch& batch, const SceneLayout& layout, const glm::mat4& copy) const {
         if (!batch.lod_chain) return true;
         const LodChain& chain = plan_.shadings[batch.shading].scene->scene.lod_chains[*batch.lod_chain];
-        return batch.lod == level_of_detail(batch.draw->scene, chain, transformed(layout.lod_bounds[*batch.lod_chain], copy), view_, aspect_);
+        return batch.lod == level_of_detail(batch.draw->scene, chain,
+                                            transformed(layout.lod_bounds[*batch.lod_chain], copy), view_, aspect_);
     }
 
     void add_copies(const Batch& batch, SortedItem sorted) {
@@ -102,7 +110,8 @@ private:
         sorted.item.mesh = &plan_.meshes[batch.mesh];
         float direction = order == DrawOrder::as_stored ? 0 : 1;
         if (order == DrawOrder::back_to_front || *shading.look.blend) direction = -direction;
-        if (order != DrawOrder::as_stored) sorted.queue = *shading.look.blend ? 2 : static_cast<int>(shading.traits.discards);
+        if (order != DrawOrder::as_stored)
+            sorted.queue = *shading.look.blend ? 2 : static_cast<int>(shading.traits.discards);
 
         const std::size_t first = sorted_.size();
         for (const glm::mat4& copy : layout.copies) {
@@ -119,7 +128,9 @@ private:
     void add_copy(const SceneDraw& draw, const glm::mat4& world, float direction, SortedItem sorted) {
         raster::Item& item = sorted.item;
         const glm::vec4 centre(centre_of(item.mesh->bounds), 1);
-        if (draw.draw_distance && glm::distance(glm::vec3(world * centre), glm::vec3(view_.world[3])) > *draw.draw_distance) return;
+        if (draw.draw_distance &&
+            glm::distance(glm::vec3(world * centre), glm::vec3(view_.world[3])) > *draw.draw_distance)
+            return;
         item.to_clip = clip_from_world_ * glm::dmat4(world);
         item.mirrored = is_mirrored(world);
         const bool outside = is_outside(item.mesh->bounds, item.to_clip);
@@ -146,8 +157,8 @@ private:
 
 bool is_rasterized(const Shading& shading) {
     const Draw& draw = *shading.draw;
-    return draw.kind == DrawKind::scene ||
-           (draw.kind == DrawKind::fullscreen && draw.numbers.coverage >= 1 && shading.look.depth_test != DepthTest::always);
+    return draw.kind == DrawKind::scene || (draw.kind == DrawKind::fullscreen && draw.numbers.coverage >= 1 &&
+                                            shading.look.depth_test != DepthTest::always);
 }
 
 Submission submit(const FramePlan& plan, std::span<const Batch> batches, const glm::dmat4& clip_from_world,

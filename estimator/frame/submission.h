@@ -22,7 +22,7 @@ struct Submission {
 [[nodiscard]] bool is_rasterized(const Shading& shading);
 
 /// Levels of detail and draw distances go by `view`, even in a shadow pass.
-[[nodiscard]] Submission submit(const FramePlan& plan, std::span<const Batch> batches, const glm::dmat4& clip_from_world,
-                                const Camera& view, double view_aspect);
+[[nodiscard]] Submission submit(const FramePlan& plan, std::span<const Batch> batches,
+                                const glm::dmat4& clip_from_world, const Camera& view, double view_aspect);
 
 }  // namespace drawcost

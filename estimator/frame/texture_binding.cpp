@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "estimator/frame/built_in_shaders.h"
-#include "estimator/frame/shading.h"
 #include "estimator/frame/load_store.h"
+#include "estimator/frame/shading.h"
 #include "models/base/names.h"
 
 namespace drawcost {
@@ -53,7 +53,8 @@ public:
         const PassKind kind = shading_.pass->kind;
         if (kind == PassKind::resolve || kind == PassKind::compute || shading_.traits.reads_color_buffer)
             for (const std::size_t attachment : shading_.pass->reads)
-                if (!is_taken(attachment) && !is_shadow_map(frame_, attachment)) shading_.textures.push_back(input_attachment(attachment));
+                if (!is_taken(attachment) && !is_shadow_map(frame_, attachment))
+                    shading_.textures.push_back(input_attachment(attachment));
     }
 
 private:
@@ -85,11 +86,13 @@ private:
 
     void match_what_is_left(const TextureRead& read) {
         if (by_name_.contains(read.name)) return;
-        if ((covers_pass() || read.source == CoordinateSource::screen) && take_attachment(read, [](const Attachment&) { return true; }))
+        if ((covers_pass() || read.source == CoordinateSource::screen) &&
+            take_attachment(read, [](const Attachment&) { return true; }))
             return;
         if (shading_.material && read.source == CoordinateSource::varying && !read.depth_compare) {
             for (const TextureSlot& slot : shading_.material->textures) {
-                if (std::ranges::any_of(by_name_, [&](const auto& entry) { return entry.second.role == slot.role; })) continue;
+                if (std::ranges::any_of(by_name_, [&](const auto& entry) { return entry.second.role == slot.role; }))
+                    continue;
                 by_name_[read.name].role = slot.role;
                 return;
             }
@@ -97,8 +100,8 @@ private:
         const TextureLayout& layout = frame_.unknown_texture;
         by_name_[read.name] = {.name = fmt::format("{} of {}", read.name, shader_name()), .layout = layout};
         note_once(assumptions_, {"unknown-texture",
-                                 fmt::format("sampler '{}' of {} reads a {}x{} {} texture; bind it in 'textures'", read.name,
-                                             shader_name(), layout.width, layout.height, layout.format.name),
+                                 fmt::format("sampler '{}' of {} reads a {}x{} {} texture; bind it in 'textures'",
+                                             read.name, shader_name(), layout.width, layout.height, layout.format.name),
                                  {frame_.file}});
     }
 
@@ -108,7 +111,10 @@ private:
 
     [[nodiscard]] BoundTexture attachment_texture(std::size_t index) const {
         const Attachment& attachment = frame_.attachments[index];
-        return {.name = attachment.name, .mapping = Mapping::screen, .attachment = index, .layout = {attachment.format},
+        return {.name = attachment.name,
+                .mapping = Mapping::screen,
+                .attachment = index,
+                .layout = {attachment.format},
                 .sampler = {.mip = MipFilter::none}};
     }
 
@@ -125,8 +131,11 @@ private:
         // An engine binds one texel in place of a texture that the material lacks.
         if (!slot) return {.name = "one texel", .mapping = Mapping::none, .layout = {texture_format("rgba8"), 1, 1}};
         const Image& image = shading_.scene->scene.images[slot->image];
-        BoundTexture texture{.name = image.name, .layout = shading_.scene->shipped[slot->image], .sampler = slot->sampler,
-                             .uv_set = slot->uv_set, .transform = slot->transform};
+        BoundTexture texture{.name = image.name,
+                             .layout = shading_.scene->shipped[slot->image],
+                             .sampler = slot->sampler,
+                             .uv_set = slot->uv_set,
+                             .transform = slot->transform};
         if (const std::optional<ImportSettings>& import = image.info.import) {
             texture.sampler.mip = import->trilinear ? MipFilter::linear : MipFilter::nearest;
             texture.anisotropy = import->anisotropy;
@@ -138,7 +147,8 @@ private:
         const Look& look = shading_.look;
         texture.anisotropy = look.anisotropy.value_or(texture.anisotropy);
         if (look.filter) {
-            texture.sampler.minify = texture.sampler.magnify = look.filter == FilterMode::nearest ? Filter::nearest : Filter::linear;
+            texture.sampler.minify = texture.sampler.magnify =
+                look.filter == FilterMode::nearest ? Filter::nearest : Filter::linear;
             texture.sampler.mip = look.filter == FilterMode::trilinear ? MipFilter::linear : MipFilter::nearest;
         }
         if (look.mips) {
@@ -154,7 +164,8 @@ private:
             const bool over_screen = read.source == CoordinateSource::screen || (covers_pass() && !read.depth_compare);
             return over_screen ? Mapping::screen : Mapping::guessed;
         }
-        if (!shading_.material || read.source != CoordinateSource::varying || texture.layout.faces > 1 || texture.layout.depth > 1)
+        if (!shading_.material || read.source != CoordinateSource::varying || texture.layout.faces > 1 ||
+            texture.layout.depth > 1)
             return Mapping::guessed;
         return shading_.mesh.has_uv_set(texture.uv_set) ? Mapping::mesh : Mapping::none;
     }
@@ -171,7 +182,13 @@ private:
         if (!binding.attachment) apply_look(texture);
         texture.mapping = mapping_of(read, texture);
         if (texture.mapping == Mapping::guessed && texture.dependent && !shader_name().starts_with(built_in_prefix))
-            note_once(assumptions_, {"dependent-read", fmt::format("the coordinates of '{}' are computed in the shader, so the texels that it touches are a guess", read.name), read.where});
+            note_once(
+                assumptions_,
+                {"dependent-read",
+                 fmt::format(
+                     "the coordinates of '{}' are computed in the shader, so the texels that it touches are a guess",
+                     read.name),
+                 read.where});
         return texture;
     }
 

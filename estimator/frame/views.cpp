@@ -31,7 +31,8 @@ glm::mat4 unscaled(const glm::mat4& world) {
 Camera orbit_camera(const Box& bounds, double aspect, const Orbit& orbit, double azimuth_degrees) {
     const double azimuth = azimuth_degrees * radians_per_degree;
     const double elevation = orbit.elevation_degrees * radians_per_degree;
-    const glm::vec3 back(std::sin(azimuth) * std::cos(elevation), std::sin(elevation), std::cos(azimuth) * std::cos(elevation));
+    const glm::vec3 back(std::sin(azimuth) * std::cos(elevation), std::sin(elevation),
+                         std::cos(azimuth) * std::cos(elevation));
     const Sphere sphere = around(bounds);
     glm::mat4 world = looking_along(sphere.centre, -back);
 
@@ -96,8 +97,10 @@ std::vector<Camera> cascade_cameras(const FramePlan& plan, const Pass& pass, con
 std::vector<Camera> frame_views(const FramePlan& plan, double aspect) {
     std::vector<Camera> views = plan.frame->cameras;
     if (const std::optional<Orbit>& orbit = plan.frame->orbit)
-        for (int i = 0; i < orbit->views; ++i) views.push_back(orbit_camera(plan.bounds, aspect, *orbit, 360.0 * i / orbit->views));
-    if (views.empty()) views.emplace_back(orbit_camera(plan.bounds, aspect, {}, 0)).name = plan.bounds.empty() ? "" : "whole scene";
+        for (int i = 0; i < orbit->views; ++i)
+            views.push_back(orbit_camera(plan.bounds, aspect, *orbit, 360.0 * i / orbit->views));
+    if (views.empty())
+        views.emplace_back(orbit_camera(plan.bounds, aspect, {}, 0)).name = plan.bounds.empty() ? "" : "whole scene";
     return views;
 }
 

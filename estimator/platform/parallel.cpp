@@ -3,6 +3,11 @@
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/parallel_for.h>
 
+#include <optional>
+#include <vector>
+
+#include "models/base/input_error.h"
+
 namespace drawcost {
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& work) {
@@ -11,6 +16,19 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& wor
         work(0);
     else if (count > 1)
         tbb::parallel_for(std::size_t{0}, count, work);
+}
+
+void parallel_for_inputs(std::size_t count, const std::function<void(std::size_t)>& work) {
+    std::vector<std::optional<InputError>> faults(count);
+    parallel_for(count, [&](std::size_t index) {
+        try {
+            work(index);
+        } catch (const InputError& fault) {
+            faults[index] = fault;
+        }
+    });
+    for (const std::optional<InputError>& fault : faults)
+        if (fault) throw InputError(*fault);
 }
 
 void with_jobs(int jobs, const std::function<void()>& work) {

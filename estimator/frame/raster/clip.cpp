@@ -23,8 +23,12 @@ std::vector<ClipVertex> clip_triangle(const std::array<glm::dvec4, 3>& corners, 
     for (const ClipVertex& vertex : polygon)
         if (!std::isfinite(distance(glm::dvec4(1), vertex))) return {};
 
-    const std::array<glm::dvec4, 6> planes{
-        {{0, 0, 1, 0}, {0, 0, -1, 1}, {1, 0, 0, guard.x}, {-1, 0, 0, guard.x}, {0, 1, 0, guard.y}, {0, -1, 0, guard.y}}};
+    const std::array<glm::dvec4, 6> planes{{{0, 0, 1, 0},
+                                            {0, 0, -1, 1},
+                                            {1, 0, 0, guard.x},
+                                            {-1, 0, 0, guard.x},
+                                            {0, 1, 0, guard.y},
+                                            {0, -1, 0, guard.y}}};
     std::vector<ClipVertex> kept;
     for (const glm::dvec4& plane : planes) {
         kept.clear();

@@ -13,9 +13,9 @@ glm::uvec2 line_shape(const TextureFormat& format) {
 
 bool followed_alike(const MappedTexture& a, const MappedTexture& b) {
     const auto traits = [](const MappedTexture& t) {
-        return std::tuple(t.layout.width, t.layout.height, t.layout.levels, line_shape(t.layout.format), t.sampler.minify,
-                          t.sampler.mip, t.sampler.wrap_u, t.sampler.wrap_v, t.anisotropy, t.uv, t.transform.u_axis,
-                          t.transform.v_axis, t.transform.offset);
+        return std::tuple(t.layout.width, t.layout.height, t.layout.levels, line_shape(t.layout.format),
+                          t.sampler.minify, t.sampler.mip, t.sampler.wrap_u, t.sampler.wrap_v, t.anisotropy, t.uv,
+                          t.transform.u_axis, t.transform.v_axis, t.transform.offset);
     };
     return traits(a) == traits(b);
 }
@@ -62,7 +62,9 @@ private:
         // Pixels that are far apart each bring the neighbouring lines that their own filter straddles.
         const bool straddles = texture_.sampler.minify == Filter::linear && mip.probes == 1;
         const glm::vec2 half_texel = group_.levels[index].texel * (straddles ? 0.5F : 0.0F);
-        const auto offset = [](int i, int count) { return static_cast<float>(2 * i + 1) / static_cast<float>(count) - 1; };
+        const auto offset = [](int i, int count) {
+            return static_cast<float>(2 * i + 1) / static_cast<float>(count) - 1;
+        };
         for (int row = 0; row < down; ++row) {
             for (int column = 0; column < across; ++column) {
                 const glm::vec2 uv = sample.uv + sample.dx * offset(column, across) + sample.dy * offset(row, down);
@@ -75,7 +77,8 @@ private:
     void touch(std::uint32_t index, glm::vec2 uv) {
         const Level& level = group_.levels[index];
         constexpr unsigned shift = uv_fraction_bits + 16;
-        const std::uint64_t line = level.first_line + (wrapped(uv.x, texture_.sampler.wrap_u) * level.columns16 >> shift) +
+        const std::uint64_t line = level.first_line +
+                                   (wrapped(uv.x, texture_.sampler.wrap_u) * level.columns16 >> shift) +
                                    (wrapped(uv.y, texture_.sampler.wrap_v) * level.rows16 >> shift) * level.columns;
         RecentLines::Entry& entry = recent_.find(group_.key + line);
         if (entry.tiles == 0) touch_in_pass(line);
@@ -105,7 +108,8 @@ Footprints::Footprints(std::span<const Style> styles) : styles_(styles), groups_
     for (std::size_t style = 0; style < styles.size(); ++style) {
         std::vector<Group>& groups = groups_[style];
         for (const MappedTexture& texture : styles[style].textures) {
-            auto group = std::ranges::find_if(groups, [&](const Group& g) { return followed_alike(*g.members[0], texture); });
+            auto group =
+                std::ranges::find_if(groups, [&](const Group& g) { return followed_alike(*g.members[0], texture); });
             if (group == groups.end()) group = groups.emplace(groups.end());
             group->members.push_back(&texture);
         }
@@ -118,7 +122,8 @@ Footprints::Footprints(std::span<const Style> styles) : styles_(styles), groups_
                 const std::uint64_t width = mip_side(layout.width, index);
                 const std::uint64_t height = mip_side(layout.height, index);
                 const std::uint64_t columns = (width + shape.x - 1) / shape.x;
-                group.levels.push_back({1.0F / glm::vec2(width, height), (width << 16U) / shape.x, (height << 16U) / shape.y, columns, lines});
+                group.levels.push_back({1.0F / glm::vec2(width, height), (width << 16U) / shape.x,
+                                        (height << 16U) / shape.y, columns, lines});
                 lines += columns * ((height + shape.y - 1) / shape.y);
             }
             for (const MappedTexture* member : group.members) {
@@ -178,7 +183,8 @@ unsigned lanes_passing(const AlphaTest& test, const Plane* planes, float x, floa
         const std::uint64_t v = wrapped(uv.y, test.texture.sampler.wrap_v);
         bool passes = ((u ^ v) >> (uv_fraction_bits - 3) & 1U) == 0;
         if (level) {
-            const std::size_t texel = (v * level->height >> uv_fraction_bits) * level->width + (u * level->width >> uv_fraction_bits);
+            const std::size_t texel =
+                (v * level->height >> uv_fraction_bits) * level->width + (u * level->width >> uv_fraction_bits);
             passes = static_cast<float>(level->alpha[texel]) >= test.least;
         }
         lanes |= passes ? 1U << lane : 0;

@@ -47,7 +47,7 @@ public:
 
 private:
     struct Level {
-        glm::vec2 texel;             ///< Its size in texture coordinates.
+        glm::vec2 texel;              ///< Its size in texture coordinates.
         std::uint64_t columns16 = 0;  ///< Lines across the level, with 16 bits of fraction.
         std::uint64_t rows16 = 0;
         std::uint64_t columns = 0;
@@ -71,8 +71,8 @@ private:
     class Walk;
 
     std::span<const Style> styles_;
-    std::vector<std::vector<Group>> groups_;         ///< By style.
-    std::map<std::size_t, Words> words_;             ///< By texture id.
+    std::vector<std::vector<Group>> groups_;           ///< By style.
+    std::map<std::size_t, Words> words_;               ///< By texture id.
     std::vector<std::atomic<std::uint64_t>> touched_;  ///< A bit for each line of each texture.
 };
 

@@ -14,19 +14,21 @@ class FloatView {
 public:
     FloatView() = default;
     explicit FloatView(std::vector<Vector> values) : owned_(std::move(values)) {}
-    explicit FloatView(const AttributeView& view) {
+    /// Only the vertices that `primitive` draws may be read.
+    FloatView(const AttributeView& view, const Primitive& primitive) {
         constexpr std::size_t width = Vector::length();
         if (view.format.component == Component::float32 && view.format.count >= width) {
             data_ = view.data;
             stride_ = view.stride;
         } else {
-            owned_.resize(view.count);
-            view.read(0, width, {reinterpret_cast<float*>(owned_.data()), owned_.size() * width});
+            first_ = primitive.first_vertex();
+            owned_.resize(primitive.end_vertex() - first_);
+            view.read(first_, width, {reinterpret_cast<float*>(owned_.data()), owned_.size() * width});
         }
     }
 
     [[nodiscard]] Vector operator[](std::size_t index) const {
-        if (!data_) return owned_[index];
+        if (!data_) return owned_[index - first_];
         Vector value;
         std::memcpy(&value, data_ + index * stride_, sizeof value);
         return value;
@@ -36,6 +38,7 @@ private:
     const std::byte* data_ = nullptr;
     std::size_t stride_ = 0;
     std::vector<Vector> owned_;
+    std::size_t first_ = 0;
 };
 
 inline constexpr int max_uv_sets = 8;

@@ -53,9 +53,10 @@ std::uint64_t rasterize(const Job& job, DepthBuffer& depth, std::span<DrawCounts
             if ((work += chunks[i].work) <= max_rasterized_pixels) bin(chunks[i], grid);
         });
         if (work > max_rasterized_pixels)
-            throw InputError(job.where, fmt::format("one pass draws over {} pixels, which is the limit; describe so many "
-                                                    "layers with 'triangles', 'coverage' and 'layers'",
-                                                    with_commas(max_rasterized_pixels)));
+            throw InputError(job.where,
+                             fmt::format("one pass draws over {} pixels, which is the limit; describe so many "
+                                         "layers with 'triangles', 'coverage' and 'layers'",
+                                         with_commas(max_rasterized_pixels)));
         for (const Chunk& chunk : chunks)
             for (const auto& [draw, counts] : chunk.counts) draws[draw] += counts;
 

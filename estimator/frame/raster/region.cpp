@@ -13,8 +13,21 @@ constexpr std::int32_t untouched = 0;
 constexpr std::int32_t settled = 1;
 
 /// Vulkan's standard positions, in sixteenths of a pixel. Those for n samples start at entry n - 1.
-constexpr std::array<std::array<int, 2>, 15> sample_positions{
-    {{8, 8}, {12, 12}, {4, 4}, {6, 2}, {14, 6}, {2, 10}, {10, 14}, {9, 5}, {7, 11}, {13, 9}, {5, 3}, {3, 13}, {1, 7}, {11, 15}, {15, 1}}};
+constexpr std::array<std::array<int, 2>, 15> sample_positions{{{8, 8},
+                                                               {12, 12},
+                                                               {4, 4},
+                                                               {6, 2},
+                                                               {14, 6},
+                                                               {2, 10},
+                                                               {10, 14},
+                                                               {9, 5},
+                                                               {7, 11},
+                                                               {13, 9},
+                                                               {5, 3},
+                                                               {3, 13},
+                                                               {1, 7},
+                                                               {11, 15},
+                                                               {15, 1}}};
 
 void add_quad(Coverage& coverage, unsigned lanes) {
     coverage.fragments += lane_count(lanes);
@@ -58,7 +71,8 @@ struct Edge {
             const std::int64_t exact = std::int64_t{dx} * ((window.left << subpixel_bits) + 16 * x - triangle.x[from]) +
                                        std::int64_t{dy} * ((window.top << subpixel_bits) + 16 * y - triangle.y[from]) -
                                        (top_or_left ? 0 : 1);
-            origin[sample] = static_cast<std::int32_t>(std::clamp<std::int64_t>(exact >> subpixel_bits, -(1 << 30), 1 << 30));
+            origin[sample] =
+                static_cast<std::int32_t>(std::clamp<std::int64_t>(exact >> subpixel_bits, -(1 << 30), 1 << 30));
         }
     }
 
@@ -103,7 +117,8 @@ public:
                 const std::span<const ShadedQuad> quads = rasterize(triangle, planes);
                 if (quads.empty()) continue;
                 if (style_->occlusion == Occlusion::hides) region_.owners.push_back({draw_, {}});
-                if (!style_->textures.empty()) footprints_.add(item.style, triangle, planes, quads, recent, counts_.textures);
+                if (!style_->textures.empty())
+                    footprints_.add(item.style, triangle, planes, quads, recent, counts_.textures);
                 if (job_.observer) job_.observer(draw_, quads);
             }
         }
@@ -160,7 +175,8 @@ private:
                 first = static_cast<int>(from) & ~1;
                 last = static_cast<int>(to);
             }
-            std::array<Ints, 3> steps{edges[0].steps_at(first, y), edges[1].steps_at(first, y), edges[2].steps_at(first, y)};
+            std::array<Ints, 3> steps{edges[0].steps_at(first, y), edges[1].steps_at(first, y),
+                                      edges[2].steps_at(first, y)};
             // The box ends at the target's last pixel, which may be in the middle of a quad.
             const Ints rows_left = window.height - 1 - y - lane_y;
             for (int x = first; x <= last; x += 2) {
@@ -211,12 +227,14 @@ private:
             const Floats at_x = Floats{0, 1, 0, 1} + static_cast<float>(sample_x - 8) / 16 + across;
             const Floats at_y = Floats{0, 0, 1, 1} + static_cast<float>(sample_y - 8) / 16 + down;
             depth[s] = triangle.depth.origin + (triangle.depth.dx * at_x + triangle.depth.dy * at_y);
-            passed[s] = inside[s] & (((depth[s] < stored[s]) & passes_less_) | ((depth[s] == stored[s]) & passes_equal_) | passes_all_);
+            passed[s] = inside[s] & (((depth[s] < stored[s]) & passes_less_) |
+                                     ((depth[s] == stored[s]) & passes_equal_) | passes_all_);
         }
         const unsigned shaded = style_->late_test ? covered : pixels_of(passed);
         if (shaded == 0) return;
         tally.early_fragments += lane_count(shaded);
-        *tally.shaded++ = {static_cast<std::uint16_t>(x), static_cast<std::uint16_t>(y), static_cast<std::uint8_t>(shaded)};
+        *tally.shaded++ = {static_cast<std::uint16_t>(x), static_cast<std::uint16_t>(y),
+                           static_cast<std::uint8_t>(shaded)};
 
         if (style_->alpha_test) {
             const auto lanes = static_cast<std::int32_t>(lanes_passing(*style_->alpha_test, planes, across, down));
@@ -224,7 +242,8 @@ private:
         }
         Ints* const owner = &region_.owner[first];
         if (style_->occlusion == Occlusion::commits) settle({owner, Samples}, region_.owners);
-        const auto id = style_->occlusion == Occlusion::hides ? static_cast<std::int32_t>(region_.owners.size()) : settled;
+        const auto id =
+            style_->occlusion == Occlusion::hides ? static_cast<std::int32_t>(region_.owners.size()) : settled;
         for (std::size_t s = 0; s < Samples; ++s) {
             tally.samples_passed += lane_count(lane_bits(passed[s]));
             if (style_->depth_write) stored[s] = pick(passed[s], depth[s], stored[s]);
@@ -273,7 +292,8 @@ void Region::finish(int samples, Totals& totals) {
     {
         const std::scoped_lock lock(totals.mutex);
         totals.covered_quads += covered;
-        for (const Owner& triangle : std::span(owners).subspan(settled + 1)) totals.draws[triangle.draw].ideal += triangle.shaded;
+        for (const Owner& triangle : std::span(owners).subspan(settled + 1))
+            totals.draws[triangle.draw].ideal += triangle.shaded;
     }
     *this = {.depth = std::move(depth)};
 }

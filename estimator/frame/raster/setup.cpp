@@ -246,15 +246,19 @@ private:
                                     plane.through(a->point[2], b->point[2], c->point[2]),
                                     item_index_,
                                     static_cast<std::uint32_t>(chunk_.planes.size())});
-        const int more_regions =
-            (box.right / region_side - box.left / region_side + 1) * (box.bottom / region_side - box.top / region_side + 1) - 1;
-        chunk_.work += static_cast<std::uint64_t>(std::min(std::abs(area) >> (2 * subpixel_bits + 1), job_.size.pixels())) +
-                       region_work * static_cast<std::uint64_t>(more_regions);
+        const int more_regions = (box.right / region_side - box.left / region_side + 1) *
+                                     (box.bottom / region_side - box.top / region_side + 1) -
+                                 1;
+        chunk_.work +=
+            static_cast<std::uint64_t>(std::min(std::abs(area) >> (2 * subpixel_bits + 1), job_.size.pixels())) +
+            region_work * static_cast<std::uint64_t>(more_regions);
 
         if (style_->uv_sets.empty()) return;
         chunk_.planes.push_back(plane.through(a->point[3], b->point[3], c->point[3]));
         for (const std::size_t set : style_->uv_sets) {
-            const auto over_w = [&](std::size_t i) { return uv_at(item_->mesh->uv_sets[set], i) * corners[i]->point[3]; };
+            const auto over_w = [&](std::size_t i) {
+                return uv_at(item_->mesh->uv_sets[set], i) * corners[i]->point[3];
+            };
             const std::array<glm::vec2, 3> uv{over_w(0), over_w(1), over_w(2)};
             chunk_.planes.push_back(plane.through(uv[0].x, uv[1].x, uv[2].x));
             chunk_.planes.push_back(plane.through(uv[0].y, uv[1].y, uv[2].y));

@@ -43,7 +43,7 @@ private:
 struct MipChoice {
     std::uint32_t level = 0;
     bool two_levels = false;
-    int probes = 1;  ///< Along the longer axis, for anisotropic filtering.
+    int probes = 1;   ///< Along the longer axis, for anisotropic filtering.
     glm::vec2 steps;  ///< Squared texels of the first level from a pixel to the next, across and down.
 };
 

@@ -1,4 +1,4 @@
-drawcost_layer(import_frame USES asset)
+drawcost_layer(import_frame USES import_model)
 
 file(GLOB presets CONFIGURE_DEPENDS presets/*.toml)
 drawcost_embed(import_frame FUNCTION frame_presets BASE ${CMAKE_CURRENT_SOURCE_DIR}/presets FILES ${presets})

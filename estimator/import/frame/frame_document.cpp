@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
 
+#include "estimator/import/model/linked_files.h"
 #include "estimator/platform/find_files.h"
 #include "models/base/embedded_file.h"
 
@@ -26,10 +26,13 @@ TomlValue read_preset(const TomlValue& name, const FileSource& files) {
 
 TomlValue resolve(TomlValue document, const std::string& tier, const FileSource& files, int depth) {
     if (integer_in(document, "format", 1, 1 << 30) > frame_format)
-        document.at("format").fail(fmt::format("this file needs a newer drawcost; this one reads format {}", frame_format));
+        document.at("format").fail(
+            fmt::format("this file needs a newer drawcost; this one reads format {}", frame_format));
     const std::span<const TomlValue> tiers = members_of(document, "tier");
-    const auto chosen = std::ranges::find(tiers, lower_case(tier), [](const TomlValue& table) { return lower_case(table.key()); });
-    if (chosen != tiers.end()) document.merge(TomlValue(document.key(), chosen->where(), TomlValue::Table{chosen->members()}));
+    const auto chosen =
+        std::ranges::find(tiers, lower_case(tier), [](const TomlValue& table) { return lower_case(table.key()); });
+    if (chosen != tiers.end())
+        document.merge(TomlValue(document.key(), chosen->where(), TomlValue::Table{chosen->members()}));
 
     const TomlValue* preset = document.find("preset");
     if (!preset) return document;
@@ -41,7 +44,9 @@ TomlValue resolve(TomlValue document, const std::string& tier, const FileSource&
 
 }  // namespace
 
-TomlValue read_toml(const std::string& path, const FileSource& files) { return TomlValue::parse(files.read(path).text(), path); }
+TomlValue read_toml(const std::string& path, const FileSource& files) {
+    return TomlValue::parse(files.read(path).text(), path);
+}
 
 TomlValue bare_scene_document(const std::string& path, const std::string& preset) {
     TomlValue::Table table{{TomlValue("scene", {}, path)}};
@@ -53,16 +58,15 @@ TomlValue resolve_document(TomlValue document, const std::string& tier, const Fi
     return resolve(std::move(document), tier, files, 0);
 }
 
-std::string path_in(const TomlValue& value, std::string path) {
-    if (value.where().file.empty()) return path;
-    std::ranges::replace(path, '\\', '/');
-    return (std::filesystem::path(value.where().file).parent_path() / path).lexically_normal().generic_string();
+std::string path_in(const TomlValue& value, const std::string& path) {
+    return value.where().file.empty() ? path : path_beside(value.where().file, path);
 }
 
 std::span<const TomlValue> members_of(const TomlValue& table, std::string_view key) {
     const TomlValue* value = table.find(key);
     if (!value) return {};
-    if (value->is_array()) value->fail(fmt::format("each '{0}' has a name: write [{0}.NAME], with single brackets", key));
+    if (value->is_array())
+        value->fail(fmt::format("each '{0}' has a name: write [{0}.NAME], with single brackets", key));
     return value->members();
 }
 

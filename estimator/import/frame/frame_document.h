@@ -23,7 +23,7 @@ inline constexpr int frame_format = 1;
 [[nodiscard]] TomlValue resolve_document(TomlValue document, const std::string& tier, const FileSource& files);
 
 /// A path, which is relative to the file that gives it.
-[[nodiscard]] std::string path_in(const TomlValue& value, std::string path);
+[[nodiscard]] std::string path_in(const TomlValue& value, const std::string& path);
 [[nodiscard]] inline std::string path_in(const TomlValue& value) { return path_in(value, value.string()); }
 
 /// The members of a table under `key`; none when it is absent.
@@ -35,12 +35,14 @@ inline constexpr int frame_format = 1;
 [[nodiscard]] std::optional<bool> flag_in(const TomlValue& table, std::string_view key);
 [[nodiscard]] std::optional<double> number_in(const TomlValue& table, std::string_view key, double least, double most);
 template <class Integer = int>
-[[nodiscard]] std::optional<Integer> integer_in(const TomlValue& table, std::string_view key, std::int64_t least, std::int64_t most) {
+[[nodiscard]] std::optional<Integer> integer_in(const TomlValue& table, std::string_view key, std::int64_t least,
+                                                std::int64_t most) {
     const TomlValue* value = table.find(key);
     return value ? std::optional(static_cast<Integer>(value->integer(least, most))) : std::nullopt;
 }
 template <class Enum>
-[[nodiscard]] std::optional<Enum> choice_in(const TomlValue& table, std::string_view key, std::span<const std::string_view> names) {
+[[nodiscard]] std::optional<Enum> choice_in(const TomlValue& table, std::string_view key,
+                                            std::span<const std::string_view> names) {
     const TomlValue* value = table.find(key);
     return value ? std::optional(parse_name<Enum>(key, value->string(), names, value->where())) : std::nullopt;
 }

@@ -8,20 +8,21 @@ namespace drawcost {
 namespace {
 
 void read_settings(const TomlValue& document, Frame& frame) {
-    if (const TomlValue* resolution = document.find("resolution")) frame.resolution = Resolution::parse(resolution->string(), resolution->where());
+    if (const TomlValue* resolution = document.find("resolution"))
+        frame.resolution = Resolution::parse(resolution->string(), resolution->where());
     frame.fps = number_in(document, "fps", 1, 1000);
     if (const TomlValue* devices = document.find("devices")) frame.devices = devices->strings();
     if (const TomlValue* budget = document.find("budget")) {
         budget->allow_keys({"clock_share", "bandwidth_gb_per_s"});
         frame.clock_share = number_in(*budget, "clock_share", 0.01, 1);
-        if (const auto rate = number_in(*budget, "bandwidth_gb_per_s", 0.001, 1e5)) frame.bandwidth_budget = {*rate * 1e9};
+        if (const auto rate = number_in(*budget, "bandwidth_gb_per_s", 0.001, 1e5))
+            frame.bandwidth_budget = {*rate * 1e9};
     }
     frame.api = choice_in<Api>(document, "api", api_names).value_or(frame.api);
     frame.stereo = choice_in<Stereo>(document, "stereo", stereo_names).value_or(frame.stereo);
     frame.eye_distance = static_cast<float>(number_in(document, "eye_distance", 0, 1e6).value_or(frame.eye_distance));
     frame.overlap = flag_in(document, "overlap").value_or(frame.overlap);
     frame.astc_decode_mode = flag_in(document, "astc_decode_mode").value_or(frame.astc_decode_mode);
-    for (const TomlValue& tier : members_of(document, "tier")) frame.tier_names.push_back(tier.key());
 }
 
 /// A name with no wildcard that matches nothing is a slip, unless it comes from a file that other levels share.
@@ -32,7 +33,8 @@ void check_matches(Frame& frame, const MaterialRule& rule) {
     if (std::ranges::any_of(names, [&](const std::string& name) { return rule.matches(name); })) return;
     if (rule.where.file == frame.file && rule.pattern.find_first_of("*?") == std::string::npos)
         throw InputError(rule.where, unknown_name("material", rule.pattern, names));
-    frame.assumptions.push_back({"unmatched-material", fmt::format("no material matches '{}'", rule.pattern), rule.where});
+    frame.assumptions.push_back(
+        {"unmatched-material", fmt::format("no material matches '{}'", rule.pattern), rule.where});
 }
 
 void read_materials(FrameReader& reader) {
@@ -41,10 +43,12 @@ void read_materials(FrameReader& reader) {
     for (const TomlValue& table : members_of(reader.document, "material")) {
         table.allow_keys(joined({look_keys(), {"enabled", "match", "passes"}}));
         if (!is_enabled(table)) continue;
-        MaterialRule rule{.where = table.where(), .look = read_look(reader, reader.over_defaults(table, compile_keys()))};
+        MaterialRule rule{.where = table.where(),
+                          .look = read_look(reader, reader.over_defaults(table, compile_keys()))};
         if (const TomlValue* passes = table.find("passes")) rule.passes = passes->strings();
         for (const std::string& pass : rule.passes)
-            if (std::ranges::count(pass_names, pass) == 0) table.at("passes").fail(unknown_name("pass", pass, pass_names));
+            if (std::ranges::count(pass_names, pass) == 0)
+                table.at("passes").fail(unknown_name("pass", pass, pass_names));
         const TomlValue* match = table.find("match");
         for (const std::string& pattern : match ? match->strings() : std::vector{table.key()}) {
             rule.pattern = pattern;
@@ -59,7 +63,8 @@ void add_bound_reads(Frame& frame) {
     for (Pass& pass : frame.passes) {
         const auto add = [&](const Look& look) {
             for (const auto& [name, binding] : look.textures)
-                if (binding.attachment && std::ranges::count(pass.reads, *binding.attachment) == 0) pass.reads.push_back(*binding.attachment);
+                if (binding.attachment && std::ranges::count(pass.reads, *binding.attachment) == 0)
+                    pass.reads.push_back(*binding.attachment);
         };
         for (const Draw& draw : pass.draws) {
             add(draw.look);
@@ -107,10 +112,13 @@ TomlValue FrameReader::over_defaults(const TomlValue& table, const KeyList& keys
 }
 
 Frame import_frame(const TomlValue& document, FrameAssets& assets, const std::string& camera) {
-    document.allow_keys({"format", "preset", "scene", "devices", "resolution", "fps", "budget", "api", "stereo", "eye_distance", "overlap", "astc_decode_mode",
-                         "include", "defaults", "attachment", "pass", "material", "camera", "cameras", "orbit", "tier", "measured"});
+    document.allow_keys({"format",  "preset",   "scene",      "devices",      "resolution", "fps",
+                         "budget",  "api",      "stereo",     "eye_distance", "overlap",    "astc_decode_mode",
+                         "include", "defaults", "attachment", "pass",         "material",   "camera",
+                         "cameras", "orbit",    "tier",       "measured"});
     if (const TomlValue* defaults = document.find("defaults"))
-        defaults->allow_keys(joined({compile_keys(), scene_keys(), {"filter", "anisotropy", "mips", "lights", "order"}}));
+        defaults->allow_keys(
+            joined({compile_keys(), scene_keys(), {"filter", "anisotropy", "mips", "lights", "order"}}));
     FrameReader reader{document, assets, {.file = document.where().file}};
     read_settings(document, reader.frame);
     if (const TomlValue* scene = document.find("scene")) reader.scene(*scene);
@@ -124,7 +132,8 @@ Frame import_frame(const TomlValue& document, FrameAssets& assets, const std::st
 }
 
 std::vector<MeasurementEntry> import_measurements(const TomlValue& measured, const FileSource& files) {
-    const TomlValue holder = measured.is_string() ? read_toml(path_in(measured), files) : TomlValue("", measured.where(), TomlValue::Table{{measured}});
+    const TomlValue holder = measured.is_string() ? read_toml(path_in(measured), files)
+                                                  : TomlValue("", measured.where(), TomlValue::Table{{measured}});
     if (!holder.find("measured")) holder.fail("holds no [measured.NAME] table");
     std::vector<MeasurementEntry> entries;
     for (const TomlValue& table : members_of(holder, "measured")) {
@@ -138,7 +147,8 @@ std::vector<MeasurementEntry> import_measurements(const TomlValue& measured, con
         if (const TomlValue* frame = table.find("frame")) entry.frame = path_in(*frame);
         if (const TomlValue* tier = table.find("tier")) entry.tier = tier->string();
         if (const TomlValue* camera = table.find("camera")) entry.camera = camera->string();
-        if (const TomlValue* size = table.find("resolution")) entry.resolution = Resolution::parse(size->string(), size->where());
+        if (const TomlValue* size = table.find("resolution"))
+            entry.resolution = Resolution::parse(size->string(), size->where());
         entries.push_back(std::move(entry));
     }
     return entries;

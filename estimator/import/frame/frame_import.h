@@ -22,7 +22,8 @@ public:
     /// As it ships.
     virtual TextureLayout texture(const std::string& path) = 0;
     /// The tier's defines and include folders go before those of `options`.
-    virtual std::vector<std::shared_ptr<const ShaderModule>> shader(const std::string& path, const ShaderImportOptions& options) = 0;
+    virtual std::vector<std::shared_ptr<const ShaderModule>> shader(const std::string& path,
+                                                                    const ShaderImportOptions& options) = 0;
     /// Null unless `name` has the prefix of the built-in shaders.
     virtual std::shared_ptr<const ShaderModule> built_in_shader(const TomlValue& name) = 0;
 };

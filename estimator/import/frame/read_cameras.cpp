@@ -14,7 +14,9 @@ namespace {
 
 Camera read_camera(const TomlValue& table) {
     table.allow_keys({"enabled", "position", "target", "up", "fov", "height", "near", "far"});
-    const auto real = [&](std::string_view key, double least, double most, double usual) { return static_cast<float>(number_in(table, key, least, most).value_or(usual)); };
+    const auto real = [&](std::string_view key, double least, double most, double usual) {
+        return static_cast<float>(number_in(table, key, least, most).value_or(usual));
+    };
     const glm::vec3 position = *vector_in(table, table.at("position").key());
     const glm::vec3 direction = *vector_in(table, table.at("target").key()) - position;
     if (glm::length(direction) < 1e-9F) table.at("target").fail("'target' is where the camera stands");
@@ -30,27 +32,33 @@ Camera read_camera(const TomlValue& table) {
 }
 
 bool can_see(const Camera& camera) {
-    const float volume = glm::dot(glm::cross(glm::vec3(camera.world[0]), glm::vec3(camera.world[1])), glm::vec3(camera.world[2]));
-    const bool has_lens = camera.orthographic ? camera.half_height > 0 && std::isfinite(camera.far_plane)
-                                              : camera.vertical_fov > 0 && camera.vertical_fov < std::numbers::pi_v<float> && camera.near_plane > 0;
+    const float volume =
+        glm::dot(glm::cross(glm::vec3(camera.world[0]), glm::vec3(camera.world[1])), glm::vec3(camera.world[2]));
+    const bool has_lens =
+        camera.orthographic
+            ? camera.half_height > 0 && std::isfinite(camera.far_plane)
+            : camera.vertical_fov > 0 && camera.vertical_fov < std::numbers::pi_v<float> && camera.near_plane > 0;
     return std::isnormal(volume) && has_lens && camera.far_plane > camera.near_plane;
 }
 
 void add_scene_cameras(FrameReader& reader, const Scene& scene) {
     for (std::size_t i = 0; i < scene.cameras.size(); ++i) {
         Camera camera = scene.cameras[i];
-        if (camera.name.empty() || std::ranges::count(reader.cameras, camera.name, &Camera::name) > 0) camera.name = fmt::format("camera {}", i + 1);
+        if (camera.name.empty() || std::ranges::count(reader.cameras, camera.name, &Camera::name) > 0)
+            camera.name = fmt::format("camera {}", i + 1);
         if (can_see(camera))
             reader.cameras.push_back(std::move(camera));
         else
-            reader.frame.assumptions.push_back({"camera", fmt::format("'{}' has no view, and is left out", camera.name), {scene.file}});
+            reader.frame.assumptions.push_back(
+                {"camera", fmt::format("'{}' has no view, and is left out", camera.name), {scene.file}});
     }
 }
 
 Orbit read_orbit(const TomlValue& table) {
     table.allow_keys({"enabled", "views", "elevation", "distance"});
     const Orbit usual;
-    return {integer_in(table, "views", 1, max_frame_views).value_or(usual.views), number_in(table, "elevation", -90, 90).value_or(usual.elevation_degrees),
+    return {integer_in(table, "views", 1, max_frame_views).value_or(usual.views),
+            number_in(table, "elevation", -90, 90).value_or(usual.elevation_degrees),
             number_in(table, "distance", 0.001, 1000).value_or(usual.distance)};
 }
 
@@ -88,20 +96,25 @@ void choose_views(FrameReader& reader, const std::string& only) {
         frame.cameras = {reader.camera(only, {frame.file})};
         return;
     }
-    if (const TomlValue* orbit = reader.document.find("orbit"); orbit && is_enabled(*orbit)) frame.orbit = read_orbit(*orbit);
+    if (const TomlValue* orbit = reader.document.find("orbit"); orbit && is_enabled(*orbit))
+        frame.orbit = read_orbit(*orbit);
     if (const TomlValue* chosen = reader.document.find("cameras")) {
         frame.cameras.clear();
         for (const std::string& name : chosen->strings()) frame.cameras.push_back(reader.camera(name, chosen->where()));
     } else {
         const auto serves_a_pass = [&](const Camera& camera) {
-            return std::ranges::any_of(frame.passes, [&](const Pass& pass) { return pass.camera && pass.camera->name == camera.name; });
+            return std::ranges::any_of(
+                frame.passes, [&](const Pass& pass) { return pass.camera && pass.camera->name == camera.name; });
         };
         std::erase_if(frame.cameras, serves_a_pass);
         if (frame.cameras.empty() && !frame.orbit) frame.cameras = reader.cameras;
         std::erase_if(frame.cameras, serves_a_pass);
     }
     if (frame.cameras.size() > max_frame_views)
-        throw InputError({frame.file}, fmt::format("the frame has over {} cameras, which is the limit; choose some with 'cameras' or --camera", max_frame_views));
+        throw InputError(
+            {frame.file},
+            fmt::format("the frame has over {} cameras, which is the limit; choose some with 'cameras' or --camera",
+                        max_frame_views));
 }
 
 }  // namespace drawcost

@@ -17,7 +17,8 @@ KeyList keys_of(DrawKind kind) {
     switch (kind) {
         case DrawKind::scene: return joined({scene_keys(), {"scene", "materials"}});
         case DrawKind::fullscreen: return {"fullscreen", "coverage", "layers"};
-        case DrawKind::numbers: return {"triangles", "vertices", "visible", "coverage", "layers", "draws", "vertex_bytes"};
+        case DrawKind::numbers:
+            return {"triangles", "vertices", "visible", "coverage", "layers", "draws", "vertex_bytes"};
         case DrawKind::dispatch: break;
     }
     return {"threads", "groups", "read_mb", "write_mb"};
@@ -29,8 +30,10 @@ bool draws_scenes(PassKind kind) { return kind <= PassKind::gbuffer; }
 std::optional<DrawKind> stated_kind(const TomlValue& table, PassKind pass) {
     if (pass == PassKind::compute) return DrawKind::dispatch;
     if (table.find("triangles")) return DrawKind::numbers;
-    if (const TomlValue* scene = table.find("scene"); scene && (!scene->is_boolean() || scene->boolean())) return DrawKind::scene;
-    if (flag_in(table, "fullscreen").value_or(false) || table.find("coverage") || table.find("layers")) return DrawKind::fullscreen;
+    if (const TomlValue* scene = table.find("scene"); scene && (!scene->is_boolean() || scene->boolean()))
+        return DrawKind::scene;
+    if (flag_in(table, "fullscreen").value_or(false) || table.find("coverage") || table.find("layers"))
+        return DrawKind::fullscreen;
     return std::nullopt;
 }
 
@@ -40,8 +43,10 @@ std::optional<std::uint64_t> extent_in(const TomlValue& table, std::string_view 
     if (!value) return std::nullopt;
     constexpr std::int64_t most = std::int64_t{1} << 36;
     double product = 1;
-    for (const TomlValue& side : value->is_array() ? value->items() : std::vector{*value}) product *= static_cast<double>(side.integer(1, most));
-    if (product > static_cast<double>(most)) value->fail(fmt::format("'{}' comes to over {}, which is the limit", key, with_commas(most)));
+    for (const TomlValue& side : value->is_array() ? value->items() : std::vector{*value})
+        product *= static_cast<double>(side.integer(1, most));
+    if (product > static_cast<double>(most))
+        value->fail(fmt::format("'{}' comes to over {}, which is the limit", key, with_commas(most)));
     return static_cast<std::uint64_t>(product);
 }
 
@@ -50,8 +55,10 @@ void read_copies(const TomlValue& table, SceneDraw& draw) {
     if (const TomlValue* grid = table.find("grid")) {
         const std::uint64_t cells = *extent_in(table, "grid");
         if (grid->items().size() != 3 || cells > max_frame_objects || instances > cells)
-            grid->fail(fmt::format("'grid' must be three counts, with room for 'instances' and at most {} cells", with_commas(max_frame_objects)));
-        for (std::size_t axis = 0; axis < 3; ++axis) draw.grid.at(axis) = static_cast<std::uint32_t>(grid->items()[axis].integer(1, most_objects));
+            grid->fail(fmt::format("'grid' must be three counts, with room for 'instances' and at most {} cells",
+                                   with_commas(max_frame_objects)));
+        for (std::size_t axis = 0; axis < 3; ++axis)
+            draw.grid.at(axis) = static_cast<std::uint32_t>(grid->items()[axis].integer(1, most_objects));
         draw.instances = instances.value_or(static_cast<std::uint32_t>(cells));
     } else if (instances) {
         const auto side = static_cast<std::uint32_t>(std::ceil(std::sqrt(*instances)));
@@ -71,7 +78,8 @@ MaterialSet usual_materials(const FrameReader& reader, PassKind kind) {
     for (const TomlValue& pass : members_of(reader.document, "pass")) {
         const TomlValue* stated = pass.find("kind");
         const TomlValue* scene = pass.find("scene");
-        if (kind == PassKind::forward && lower_case(stated ? stated->string() : pass.key()) == "transparent" && is_enabled(pass) && !scene && !stated_kind(pass, kind))
+        if (kind == PassKind::forward && lower_case(stated ? stated->string() : pass.key()) == "transparent" &&
+            is_enabled(pass) && !scene && !stated_kind(pass, kind))
             return MaterialSet::opaque;
     }
     return MaterialSet::all;
@@ -81,7 +89,10 @@ SceneDraw read_scene_draw(FrameReader& reader, const TomlValue& table, PassKind 
     const TomlValue* scene = table.find("scene");
     const bool own = scene && !scene->is_boolean();
     if (!own) scene = reader.document.find("scene");
-    if (!scene) table.fail(fmt::format("'{}' has nothing to draw: give 'scene' here or at the top, 'triangles', or 'fullscreen = true'", table.key()));
+    if (!scene)
+        table.fail(fmt::format(
+            "'{}' has nothing to draw: give 'scene' here or at the top, 'triangles', or 'fullscreen = true'",
+            table.key()));
     // Only the frame's own scene is drawn again by a transparent pass.
     const MaterialSet usual = own && kind == PassKind::forward ? MaterialSet::all : usual_materials(reader, kind);
     SceneDraw draw{.scene = reader.scene(*scene),
@@ -98,23 +109,27 @@ SceneDraw read_scene_draw(FrameReader& reader, const TomlValue& table, PassKind 
 
 NumbersDraw read_numbers(const TomlValue& table) {
     const NumbersDraw usual;
-    return {.triangles = integer_in<std::uint64_t>(table, "triangles", 1, most_count).value_or(usual.triangles),
-            .vertices = integer_in<std::uint64_t>(table, "vertices", 3, 3 * most_count),
-            .visible = number_in(table, "visible", 0, 1),
-            .coverage = number_in(table, "coverage", 1e-6, 1).value_or(usual.coverage),
-            .layers = number_in(table, "layers", 1, 10000).value_or(usual.layers),
-            .calls = integer_in<std::uint64_t>(table, "draws", 1, most_objects).value_or(usual.calls),
-            .vertex_size = {integer_in<std::uint64_t>(table, "vertex_bytes", 4, 1024).value_or(usual.vertex_size.value)}};
+    return {
+        .triangles = integer_in<std::uint64_t>(table, "triangles", 1, most_count).value_or(usual.triangles),
+        .vertices = integer_in<std::uint64_t>(table, "vertices", 3, 3 * most_count),
+        .visible = number_in(table, "visible", 0, 1),
+        .coverage = number_in(table, "coverage", 1e-6, 1).value_or(usual.coverage),
+        .layers = number_in(table, "layers", 1, 10000).value_or(usual.layers),
+        .calls = integer_in<std::uint64_t>(table, "draws", 1, most_objects).value_or(usual.calls),
+        .vertex_size = {integer_in<std::uint64_t>(table, "vertex_bytes", 4, 1024).value_or(usual.vertex_size.value)}};
 }
 
 /// `table` has its defaults under it.
 Draw read_draw(FrameReader& reader, const TomlValue& table, DrawKind kind, const Pass& pass) {
     Draw draw{.name = table.key(), .where = table.where(), .kind = kind, .look = read_look(reader, table)};
-    draw.order = choice_in<DrawOrder>(table, "order", draw_order_names).value_or(kind == DrawKind::scene ? DrawOrder::sorted : DrawOrder::as_stored);
+    draw.order = choice_in<DrawOrder>(table, "order", draw_order_names)
+                     .value_or(kind == DrawKind::scene ? DrawOrder::sorted : DrawOrder::as_stored);
     if (kind == DrawKind::scene) {
         draw.scene = read_scene_draw(reader, table, pass.kind);
     } else if (kind == DrawKind::dispatch) {
-        const auto bytes = [&](std::string_view key) { return Bytes{1000000} * number_in(table, key, 0, 1e6).value_or(0); };
+        const auto bytes = [&](std::string_view key) {
+            return Bytes{1000000} * number_in(table, key, 0, 1e6).value_or(0);
+        };
         draw.dispatch = {extent_in(table, "threads"), extent_in(table, "groups"), bytes("read_mb"), bytes("write_mb")};
         if (!draw.dispatch.threads && !draw.dispatch.groups && pass.targets.empty())
             table.fail(fmt::format("'{}' needs 'threads', 'groups', or an attachment in 'writes'", table.key()));
@@ -123,13 +138,15 @@ Draw read_draw(FrameReader& reader, const TomlValue& table, DrawKind kind, const
     }
     const bool computes = draw.look.shaders.at(static_cast<std::size_t>(Stage::compute)).module != nullptr;
     if (computes != (kind == DrawKind::dispatch))
-        table.fail(computes ? "a compute shader needs a pass of kind 'compute'" : fmt::format("'{}' needs 'compute': its shader", table.key()));
+        table.fail(computes ? "a compute shader needs a pass of kind 'compute'"
+                            : fmt::format("'{}' needs 'compute': its shader", table.key()));
     return draw;
 }
 
 /// The keys of a pass that its draws start from.
 TomlValue inherited(const TomlValue& pass, const TomlValue& draw) {
-    const KeyList keys = joined({look_keys(), {"order", "materials", "cull_objects", "lod_distances", "draw_distance"}});
+    const KeyList keys =
+        joined({look_keys(), {"order", "materials", "cull_objects", "lod_distances", "draw_distance"}});
     TomlValue::Table shared;
     for (const TomlValue& member : pass.members())
         if (std::ranges::count(keys, member.key()) > 0) shared.members.push_back(member);
@@ -141,7 +158,8 @@ TomlValue inherited(const TomlValue& pass, const TomlValue& draw) {
 }  // namespace
 
 KeyList scene_keys() {
-    return {"cull_objects", "lod_distances", "draw_distance", "instances", "grid", "spacing", "position", "scale", "tumble"};
+    return {"cull_objects", "lod_distances", "draw_distance", "instances", "grid",
+            "spacing",      "position",      "scale",         "tumble"};
 }
 
 void read_draws(FrameReader& reader, const TomlValue& table, const KeyList& pass_keys, Pass& pass) {
@@ -151,16 +169,20 @@ void read_draws(FrameReader& reader, const TomlValue& table, const KeyList& pass
     const DrawKind usual = draws_scenes(pass.kind) ? DrawKind::scene : DrawKind::fullscreen;
 
     // Further draws add to the frame's scene. In any other pass, they take the place of its own draw.
-    std::optional<DrawKind> own = pass.kind == PassKind::compute && !tables.empty() ? std::nullopt : stated_kind(table, pass.kind);
+    const std::optional<DrawKind> stated = stated_kind(table, pass.kind);
     const bool draws_frame_scene = draws_scenes(pass.kind) && reader.document.find("scene");
-    if (!own && !table.find("scene") && (tables.empty() || draws_frame_scene)) own = usual;
-    table.allow_keys(joined({common, pass_keys, keys_of(own.value_or(DrawKind::scene)), {"draw", "scene"}}));
-    if (own) pass.draws.push_back(read_draw(reader, reader.over_defaults(table, defaulted), *own, pass));
+    const bool has_own = stated ? stated != DrawKind::dispatch || tables.empty()
+                                : !table.find("scene") && (tables.empty() || draws_frame_scene);
+    const DrawKind own = stated.value_or(usual);
+    table.allow_keys(joined({common, pass_keys, keys_of(has_own ? own : DrawKind::scene), {"draw", "scene"}}));
+    if (has_own) pass.draws.push_back(read_draw(reader, reader.over_defaults(table, defaulted), own, pass));
 
     for (const TomlValue& draw : tables) {
         const DrawKind kind = stated_kind(draw, pass.kind).value_or(usual);
         draw.allow_keys(joined({common, keys_of(kind)}));
-        if (is_enabled(draw)) pass.draws.push_back(read_draw(reader, reader.over_defaults(inherited(table, draw), defaulted), kind, pass));
+        if (is_enabled(draw))
+            pass.draws.push_back(
+                read_draw(reader, reader.over_defaults(inherited(table, draw), defaulted), kind, pass));
     }
 }
 

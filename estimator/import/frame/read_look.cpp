@@ -12,18 +12,24 @@ namespace {
 
 using Modules = std::vector<std::shared_ptr<const ShaderModule>>;
 
-constexpr std::array<std::string_view, 5> role_names{"base_color", "metallic_roughness", "normal", "occlusion", "emissive"};
+constexpr std::array<std::string_view, 5> role_names{"base_color", "metallic_roughness", "normal", "occlusion",
+                                                     "emissive"};
 constexpr std::array<std::string_view, 5> blend_names{"off", "alpha", "premultiplied", "additive", "multiply"};
 
-double value_of(const TomlValue& value) { return value.is_boolean() ? static_cast<double>(value.boolean()) : value.number(-1e30, 1e30); }
+double value_of(const TomlValue& value) {
+    return value.is_boolean() ? static_cast<double>(value.boolean()) : value.number(-1e30, 1e30);
+}
 
 ShaderImportOptions compile_options(const FrameReader& reader, const TomlValue& table) {
-    ShaderImportOptions options{.glsl_version = integer_in(table, "glsl_version", 100, 999), .api = choice_in<Api>(reader.document, "api", api_names)};
+    ShaderImportOptions options{.glsl_version = integer_in(table, "glsl_version", 100, 999),
+                                .api = choice_in<Api>(reader.document, "api", api_names)};
     if (const TomlValue* include = reader.document.find("include"))
-        for (const std::string& folder : include->strings()) options.include_folders.push_back(path_in(*include, folder));
+        for (const std::string& folder : include->strings())
+            options.include_folders.push_back(path_in(*include, folder));
     for (const TomlValue& define : members_of(table, "defines")) {
         if (define.is_boolean() && !define.boolean()) continue;
-        options.defines.push_back(define.key() + '=' + (define.is_string() ? define.string() : fmt::format("{}", value_of(define))));
+        options.defines.push_back(define.key() + '=' +
+                                  (define.is_string() ? define.string() : fmt::format("{}", value_of(define))));
     }
     if (const TomlValue* prelude = table.find("prelude")) options.prelude = path_in(*prelude);
     if (const TomlValue* entry_point = table.find("entry_point")) options.entry_point = entry_point->string();
@@ -36,7 +42,8 @@ FrameShader with_values(std::shared_ptr<const ShaderModule> module, const TomlVa
     for (const TomlValue& constant : members_of(table, "constants")) {
         const std::string& key = constant.key();
         std::uint32_t id = 0;
-        if (const auto [end, error] = std::from_chars(key.data(), key.data() + key.size(), id); error != std::errc() || end != key.data() + key.size())
+        if (const auto [end, error] = std::from_chars(key.data(), key.data() + key.size(), id);
+            error != std::errc() || end != key.data() + key.size())
             constant.fail(fmt::format("'{}' is not the id of a specialisation constant, such as 0", key));
         shader.constants[id] = value_of(constant);
     }
@@ -52,13 +59,17 @@ std::string variant_of(std::vector<std::string> keywords) {
 
 /// Keeps the modules whose `label` is the one wanted or, when the table does not say, the first one's.
 template <class Label>
-void keep_one(FrameReader& reader, Modules& modules, const TomlValue& file, const char* key, const std::optional<std::string>& wanted, const Label& label) {
+void keep_one(FrameReader& reader, Modules& modules, const TomlValue& file, const char* key,
+              const std::optional<std::string>& wanted, const Label& label) {
     std::vector<std::string> labels;
     for (const auto& module : modules)
         if (std::ranges::count(labels, label(*module)) == 0) labels.push_back(label(*module));
     if (wanted && std::ranges::count(labels, *wanted) == 0) file.fail(unknown_name(key, *wanted, labels));
     if (!wanted && labels.size() > 1)
-        note_once(reader.frame.assumptions, {"shader-variant", fmt::format("the first of {} in {} is used ('{}'); choose with '{}'", labels.size(), file.string(), labels.front(), key), file.where()});
+        note_once(reader.frame.assumptions, {"shader-variant",
+                                             fmt::format("the first of {} in {} is used ('{}'); choose with '{}'",
+                                                         labels.size(), file.string(), labels.front(), key),
+                                             file.where()});
     std::erase_if(modules, [&](const auto& module) { return label(*module) != wanted.value_or(labels.front()); });
 }
 
@@ -72,12 +83,15 @@ Modules read_modules(FrameReader& reader, const TomlValue& table, const TomlValu
         modules = reader.assets.shader(path_in(file), options);
     }
     std::erase_if(modules, [&](const auto& module) { return stage && module->stage != stage; });
-    if (modules.empty()) file.fail(fmt::format("{} holds no {} shader", file.string(), stage ? name_of(*stage) : "whole"));
+    if (modules.empty())
+        file.fail(fmt::format("{} holds no {} shader", file.string(), stage ? name_of(*stage) : "whole"));
     if (built_in) return modules;
     const TomlValue* pass = table.find("shader_pass");
     const TomlValue* keywords = table.find("keywords");
-    keep_one(reader, modules, file, "shader_pass", pass ? std::optional(pass->string()) : std::nullopt, [](const ShaderModule& m) { return m.pass; });
-    keep_one(reader, modules, file, "keywords", keywords ? std::optional(variant_of(keywords->strings())) : std::nullopt,
+    keep_one(reader, modules, file, "shader_pass", pass ? std::optional(pass->string()) : std::nullopt,
+             [](const ShaderModule& m) { return m.pass; });
+    keep_one(reader, modules, file, "keywords",
+             keywords ? std::optional(variant_of(keywords->strings())) : std::nullopt,
              [](const ShaderModule& m) { return variant_of(m.keywords); });
     return modules;
 }
@@ -102,13 +116,15 @@ TextureBinding read_binding(FrameReader& reader, const TomlValue& value) {
         value.allow_keys({"size", "format", "mips"});
         const Resolution size = Resolution::parse(value.at("size").string(), value.at("size").where());
         const TomlValue& format = value.at("format");
-        TextureLayout layout{texture_format(format.string(), format.where()), static_cast<std::uint32_t>(size.width), static_cast<std::uint32_t>(size.height)};
+        TextureLayout layout{texture_format(format.string(), format.where()), static_cast<std::uint32_t>(size.width),
+                             static_cast<std::uint32_t>(size.height)};
         if (flag_in(value, "mips").value_or(true)) layout.levels = layout.full_levels();
         return {.name = fmt::format("{} ({})", value.key(), value.where().text()), .layout = layout};
     }
     const std::string& name = value.string();
     if (const auto attachment = reader.find_attachment(name)) return {.attachment = attachment};
-    if (name.find('.') != std::string::npos) return {.name = path_in(value), .layout = reader.assets.texture(path_in(value))};
+    if (name.find('.') != std::string::npos)
+        return {.name = path_in(value), .layout = reader.assets.texture(path_in(value))};
     std::vector<std::string_view> names(role_names.begin(), role_names.end());
     for (const Attachment& attachment : reader.frame.attachments) names.emplace_back(attachment.name);
     const std::size_t index = index_of_name("material slot or attachment", name, names, value.where());
@@ -136,10 +152,13 @@ Look read_state(const TomlValue& table) {
 void check_factors(FrameReader& reader, const TomlValue& table, Look& look) {
     const auto has = [&](Stage stage) { return look.shaders.at(static_cast<std::size_t>(stage)).module != nullptr; };
     if ((has(Stage::tess_control) || has(Stage::tess_evaluation)) && !look.tessellation)
-        table.fail(fmt::format("'{}' has a tessellation stage, so it needs 'tessellation': the usual factor", table.key()));
+        table.fail(
+            fmt::format("'{}' has a tessellation stage, so it needs 'tessellation': the usual factor", table.key()));
     if (has(Stage::geometry) && !look.amplification) {
         look.amplification = 1;
-        note_once(reader.frame.assumptions, {"amplification", "the geometry stage emits one triangle for each; set 'amplification'", table.where()});
+        note_once(
+            reader.frame.assumptions,
+            {"amplification", "the geometry stage emits one triangle for each; set 'amplification'", table.where()});
     }
 }
 
@@ -150,8 +169,9 @@ KeyList compile_keys() { return {"defines", "assume", "glsl_version", "prelude"}
 KeyList look_keys() {
     return joined({compile_keys(),
                    KeyList(stage_names.begin(), stage_names.end()),
-                   {"shader", "shader_pass", "keywords", "entry_point", "constants", "textures", "blend", "depth_test", "depth_write", "cull",
-                    "alpha_test", "filter", "anisotropy", "mips", "lights", "tessellation", "amplification"}});
+                   {"shader", "shader_pass", "keywords", "entry_point", "constants", "textures", "blend", "depth_test",
+                    "depth_write", "cull", "alpha_test", "filter", "anisotropy", "mips", "lights", "tessellation",
+                    "amplification"}});
 }
 
 Look read_look(FrameReader& reader, const TomlValue& table) {
@@ -167,8 +187,10 @@ Look read_look(FrameReader& reader, const TomlValue& table) {
         }
     };
     take("shader", std::nullopt);
-    for (std::size_t stage = 0; stage < stage_names.size(); ++stage) take(stage_names.at(stage), static_cast<Stage>(stage));
-    for (const TomlValue& binding : members_of(table, "textures")) look.textures[binding.key()] = read_binding(reader, binding);
+    for (std::size_t stage = 0; stage < stage_names.size(); ++stage)
+        take(stage_names.at(stage), static_cast<Stage>(stage));
+    for (const TomlValue& binding : members_of(table, "textures"))
+        look.textures[binding.key()] = read_binding(reader, binding);
     look.overlay(read_state(table));
     check_factors(reader, table, look);
     return look;

@@ -1,0 +1,146 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <memory>
+
+#include "estimator/estimate_frame.h"
+#include "estimator/frame_files.h"
+#include "estimator/mesh_files.h"
+#include "estimator/platform/find_files.h"
+#include "models/base/names.h"
+#include "tools/cli/command.h"
+#include "tools/cli/workspace.h"
+#include "tools/report/frame_report.h"
+
+namespace drawcost {
+namespace {
+
+constexpr int usual_draws = 10;
+
+struct FrameArguments {
+    std::vector<std::string> paths;
+    std::vector<std::string> devices;
+    std::vector<std::string> tiers;
+    std::optional<Resolution> resolution;
+    std::optional<double> fps;
+    std::optional<double> clock_share;
+    std::optional<double> gigabytes_per_second;
+    std::optional<int> orbit;
+    std::optional<int> draws;
+    bool details = false;
+    FrameOptions options;
+};
+
+/// The tiers to estimate a file at. One with no name stands for none, and one with no devices is the file's own.
+std::vector<Tier> tiers_for(const FrameArguments& arguments, const Workspace& workspace, const FrameOutline& outline) {
+    if (arguments.tiers.empty())
+        return arguments.devices.empty() && outline.devices.empty() ? workspace.tiers() : std::vector<Tier>(1);
+    std::vector<Tier> known = workspace.tiers();
+    for (const std::string& name : outline.tiers) known.push_back({name});
+    std::vector<std::string_view> names;
+    for (const Tier& tier : known) names.emplace_back(tier.name);
+    std::vector<Tier> chosen;
+    for (const std::string& name : arguments.tiers) chosen.push_back(known[index_of_name("tier", name, names)]);
+    return chosen;
+}
+
+/// The command line comes before the file.
+void apply_arguments(const FrameArguments& arguments, Frame& frame) {
+    if (!arguments.devices.empty()) frame.devices = arguments.devices;
+    if (arguments.resolution) frame.resolution = arguments.resolution;
+    if (arguments.fps) frame.fps = arguments.fps;
+    if (arguments.clock_share) frame.clock_share = arguments.clock_share;
+    if (arguments.gigabytes_per_second) frame.bandwidth_budget = {*arguments.gigabytes_per_second * 1e9};
+    if (arguments.orbit) {
+        frame.cameras.clear();
+        frame.orbit = frame.orbit.value_or(Orbit{});
+        frame.orbit->views = *arguments.orbit;
+    }
+}
+
+void estimate_at(const std::string& path, const Tier& tier, const FrameArguments& arguments, const Workspace& workspace,
+                 std::vector<FrameEntry>& entries) {
+    FrameOptions options = arguments.options;
+    options.tier = tier.name;
+    options.textures = tier.textures;
+    for (const auto& [name, value] : tier.defines)
+        options.defines.insert(options.defines.begin(), fmt::format("{}={}", name, value));
+    Frame frame = read_frame(path, FileSource(), options);
+    apply_arguments(arguments, frame);
+    for (const Measurement& measurement : frame.measurements)
+        std::ignore = workspace.catalog().device(measurement.device, measurement.where);
+
+    std::vector<FrameTarget> targets;
+    for (const Device* device :
+         frame.devices.empty() && !tier.devices.empty() ? tier.devices : workspace.devices(frame.devices))
+        targets.push_back({device, tier.resolution, {tier.fps}});
+    std::vector<FrameCost> costs = estimate_frame(frame, targets);
+    for (std::size_t i = 0; i < costs.size(); ++i)
+        entries.push_back({path, tier.name, targets[i].device, std::move(costs[i])});
+}
+
+ExitCode run(const FrameArguments& arguments, Session& session) {
+    const Workspace workspace(session, arguments.paths.front());
+    if (!arguments.devices.empty()) std::ignore = workspace.devices(arguments.devices);
+    const std::vector<FoundFile> files =
+        find_files(arguments.paths, [](const std::string& path) { return is_frame_file(path) || is_model_file(path); });
+    if (files.empty()) throw InputError({arguments.paths.front()}, "holds no scenes and no .frame.toml files");
+
+    std::vector<FrameEntry> entries;
+    ExitCode code = ExitCode::ok;
+    for (const FoundFile& file : files) {
+        try {
+            for (const Tier& tier : tiers_for(arguments, workspace, outline_frame(file.path, FileSource())))
+                estimate_at(file.path, tier, arguments, workspace, entries);
+        } catch (const InputError& error) {
+            session.report(error);
+            entries.push_back({.file = file.path, .error = error});
+            code = ExitCode::bad_input;
+        }
+    }
+    if (session.format == "json")
+        write_frames_json(session.out.stream(), entries);
+    else
+        print_frames(session.out, entries,
+                     {arguments.details, arguments.draws.value_or(arguments.details ? usual_draws : 0)});
+    return code;
+}
+
+Action declare(Options& options) {
+    const auto arguments = std::make_shared<FrameArguments>();
+    FrameArguments& to = *arguments;
+    const auto word = [&](const char* name, const char* value, std::string& target, const char* help) {
+        options.each(name, value, [&target](const std::string& text) { target = text; }, help);
+    };
+    options.arguments("SCENE|FRAME.toml", to.paths, 1, -1, "Scenes, frame files, or folders of them");
+    options.list("--device", "DEVICE", to.devices, "Estimate for this device; by default, for those of the tiers");
+    options.list("--tier", "TIER", to.tiers, "Use this tier's devices, settings and overrides");
+    options.each(
+        "--resolution", "WxH", [&to](const std::string& text) { to.resolution = Resolution::parse(text); },
+        "Render at this size");
+    options.number("--fps", to.fps, 1, 1000, "The frame rate to budget for");
+    options.number("--clock-share", to.clock_share, 0.01, 1, "The share of the top clock that a frame may use (0.8)");
+    options.number("--bandwidth", to.gigabytes_per_second, 0.001, 1e5, "The GB/s that frames may move (4)");
+    word("--preset", "NAME", to.options.preset,
+         "Draw a bare scene with mobile-forward, mobile-deferred, vr or a frame file");
+    word("--camera", "NAME", to.options.camera, "Use this camera alone");
+    options.integer("--orbit", to.orbit, 1, max_frame_views, "Look from so many sides, in place of the cameras");
+    word("--measured", "FILE", to.options.measured, "Calibrate by the profiled frames in this file");
+    options.list("-I", "FOLDER", to.options.include_folders, "Look for shader includes here");
+    options.list("-D", "NAME[=VALUE]", to.options.defines, "Define a macro in the frame's shaders");
+    options.flag("--details", to.details, "Show every counter for the frame and each pass, and the dearest draws");
+    options.integer("--draws", to.draws, 0, 1 << 30, "List so many of the dearest draws");
+    return [arguments](Session& session) { return run(*arguments, session); };
+}
+
+}  // namespace
+
+extern const Command frame_command{.name = "frame",
+                                   .summary = "Clocks, bandwidth and a verdict for a whole frame on a device",
+                                   .examples =
+                                       "  drawcost frame level.glb --device honor-v20\n"
+                                       "  drawcost frame level.glb --preset mobile-forward --orbit 8\n"
+                                       "  drawcost frame level.frame.toml --tier low --details",
+                                   .declare = declare};
+
+}  // namespace drawcost

@@ -1,0 +1,222 @@
+#include "models/gpu.h"
+#include "tools/report/frame_report.h"
+#include "tools/report/json.h"
+
+namespace drawcost {
+namespace {
+
+constexpr std::array<std::string_view, 4> draw_kind_names{"scene", "fullscreen", "numbers", "dispatch"};
+
+template <class Enum, class Names>
+std::string_view name_in(const Names& names, Enum value) {
+    return names.at(static_cast<std::size_t>(value));
+}
+
+double milli(double value) { return value * 1e3; }
+double mega(double value) { return value / 1e6; }
+
+Json traffic_json(const Traffic& traffic) {
+    return {{"textures", traffic.textures.value},
+            {"geometry", traffic.geometry.value},
+            {"attachments", traffic.attachments.value},
+            {"buffers", traffic.buffers.value}};
+}
+
+void add_counts(const Cost& cost, Json& entry) {
+    const Counters& counters = cost.counters;
+    const PrimitiveCounts& primitives = counters.primitives;
+    entry["draw_calls"] = counters.draw_calls;
+    entry["primitives"] = {{"input", primitives.input()},
+                           {"visible", primitives.visible},
+                           {"culled", primitives.culled()},
+                           {"frustum_culled", primitives.frustum_culled},
+                           {"facing_culled", primitives.facing_culled},
+                           {"sample_culled", primitives.sample_culled}};
+    entry["vertices"] = {{"positions_shaded", counters.positions_shaded},
+                         {"varyings_shaded", counters.varyings_shaded}};
+    entry["fragments"] = {{"rasterized", counters.rasterized.fragments},
+                          {"shaded", counters.shaded.fragments},
+                          {"late_depth", counters.late_depth_fragments},
+                          {"samples_passed", counters.samples_passed}};
+    entry["quads"] = {{"rasterized", counters.rasterized.quads},
+                      {"shaded", counters.shaded.quads},
+                      {"efficiency", cost.quad_efficiency}};
+    entry["overdraw"] = cost.overdraw;
+    entry["compute_threads"] = counters.compute_threads;
+}
+
+void add_cost(const Cost& cost, Json& entry) {
+    const Counters& counters = cost.counters;
+    entry["clocks"] = cost.clocks.value;
+    entry["time_ms"] = milli(cost.time.value);
+    entry["load"] = cost.load;
+    entry["reachable_fps"] = cost.reachable_fps;
+    entry["limit"] = name_of(cost.limit);
+    entry["queues"] = {{"fragment", counters.fragment_queue.value},
+                       {"non_fragment", counters.non_fragment_queue.value}};
+    entry["utilization"] = {{"fragment", cost.fragment_utilization}, {"non_fragment", cost.non_fragment_utilization}};
+    Json& limits = entry["clocks_by_limit"] = Json::object();
+    for (std::size_t limit = 0; limit < limit_names.size(); ++limit)
+        if (const double clocks = counters.limited_by.at(limit).value; clocks > 0)
+            limits[std::string(limit_names.at(limit))] = clocks;
+    add_counts(cost, entry);
+    for (const Unit unit : all_units) entry["cycles"][std::string(name_of(unit))] = counters.shader_cycles[unit].value;
+    entry["bandwidth"] = {{"read", counters.read.total().value},
+                          {"write", counters.written.total().value},
+                          {"read_by", traffic_json(counters.read)},
+                          {"write_by", traffic_json(counters.written)},
+                          {"bus_stall", cost.bus_stall}};
+    entry["miss_rates"] = {{"l1", cost.l1_miss_rate}, {"l2", cost.l2_miss_rate}};
+    const SampleCounts& shares = cost.sample_shares;
+    entry["samples"] = {{"total", counters.samples.total()}, {"nearest", shares.nearest},
+                        {"bilinear", shares.bilinear},       {"trilinear", shares.trilinear},
+                        {"anisotropic", shares.anisotropic}, {"non_base_level", shares.non_base}};
+    entry["power"] = {{"dynamic_mw", milli(cost.dynamic_power.value)},
+                      {"transfer_mw", milli(cost.transfer_power.value)}};
+}
+
+Json draw_json(const DrawCost& draw) {
+    Json entry{{"name", draw.name},
+               {"kind", draw.kind ? name_in(draw_kind_names, *draw.kind) : "attachments"},
+               {"material", draw.material},
+               {"vertex_shader", draw.vertex_shader},
+               {"fragment_shader", draw.fragment_shader},
+               {"blended", draw.blended},
+               {"alpha_tested", draw.alpha_tested}};
+    add_cost(draw.cost, entry);
+    Json& textures = entry["textures"] = Json::array();
+    for (const SampledTexture& texture : draw.textures)
+        textures.push_back({{"name", texture.name},
+                            {"format", texture.layout.format.name},
+                            {"width", texture.layout.width},
+                            {"height", texture.layout.height},
+                            {"levels", texture.layout.levels},
+                            {"filter", name_in(filter_mode_names, texture.filter)},
+                            {"anisotropy", texture.anisotropy},
+                            {"filter_cost", texture.filter_cost},
+                            {"read", texture.read.value},
+                            {"finest_level", texture.finest_level ? Json(*texture.finest_level) : Json()}});
+    return entry;
+}
+
+Json pass_json(const PassCost& pass) {
+    Json entry{{"name", pass.name},         {"kind", name_in(pass_kind_names, pass.kind)},
+               {"width", pass.size.width},  {"height", pass.size.height},
+               {"msaa", pass.samples},      {"views", pass.views},
+               {"merged", pass.merged},     {"color_bits", pass.color_bits},
+               {"tile", to_text(pass.tile)}};
+    add_cost(pass.cost, entry);
+    Json& attachments = entry["attachments"] = Json::array();
+    for (const AttachmentCost& attachment : pass.attachments)
+        attachments.push_back({{"name", attachment.name},
+                               {"format", attachment.format.name},
+                               {"load", name_in(load_op_names, attachment.load)},
+                               {"store", name_in(store_op_names, attachment.store)},
+                               {"read", attachment.loaded.value},
+                               {"write", attachment.stored.value},
+                               {"compressed", attachment.compressed}});
+    Json& draws = entry["draws"] = Json::array();
+    for (const DrawCost& draw : pass.draws) draws.push_back(draw_json(draw));
+    return entry;
+}
+
+Json figures_json(const FrameFigures& figures) {
+    Json entry = Json::object();
+    if (figures.clocks) entry["clocks"] = *figures.clocks;
+    if (figures.read_bytes) entry["read"] = *figures.read_bytes;
+    if (figures.written_bytes) entry["write"] = *figures.written_bytes;
+    return entry;
+}
+
+Json calibration_json(const Calibration& calibration) {
+    const Correction& correction = calibration.correction;
+    Json entry{{"correction", figures_json({correction.clocks, correction.read, correction.written})},
+               {"measurements", Json::array()}};
+    for (const Calibration::Check& check : calibration.checks)
+        entry["measurements"].push_back({{"name", check.name},
+                                         {"measured", figures_json(check.measured)},
+                                         {"estimated", figures_json(check.estimated)},
+                                         {"recorded", check.recorded},
+                                         {"error", figures_json(check.error)},
+                                         {"error_after", figures_json(check.residual)}});
+    return entry;
+}
+
+Json diagnosis_json(const FrameCost& frame) {
+    Json causes = Json::array();
+    for (const Cause& cause : frame.diagnosis) {
+        Json draws = Json::array();
+        for (const Cause::Culprit& culprit : cause.draws) {
+            const PassCost& pass = frame.passes[culprit.pass];
+            draws.push_back({{"pass", pass.name},
+                             {"draw", pass.draws[culprit.draw].name},
+                             {"index", culprit.draw},
+                             {"share", culprit.share}});
+        }
+        causes.push_back({{"budget", cause.budget},
+                          {"over", cause.over},
+                          {"detail", cause.detail},
+                          {"share", cause.share},
+                          {"message", cause.message},
+                          {"draws", draws}});
+    }
+    return causes;
+}
+
+Json frame_json(const FrameEntry& source) {
+    const FrameCost& frame = source.cost;
+    Json entry{{"file", source.file},
+               {"device", frame.device},
+               {"gpu", source.device->gpu->name},
+               {"tier", source.tier.empty() ? Json() : Json(source.tier)},
+               {"width", frame.resolution.width},
+               {"height", frame.resolution.height},
+               {"fps", frame.budget.fps},
+               {"calibrated", frame.calibration.has_value()},
+               {"budget_clocks", frame.verdict.budget_clocks.value},
+               {"budget_bytes", frame.verdict.budget_bytes.value}};
+    entry["verdict"] = {{"fits", frame.verdict.fits()},
+                        {"clocks_used", frame.verdict.clocks_used},
+                        {"bandwidth_used", frame.verdict.bytes_used},
+                        {"drops_frames", frame.verdict.drops_frames}};
+    add_cost(frame.cost, entry);
+    entry["range"] = {{"clocks", {{"low", frame.clocks_range.low.value}, {"high", frame.clocks_range.high.value}}},
+                      {"bandwidth", {{"low", frame.bytes_range.low.value}, {"high", frame.bytes_range.high.value}}}};
+    const PowerEstimate& power = frame.power;
+    entry["power"].update({{"static_mw", milli(power.leakage.value)},
+                           {"clock_mhz", mega(power.clock.value)},
+                           {"volts", power.volts},
+                           {"load", power.load},
+                           {"fps", power.fps},
+                           {"memory_clock_mhz", mega(power.memory_clock.value)},
+                           {"throttles", power.throttles},
+                           {"sustained_clock_mhz", mega(power.sustained_clock.value)},
+                           {"sustained_time_ms", milli(power.sustained_time.value)},
+                           {"sustained_fps", power.sustained_fps}});
+    entry["power_mw"] = milli(power.total().value);
+    entry["diagnosis"] = diagnosis_json(frame);
+    for (const ViewCost& view : frame.views)
+        entry["views"].push_back({{"name", view.name},
+                                  {"clocks", view.clocks.value},
+                                  {"time_ms", milli(view.time.value)},
+                                  {"bytes", view.bytes.value}});
+    entry["worst_view"] = frame.worst_view;
+    entry["median_view"] = frame.median_view;
+    if (frame.calibration) entry["calibration"] = calibration_json(*frame.calibration);
+    std::vector<Assumption> assumptions = frame.assumptions;
+    assumptions.insert(assumptions.end(), frame.hardware_assumptions.begin(), frame.hardware_assumptions.end());
+    entry["assumptions"] = assumptions_json(assumptions);
+    for (const PassCost& pass : frame.passes) entry["passes"].push_back(pass_json(pass));
+    return entry;
+}
+
+}  // namespace
+
+void write_frames_json(std::ostream& stream, std::span<const FrameEntry> entries) {
+    Json body{{"frames", Json::array()}};
+    for (const FrameEntry& entry : entries)
+        body["frames"].push_back(entry.error ? error_json(entry.file, *entry.error) : frame_json(entry));
+    write_json(stream, std::move(body));
+}
+
+}  // namespace drawcost

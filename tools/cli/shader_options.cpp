@@ -1,0 +1,62 @@
+#include "tools/cli/shader_options.h"
+
+#include <fmt/core.h>
+
+#include <charconv>
+#include <cmath>
+
+#include "models/base/names.h"
+
+namespace drawcost {
+namespace {
+
+/// Reads "NAME=VALUE", where the value is a number, true or false.
+std::pair<std::string, double> named_number(const std::string& option, const std::string& text) {
+    const std::size_t equals = text.find('=');
+    const std::string word = equals == std::string::npos ? "" : lower_case(text.substr(equals + 1));
+    double value = word == "true" ? 1 : 0;
+    const char* const end = word.data() + word.size();
+    const bool is_number = !word.empty() && std::from_chars(word.data(), end, value).ptr == end && std::isfinite(value);
+    if (equals == 0 || (!is_number && word != "true" && word != "false"))
+        throw InputError({}, fmt::format("{} '{}' must be a name, '=' and a number, true or false", option, text));
+    return {text.substr(0, equals), value};
+}
+
+void declare_import_options(Options& options, ShaderImportOptions& import) {
+    options.list("-I", "FOLDER", import.include_folders, "Look for includes here");
+    options.list("-D", "NAME[=VALUE]", import.defines, "Define a macro");
+    options.each(
+        "--stage", "STAGE",
+        [&](const std::string& name) { import.stage = parse_name<Stage>("stage", name, stage_names); },
+        "The stage, when the file does not say");
+    options.integer("--glsl-version", import.glsl_version, 100, 460, "For a file that has no #version");
+    options.each(
+        "--api", "vulkan|gles", [&](const std::string& name) { import.api = parse_name<Api>("API", name, api_names); },
+        "The driver that will run the shader");
+    options.each(
+        "--spec", "ID=VALUE",
+        [&](const std::string& text) {
+            const auto [name, value] = named_number("--spec", text);
+            std::uint32_t id = 0;
+            const char* const end = name.data() + name.size();
+            if (const auto read = std::from_chars(name.data(), end, id); read.ptr != end || read.ec != std::errc())
+                throw InputError({}, fmt::format("--spec '{}' must start with the constant's id", text));
+            import.specialization[id] = value;
+        },
+        "Set a specialisation constant");
+}
+
+}  // namespace
+
+void declare_shader_options(Options& options, ShaderJob& job) {
+    declare_import_options(options, job.import);
+    options.each(
+        "--assume", "UNIFORM=VALUE",
+        [&job](const std::string& text) {
+            const auto [name, value] = named_number("--assume", text);
+            job.pricing.assumed[name] = value;
+        },
+        "Choose branches and loop trips by this value");
+}
+
+}  // namespace drawcost

@@ -135,6 +135,16 @@ const Gpu& Catalog::gpu(std::string_view name, const SourceLocation& where) cons
     return *(gpus_[key] = std::make_unique<Gpu>(std::move(gpu)));
 }
 
+std::vector<const Device*> Catalog::devices_with(const Gpu& gpu) const {
+    std::vector<const Device*> devices;
+    for (const std::string& name : device_names()) {
+        std::vector<TomlValue> layers;
+        add_layers("devices", name, {}, layers);
+        if (lower_case(required("gpu", layers).string()) == gpu.name) devices.push_back(&device(name));
+    }
+    return devices;
+}
+
 const Device& Catalog::device(std::string_view name, const SourceLocation& where) const {
     const std::scoped_lock lock(mutex_);
     const std::string key = lower_case(name);

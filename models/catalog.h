@@ -26,6 +26,8 @@ public:
     [[nodiscard]] const Gpu& gpu(std::string_view name, const SourceLocation& where = {}) const;
     [[nodiscard]] const Device& device(std::string_view name, const SourceLocation& where = {}) const;
 
+    [[nodiscard]] std::vector<const Device*> devices_with(const Gpu& gpu) const;
+
     [[nodiscard]] std::vector<std::string> gpu_names() const { return names_in("gpus"); }
     [[nodiscard]] std::vector<std::string> device_names() const { return names_in("devices"); }
     /// The user's model files, which a cached result depends on.

@@ -35,6 +35,22 @@ PowerModel read_power(FactReader& facts) {
 
 }  // namespace
 
+Device with_overrides(Device device, const DeviceOverrides& overrides) {
+    const auto record = [&](std::string_view key, auto value) {
+        for (Fact& fact : device.facts)
+            if (fact.key == key) fact = {fact.key, fmt::format("{}", value), Basis::unstated, "overridden"};
+        return value;
+    };
+    if (overrides.cores) device.cores = record("hardware.cores", *overrides.cores);
+    if (overrides.clock_mhz) device.max_clock = {record("hardware.max_clock_mhz", *overrides.clock_mhz) * 1e6};
+    if (overrides.memory_gb_per_s) {
+        const BytesPerSecond bandwidth{record("hardware.memory_gb_per_s", *overrides.memory_gb_per_s) * 1e9};
+        device.memory_clock = device.memory_clock * (bandwidth / device.memory_bandwidth);
+        device.memory_bandwidth = bandwidth;
+    }
+    return device;
+}
+
 Device read_device(FactReader& facts) {
     const TomlValue& screen = facts.at("hardware.screen");
     const double bandwidth = facts.positive("hardware.memory_gb_per_s") * 1e9;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -39,6 +40,15 @@ struct Device {
     PowerModel power;
     std::vector<Fact> facts;
 };
+
+/// What a user may change for one run. What is left out stays.
+struct DeviceOverrides {
+    std::optional<int> cores;
+    std::optional<double> clock_mhz;
+    std::optional<double> memory_gb_per_s;
+};
+
+[[nodiscard]] Device with_overrides(Device device, const DeviceOverrides& overrides);
 
 /// Fills in everything but the name, the title, the GPU and the list of facts.
 [[nodiscard]] Device read_device(FactReader& facts);

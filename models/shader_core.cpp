@@ -11,13 +11,7 @@ RegisterFile read_registers(FactReader& facts) {
                       .compute_extra = facts.count("registers.compute_extra", 0),
                       .gles_fragment_least = facts.count("registers.gles_fragment_least", 0),
                       .position_least = facts.count("registers.position_least", 0)};
-    const TomlValue& steps = facts.at("registers.occupancy");
-    for (const TomlValue& step : steps.items()) {
-        if (step.items().size() != 2) step.fail("each step of 'occupancy' is [registers, share of threads]");
-        const int least = file.steps.empty() ? 1 : file.steps.back().registers + 1;
-        file.steps.push_back({static_cast<int>(step.items()[0].integer(least, 4096)), step.items()[1].number(1e-3, 1)});
-    }
-    if (file.steps.empty()) steps.fail("'occupancy' needs at least one step");
+    file.slots = read_warp_slots(facts, facts.count("core.warp_size"), facts.count("core.max_threads"));
     return file;
 }
 
@@ -29,7 +23,8 @@ ShaderCore read_shader_core(FactReader& facts) {
                     .fma_per_clock = facts.positive("core.fma_per_clock"),
                     .samples_per_clock = facts.positive("core.samples_per_clock"),
                     .instructions = read_instruction_set(facts),
-                    .registers = read_registers(facts)};
+                    .registers = read_registers(facts),
+                    .workgroups = read_workgroup_limits(facts)};
     const std::vector<std::string>& pipes = core.instructions.pipes;
     for (std::size_t pipe = 0; pipe < pipes.size(); ++pipe)
         core.cycles_each[pipe] = 1 / facts.positive("core." + pipes[pipe] + "_per_clock");
@@ -46,6 +41,10 @@ ShaderCore read_shader_core(FactReader& facts) {
                 weights[pipe] = weight->number(0, 100) * core.cycles_each[pipe];
     }
     if (core.arithmetic_limits.empty()) limits.fail("'limits' needs at least one weighted sum");
+    if (facts.find("core.issue_per_clock")) {
+        core.issue_per_clock = facts.positive("core.issue_per_clock");
+        core.arithmetic_limits.emplace_back()[Work::all_instructions] = 1 / core.issue_per_clock;
+    }
     return core;
 }
 

@@ -4,13 +4,10 @@
 
 #include "models/facts.h"
 #include "models/instruction_set.h"
+#include "models/warp_slots.h"
+#include "models/workgroup_limits.h"
 
 namespace drawcost {
-
-struct OccupancyStep {
-    int registers = 0;  ///< At most.
-    double occupancy = 1;
-};
 
 /// How live values become a register count, and what that count costs: the `[registers]` section.
 struct RegisterFile {
@@ -21,7 +18,7 @@ struct RegisterFile {
     int compute_extra = 0;
     int gles_fragment_least = 0;
     int position_least = 0;
-    std::vector<OccupancyStep> steps;  ///< Rising. Past the last, values spill.
+    WarpSlots slots;
 };
 
 /// What one shader core does in a clock.
@@ -30,9 +27,11 @@ struct ShaderCore {
     int max_threads = 0;           ///< Resident on one core at full occupancy.
     double fma_per_clock = 0;      ///< 32-bit.
     double samples_per_clock = 0;  ///< Bilinear.
+    double issue_per_clock = 0;  ///< Instructions of all kinds, for one thread each; 0 when only the pipes limit them.
 
     InstructionSet instructions;
     RegisterFile registers;
+    WorkgroupLimits workgroups;
     Work cycles_each;  ///< For each pipe and unit, the cycles that one of its slots takes.
     /// Arithmetic cycles are the largest of these weighted sums of slots.
     std::vector<Work> arithmetic_limits;

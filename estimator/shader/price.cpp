@@ -59,9 +59,10 @@ private:
         const int needed = static_cast<int>(std::ceil(words / file.words_each)) + extra;
         const int wanted =
             std::max(static_cast<int>(std::ceil(words * file.per_word / file.words_each)) + extra, least);
-        const auto fits = std::ranges::find_if(
-            file.steps, [&](const OccupancyStep& step) { return std::max(needed, least) <= step.registers; });
-        const OccupancyStep& step = fits == file.steps.end() ? file.steps.back() : *fits;
+        const OccupancySteps& steps =
+            stage == Stage::fragment || stage == Stage::compute ? file.slots.fragment : file.slots.geometry;
+        const OccupancyStep* fits = step_for(steps, std::max(needed, least));
+        const OccupancyStep& step = fits ? *fits : steps.back();
         cost.registers = std::min(wanted, step.registers);
         cost.occupancy = step.occupancy;
         if (needed <= step.registers) return;

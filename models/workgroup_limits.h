@@ -1,0 +1,24 @@
+#pragma once
+
+#include <array>
+
+#include "models/facts.h"
+#include "models/units.h"
+
+namespace drawcost {
+
+/// What a compute launch may ask of one core: the `[workgroups]` section.
+struct WorkgroupLimits {
+    int max_threads = 0;
+    std::array<int, 3> max_size{};
+    int max_resident = 0;   ///< 0 when only warps, registers and shared memory limit them.
+    int max_registers = 0;  ///< 32-bit words for one workgroup; 0 for the whole file.
+    Bytes shared_per_core;  ///< 0 when shared memory is ordinary cached memory.
+    Bytes max_shared;
+    Bytes shared_granule;
+    Bytes shared_reserved;  ///< What the driver adds to each workgroup's.
+};
+
+[[nodiscard]] WorkgroupLimits read_workgroup_limits(FactReader& facts);
+
+}  // namespace drawcost

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "models/device.h"
+#include "tools/cli/command.h"
+
+namespace drawcost {
+
+/// --cores, --clock-mhz and --memory-gb-per-s.
+void declare_device_options(Options& options, DeviceOverrides& overrides);
+
+}  // namespace drawcost

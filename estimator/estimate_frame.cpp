@@ -1,5 +1,7 @@
 #include "estimator/estimate_frame.h"
 
+#include <fmt/core.h>
+
 #include "estimator/frame/assess.h"
 #include "estimator/frame/calibration.h"
 #include "estimator/frame/count_frame.h"
@@ -31,12 +33,31 @@ std::optional<Calibration> calibration_for(const Frame& frame, const FrameTarget
     return calibrate(std::move(checks));
 }
 
+/// Estimated afresh, a frame that was edited after it was profiled would have the edit taken for our error.
+void ask_to_record(FrameCost& cost) {
+    if (!cost.calibration) return;
+    for (const Calibration::Check& check : cost.calibration->checks) {
+        if (check.recorded) continue;
+        const auto megabytes = [](const std::optional<double>& bytes) {
+            return std::max(bytes.value_or(0) / 1e6, 0.001);
+        };
+        cost.assumptions.push_back(
+            {"unrecorded-estimate",
+             fmt::format("'{}' was profiled on the frame as it is now. Before you change the frame, add: estimated = "
+                         "{{ clocks = {:.0f}, read_mb = {:.3f}, write_mb = {:.3f} }}",
+                         check.name, check.estimated.clocks.value_or(0), megabytes(check.estimated.read_bytes),
+                         megabytes(check.estimated.written_bytes)),
+             {cost.file}});
+    }
+}
+
 }  // namespace
 
 std::vector<FrameCost> estimate_frame(const Frame& frame, std::span<const FrameTarget> targets) {
     if (targets.empty()) return {};
     FramePlan plan = plan_frame(frame);
     std::vector<const Gpu*> gpus;
+    gpus.reserve(targets.size());
     for (const FrameTarget& target : targets) gpus.push_back(target.device->gpu);
     const std::vector<std::vector<ProgramCost>> programs = price_programs(plan, gpus);
 
@@ -65,8 +86,11 @@ std::vector<FrameCost> estimate_frame(const Frame& frame, std::span<const FrameT
     }
 
     std::vector<FrameCost> costs;
-    for (std::size_t i = 0; i < targets.size(); ++i)
+    costs.reserve(targets.size());
+    for (std::size_t i = 0; i < targets.size(); ++i) {
         costs.emplace_back(assessments[i].finish()).calibration = calibrations[i];
+        ask_to_record(costs.back());
+    }
     return costs;
 }
 

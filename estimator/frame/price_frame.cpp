@@ -131,16 +131,14 @@ struct WorkingSets {
     std::vector<bool> first_use;  ///< For each batch, of its mesh.
 };
 
-/// Fills in the pass's counters, and its draws too if `with_draws`.
+/// Appends the pass's draws, and then its own work, to those of the subpasses before it.
 void price_pass(const Pricing& pricing, const FrameCounts& frame_counts, std::size_t index, RenderPass& pass,
-                bool with_draws) {
+                bool with_draws, std::vector<PricedDraw>& draws) {
     const Machine& machine = pricing.machine;
     const std::vector<Batch>& batches = pricing.plan.passes[index];
     const PassCounts& counts = frame_counts.passes[index];
     const WorkingSets sets(pricing.plan, batches, counts);
-    std::vector<PricedDraw> draws;
-    draws.reserve(batches.size() + 1);
-    Cycles drawing;
+    draws.reserve(draws.size() + batches.size() + 1);
     for (std::size_t i = 0; i < batches.size(); ++i) {
         if (counts.draws[i].calls == 0) continue;
         const Shading& shading = pricing.plan.shadings[batches[i].shading];
@@ -162,35 +160,54 @@ void price_pass(const Pricing& pricing, const FrameCounts& frame_counts, std::si
             price_geometry(context, priced);
             price_fragments(context, priced);
         }
-        drawing += priced.counters.fragment_queue;
     }
+    Cycles drawing;
+    for (const PricedDraw& draw : draws) drawing += draw.counters.fragment_queue;
     draws.push_back(price_attachments(machine, pass, counts, drawing));
     if (with_draws) pass.cost.draws.push_back({.name = "(attachments)", .where = pass.cost.where});
+}
 
-    for (const Queue& queue : queues) wait_for_memory(machine, queue, draws);
-    const Cycles starting{pass.cost.merged ? 0 : machine.guess[Unknown::pass_clocks]};
-    draws.back().counters.*queues.at(pass.cost.kind == PassKind::compute ? 0 : 1).clocks += starting;
-    draws.back().counters[Limit::overhead] += starting;
+/// Merged subpasses run tile by tile as one, so the traffic of each overlaps the work of all. Fills in their
+/// counters, and their draws too if `with_draws`.
+void price_subpasses(const Pricing& pricing, const FrameCounts& counts, std::size_t first,
+                     std::span<RenderPass> subpasses, bool with_draws) {
+    std::vector<PricedDraw> draws;
+    std::vector<std::size_t> starts{0};
+    for (std::size_t i = 0; i < subpasses.size(); ++i) {
+        price_pass(pricing, counts, first + i, subpasses[i], with_draws, draws);
+        starts.push_back(draws.size());
+    }
+    for (const Queue& queue : queues) wait_for_memory(pricing.machine, queue, draws);
+    const Cycles starting{pricing.machine.guess[Unknown::pass_clocks]};
+    Counters& own = draws[starts[1] - 1].counters;
+    (subpasses.front().cost.kind == PassKind::compute ? own.non_fragment_queue : own.fragment_queue) += starting;
+    own[Limit::overhead] += starting;
 
-    for (std::size_t i = 0; i < draws.size(); ++i) {
-        Counters& counters = draws[i].counters;
-        const double missed = counters.read.total().real() / cache_line_bytes;
-        counters.l2 = {missed + draws[i].cached_lines, missed};
-        correct(counters, pricing.correction);
-        pass.cost.cost.counters += counters;
-        if (with_draws) pass.cost.draws[i].cost.counters = counters;
+    for (std::size_t i = 0; i < subpasses.size(); ++i) {
+        PassCost& pass = subpasses[i].cost;
+        for (std::size_t draw = starts[i]; draw < starts[i + 1]; ++draw) {
+            Counters& counters = draws[draw].counters;
+            const double missed = counters.read.total().real() / cache_line_bytes;
+            counters.l2 = {missed + draws[draw].cached_lines, missed};
+            correct(counters, pricing.correction);
+            pass.cost.counters += counters;
+            if (with_draws) pass.draws[draw - starts[i]].cost.counters = counters;
+        }
     }
 }
 
 }  // namespace
 
 Counters price_frame(const Pricing& pricing, const FrameCounts& counts, std::vector<PassCost>* passes) {
-    Counters total;
     std::vector<RenderPass> arranged = arrange_passes(*pricing.plan.frame, counts, pricing.machine);
-    for (std::size_t index = 0; index < arranged.size(); ++index) {
-        price_pass(pricing, counts, index, arranged[index], passes != nullptr);
-        total += arranged[index].cost.cost.counters;
-        if (passes) passes->push_back(std::move(arranged[index].cost));
+    for (std::size_t first = 0, end = 1; first < arranged.size(); first = end++) {
+        while (end < arranged.size() && arranged[end].cost.merged) ++end;
+        price_subpasses(pricing, counts, first, std::span(arranged).subspan(first, end - first), passes != nullptr);
+    }
+    Counters total;
+    for (RenderPass& pass : arranged) {
+        total += pass.cost.cost.counters;
+        if (passes) passes->push_back(std::move(pass.cost));
     }
     return total;
 }

@@ -97,12 +97,13 @@ private:
                 return;
             }
         }
-        const TextureLayout& layout = frame_.unknown_texture;
-        by_name_[read.name] = {.name = fmt::format("{} of {}", read.name, shader_name()), .layout = layout};
-        note_once(assumptions_, {"unknown-texture",
-                                 fmt::format("sampler '{}' of {} reads a {}x{} {} texture; bind it in 'textures'",
-                                             read.name, shader_name(), layout.width, layout.height, layout.format.name),
-                                 {frame_.file}});
+        by_name_[read.name] = {.name = fmt::format("{} of {}", read.name, shader_name()),
+                               .layout = frame_.unknown_texture};
+        note_once(assumptions_,
+                  {"unknown-texture",
+                   fmt::format("sampler '{}' reads a 1024x1024 image, as the tier ships it; bind it in 'textures'",
+                               read.name),
+                   shading_.draw->where});
     }
 
     [[nodiscard]] const std::string& shader_name() const {

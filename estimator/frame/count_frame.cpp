@@ -97,6 +97,7 @@ private:
         counts.primitives.frustum_culled += outside * triangles;
         counts.vertices_shaded = copies * (batch.placement ? vertices_[batch.mesh] : 3);
         counts.visible_vertices_shaded = std::min(counts.visible_vertices_shaded, counts.vertices_shaded);
+        counts.visible_vertices = std::min(counts.visible_vertices, counts.visible_vertices_shaded);
     }
 
     const FramePlan& plan_;

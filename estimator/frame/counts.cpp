@@ -33,8 +33,8 @@ DrawCounts& DrawCounts::operator+=(const DrawCounts& other) {
     add_items(textures, other.textures);
     using D = DrawCounts;
     return add_fields(*this, other, &D::calls, &D::copies, &D::triangles, &D::vertices_shaded,
-                      &D::visible_vertices_shaded, &D::threads, &D::primitives, &D::extents, &D::rasterized, &D::early,
-                      &D::ideal, &D::samples_passed);
+                      &D::visible_vertices_shaded, &D::visible_vertices, &D::threads, &D::primitives, &D::extents,
+                      &D::rasterized, &D::early, &D::ideal, &D::samples_passed);
 }
 
 }  // namespace drawcost

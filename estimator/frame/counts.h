@@ -78,6 +78,7 @@ struct DrawCounts {
     std::uint64_t triangles = 0;  ///< As submitted.
     std::uint64_t vertices_shaded = 0;
     std::uint64_t visible_vertices_shaded = 0;  ///< Those that the visible triangles ask for.
+    std::uint64_t visible_vertices = 0;         ///< The same, with each counted once in a copy.
     std::uint64_t threads = 0;                  ///< Of a dispatch.
     PrimitiveCounts primitives;
     Extents extents;

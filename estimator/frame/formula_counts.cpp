@@ -88,6 +88,7 @@ DrawCounts count_by_formula(const Shading& shading, Resolution size, int samples
     else
         count_numbers(shading, size, samples, counts);
 
+    counts.visible_vertices = counts.visible_vertices_shaded;
     const double layers = draw.numbers.layers;
     const bool occludes = *shading.look.depth_write && shading.look.depth_test != DepthTest::always;
     const Coverage passing = scaled(counts.rasterized, occludes ? layers_passing(layers, draw.order) / layers : 1);

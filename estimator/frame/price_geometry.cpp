@@ -89,12 +89,15 @@ public:
                                         most_list_entries * real(counts_.primitives.visible));
         const double lists = entries * machine_.guess[Unknown::tile_list_bytes];
         const double kept = (1 - deferred) * amplified;
-        const double positions_written = deferred > 0 ? visible : positions;
+        const double all_stored = stored(positions, input_.vertices * real(counts_.copies), varying_bytes);
+        const double visible_stored = stored(visible, real(counts_.visible_vertices), varying_bytes);
+        const double positions_written = deferred > 0 ? visible_stored : all_stored;
+        const double varyings_written = splits ? visible_stored / shared : all_stored;
         out_.written.geometry +=
-            bytes_of((positions_written * position_bytes + varyings * varying_bytes) * kept + lists);
+            bytes_of((positions_written * position_bytes + varyings_written * varying_bytes) * kept + lists);
         out_.read.geometry += fetch(positions / shared, varyings, real(counts_.copies) / shared);
         priced_.non_fragment_bytes = out_.bytes();
-        out_.read.geometry += bytes_of(visible * (position_bytes + varying_bytes) * kept + lists);
+        out_.read.geometry += bytes_of(visible_stored * (position_bytes + varying_bytes) * kept + lists);
         if (deferred > 0)
             out_.read.geometry += bytes_of(visible * deferred * input_.position *
                                            machine_.miss_chance(mesh_bytes(draw_.batch, draw_.shading)));
@@ -115,6 +118,12 @@ private:
             if (draw_.shading.has(stage) && !is_built_in(*draw_.shading.shader(stage).module))
                 return total_bytes(stage_cost(draw_.program, stage).traits.outputs);
         return total_bytes(stage_cost(draw_.program, Stage::fragment).traits.inputs);
+    }
+
+    /// A vertex that is shaded again is written to the same place, which costs nothing while that is still cached.
+    [[nodiscard]] double stored(double shaded, double distinct, double varying_bytes) const {
+        return std::lerp(std::min(distinct, shaded), shaded,
+                         machine_.miss_chance(input_.vertices * (position_bytes + varying_bytes)));
     }
 
     /// Of the visible primitives, those small enough to be shaded in their tiles and not written out.

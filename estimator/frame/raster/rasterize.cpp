@@ -42,6 +42,7 @@ std::uint64_t rasterize(const Job& job, DepthBuffer& depth, std::span<DrawCounts
     const RegionGrid grid(job.size);
     depth.regions.resize(grid.count);
     Footprints footprints(job.styles);
+    VertexMarks marks(job);
     Totals totals{.draws = draws};
     const std::vector<std::vector<Piece>> pieces = cut_into_chunks(job.items);
     std::atomic<std::uint64_t> work = 0;
@@ -49,7 +50,7 @@ std::uint64_t rasterize(const Job& job, DepthBuffer& depth, std::span<DrawCounts
     for (std::size_t first = 0; first < pieces.size(); first += wave_chunks) {
         std::vector<Chunk> chunks(std::min(wave_chunks, pieces.size() - first));
         parallel_for(chunks.size(), [&](std::size_t i) {
-            chunks[i] = set_up(job, pieces[first + i]);
+            chunks[i] = set_up(job, pieces[first + i], marks);
             if ((work += chunks[i].work) <= max_rasterized_pixels) bin(chunks[i], grid);
         });
         if (work > max_rasterized_pixels)

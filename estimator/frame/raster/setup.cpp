@@ -71,7 +71,7 @@ public:
           guard_(guard_pixels / size_),
           sample_bits_(std::countr_zero(static_cast<unsigned>(job.samples))) {}
 
-    void add(const Piece& piece) {
+    void add(const Piece& piece, VertexMarks::OfItem marks) {
         begin(piece.item);
         indices_.resize(piece.count);
         item_->mesh->primitive->read_triangles(piece.first, indices_);
@@ -97,8 +97,9 @@ public:
                 if (!shared) vertices_[i] = project(to_clip(triangle[i]));
                 corners[i] = &vertices_[shared ? triangle[i] - least : i];
             }
-            if (add(triangle, corners))
-                visible.add(Triangle{replayed(triangle[0]), replayed(triangle[1]), replayed(triangle[2])});
+            if (!add(triangle, corners)) continue;
+            visible.add(Triangle{replayed(triangle[0]), replayed(triangle[1]), replayed(triangle[2])});
+            for (const std::uint32_t vertex : triangle) counts_->visible_vertices += marks.add(vertex);
         }
         counts_->visible_vertices_shaded += visible.shaded();
     }
@@ -291,13 +292,13 @@ void for_each_region(const PixelBox& box, RegionGrid grid, const Visit& visit) {
 
 }  // namespace
 
-Chunk set_up(const Job& job, std::span<const Piece> pieces) {
+Chunk set_up(const Job& job, std::span<const Piece> pieces, VertexMarks& marks) {
     Chunk chunk;
     std::size_t triangles = 0;
     for (const Piece& piece : pieces) triangles += piece.count;
     chunk.triangles.reserve(triangles / 2);
     TriangleSetup setup(job, chunk);
-    for (const Piece& piece : pieces) setup.add(piece);
+    for (const Piece& piece : pieces) setup.add(piece, marks.of(piece.item));
     return chunk;
 }
 

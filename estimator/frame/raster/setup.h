@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "estimator/frame/raster/surface.h"
+#include "estimator/frame/raster/vertex_marks.h"
 
 namespace drawcost::raster {
 
@@ -75,7 +75,7 @@ struct Chunk {
     }
 };
 
-[[nodiscard]] Chunk set_up(const Job& job, std::span<const Piece> pieces);
+[[nodiscard]] Chunk set_up(const Job& job, std::span<const Piece> pieces, VertexMarks& marks);
 void bin(Chunk& chunk, RegionGrid grid);
 
 }  // namespace drawcost::raster

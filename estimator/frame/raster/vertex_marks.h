@@ -1,0 +1,56 @@
+#pragma once
+
+#include <atomic>
+#include <bit>
+#include <vector>
+
+#include "estimator/frame/raster/surface.h"
+
+namespace drawcost::raster {
+
+/// A bit for each run of vertices of each item, to count the runs that visible triangles use. Safe to share between
+/// threads.
+class VertexMarks {
+public:
+    class OfItem {
+    public:
+        OfItem(std::span<std::atomic<std::uint64_t>> words, int run_bits) : words_(words), run_bits_(run_bits) {}
+
+        /// The vertices that this one adds: its whole run, or none.
+        [[nodiscard]] std::uint32_t add(std::uint32_t vertex) const {
+            const std::uint32_t run = vertex >> run_bits_;
+            std::atomic<std::uint64_t>& word = words_[run / 64 & (words_.size() - 1)];
+            const std::uint64_t bit = std::uint64_t{1} << (run % 64);
+            const bool known = (word.load(std::memory_order_relaxed) & bit) != 0 ||
+                               (word.fetch_or(bit, std::memory_order_relaxed) & bit) != 0;
+            return known ? 0 : 1U << run_bits_;
+        }
+
+    private:
+        std::span<std::atomic<std::uint64_t>> words_;  ///< A power of two.
+        int run_bits_;
+    };
+
+    explicit VertexMarks(const Job& job) : run_bits_(std::countr_zero(std::bit_ceil(job.reuse.run_length))) {
+        for (const Item& item : job.items) {
+            // Runs share bits only where the indices use a small part of their range.
+            const Primitive& primitive = *item.mesh->primitive;
+            const std::size_t runs =
+                std::min<std::size_t>(((primitive.end_vertex() - primitive.first_vertex()) >> run_bits_) + 2,
+                                      std::size_t{8} * primitive.triangle_count());
+            starts_.push_back(starts_.back() + std::bit_ceil(runs / 64 + 1));
+        }
+        words_ = std::vector<std::atomic<std::uint64_t>>(starts_.back());
+    }
+
+    [[nodiscard]] OfItem of(std::size_t item) {
+        return {std::span(words_).subspan(starts_[item], starts_[item + 1] - starts_[item]), run_bits_};
+    }
+
+private:
+    int run_bits_;
+    std::vector<std::size_t> starts_{0};
+    std::vector<std::atomic<std::uint64_t>> words_;
+};
+
+}  // namespace drawcost::raster

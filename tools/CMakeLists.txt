@@ -3,3 +3,6 @@ find_package(nlohmann_json REQUIRED)
 
 add_subdirectory(report)
 add_subdirectory(cli)
+if(DRAWCOST_TESTS)
+    add_subdirectory(llvmpipe)
+endif()

@@ -1,0 +1,9 @@
+add_test(NAME measured_frames COMMAND ${PROJECT_SOURCE_DIR}/tools/validate-frames --drawcost $<TARGET_FILE:drawcost>)
+
+set(models /usr/share/assimp/models)
+add_test(NAME llvmpipe COMMAND compare_llvmpipe counts 1155x541 1
+    ${models}/glTF2/2CylinderEngine-glTF-Binary/2CylinderEngine.glb ${models}/OBJ/spider.obj
+    ${PROJECT_SOURCE_DIR}/samples/scenes/courtyard.gltf)
+add_test(NAME llvmpipe_msaa COMMAND compare_llvmpipe counts 640x360 4 ${models}/PLY/Wuson.ply)
+# Mesa and LLVM keep memory until the process ends.
+set_tests_properties(llvmpipe llvmpipe_msaa PROPERTIES ENVIRONMENT "LIBGL_ALWAYS_SOFTWARE=1;ASAN_OPTIONS=detect_leaks=0")

@@ -1,6 +1,7 @@
 #include "estimator/price_shader_files.h"
 
 #include <algorithm>
+#include <atomic>
 #include <map>
 
 #include "estimator/platform/parallel.h"
@@ -8,38 +9,39 @@
 namespace drawcost {
 namespace {
 
-/// The fragment shader that a vertex shader feeds directly, among those of `file`.
-std::optional<std::size_t> partner_in(const ShaderFile& file, const ShaderModule& vertex) {
-    std::optional<std::size_t> partner;
+/// By pass and keywords, the fragment shader that a vertex shader feeds directly, if there is just one.
+using Partners = std::map<std::pair<std::string, std::vector<std::string>>, std::optional<std::size_t>>;
+
+Partners partners_in(const ShaderFile& file) {
+    Partners partners;
     for (std::size_t i = 0; i < file.modules.size(); ++i) {
-        const ShaderModule& other = file.modules[i];
-        if (other.stage == Stage::vertex || other.stage == Stage::compute || other.pass != vertex.pass ||
-            other.keywords != vertex.keywords)
-            continue;
-        if (partner || other.stage != Stage::fragment) return std::nullopt;
-        partner = i;
+        const ShaderModule& module = file.modules[i];
+        if (module.stage == Stage::vertex || module.stage == Stage::compute) continue;
+        const auto [partner, is_first] = partners.try_emplace({module.pass, module.keywords});
+        partner->second = is_first && module.stage == Stage::fragment ? std::optional(i) : std::nullopt;
     }
-    return partner;
+    return partners;
 }
 
 /// Prices the vertex shaders of a file, or else its other stages. `next` holds the fragment shaders of the former.
 void price_stages(PricedShaderFile& priced, bool vertex, const PricedShaderFile& next, std::span<const Gpu* const> gpus,
-                  const PricingOptions& options) {
+                  const ShaderJob& job) {
     const ShaderFile& file = priced.file;
+    Partners partners = vertex && !next.error ? partners_in(next.file) : Partners();
     using Program = std::pair<std::size_t, std::optional<std::size_t>>;
     std::map<Program, std::vector<std::size_t>> sharing;
     for (std::size_t i = 0; i < file.modules.size(); ++i) {
         if ((file.modules[i].stage == Stage::vertex) != vertex) continue;
-        std::optional<std::size_t> partner =
-            vertex && !next.error ? partner_in(next.file, file.modules[i]) : std::nullopt;
+        std::optional<std::size_t> partner = partners[{file.modules[i].pass, file.modules[i].keywords}];
         if (partner) partner = next.file.first_identical[*partner];
         sharing[{file.first_identical[i], partner}].push_back(i);
     }
     const std::vector<std::pair<Program, std::vector<std::size_t>>> programs(sharing.begin(), sharing.end());
     std::vector<std::optional<InputError>> errors(programs.size());
+    std::atomic<std::size_t> done = 0;
     parallel_for(programs.size(), [&](std::size_t i) {
         const auto& [program, modules] = programs[i];
-        PricingOptions linked = options;
+        PricingOptions linked = job.pricing;
         if (program.second && !gpus.empty()) linked.next_stage = &next.costs[*program.second].front().traits;
         try {
             const std::vector<ShaderCost> costs = price_shader(file.modules[program.first], gpus, linked);
@@ -47,6 +49,7 @@ void price_stages(PricedShaderFile& priced, bool vertex, const PricedShaderFile&
         } catch (const InputError& error) {
             errors[i] = error;
         }
+        if (job.progress) job.progress(++done, programs.size());
     });
     for (const std::optional<InputError>& error : errors)
         if (!priced.error) priced.error = error;
@@ -56,7 +59,7 @@ bool has_stage(const PricedShaderFile& priced, Stage stage) {
     return std::ranges::find(priced.file.modules, stage, &ShaderModule::stage) != priced.file.modules.end();
 }
 
-void link_program(std::vector<PricedShaderFile>& all, std::span<const Gpu* const> gpus, const PricingOptions& options) {
+void link_program(std::vector<PricedShaderFile>& all, std::span<const Gpu* const> gpus, const ShaderJob& job) {
     const auto vertex =
         std::ranges::find_if(all, [](const PricedShaderFile& f) { return has_stage(f, Stage::vertex); });
     const auto fragment =
@@ -64,7 +67,7 @@ void link_program(std::vector<PricedShaderFile>& all, std::span<const Gpu* const
     if (std::ranges::any_of(all, [](const PricedShaderFile& f) { return f.error.has_value(); })) return;
     if (all.size() > 2 || vertex == all.end() || fragment == all.end())
         throw InputError({}, "a program is one vertex shader and one fragment shader");
-    price_stages(*vertex, true, *fragment, gpus, options);
+    price_stages(*vertex, true, *fragment, gpus, job);
 }
 
 }  // namespace
@@ -82,13 +85,11 @@ std::vector<PricedShaderFile> price_shader_files(const std::vector<std::string>&
             priced.error = error;
         }
         priced.costs.resize(priced.file.modules.size());
-        for (const bool vertex : {false, true}) price_stages(priced, vertex, priced, gpus, job.pricing);
+        for (const bool vertex : {false, true}) price_stages(priced, vertex, priced, gpus, job);
         if (priced.error) priced.costs.clear();
-        // A batch keeps its results, which are small, and not its code.
-        if (!job.one_program)
-            for (ShaderModule& module : priced.file.modules) module.spirv = std::vector<std::uint32_t>();
+        if (!job.one_program && !job.keeps_code) priced.forget_code();
     });
-    if (job.one_program) link_program(all, gpus, job.pricing);
+    if (job.one_program) link_program(all, gpus, job);
     return all;
 }
 

@@ -142,7 +142,8 @@ std::string Config::project_path(const std::string& path) const {
 }
 
 Settings Config::settings(const std::string& path, const Tier& tier) const {
-    Settings result = tier_settings.at(tier.name);
+    Settings result = tier.name.empty() ? Settings() : tier_settings.at(tier.name);
+    if (tier.name.empty()) apply_settings(file.root, file, result);
     const std::string own = project_path(path);
     for (const Override& entry : overrides)
         if ((entry.tiers.empty() || std::ranges::count(entry.tiers, tier.name) > 0) && entry.paths.covers(own))

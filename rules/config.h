@@ -65,7 +65,7 @@ struct Config {
 
     /// A path from the working folder, as seen from the project's, with forward slashes.
     [[nodiscard]] std::string project_path(const std::string& path) const;
-    /// `path` is as seen from the working folder.
+    /// `path` is as seen from the working folder. A tier with no name gets only what holds for all tiers.
     [[nodiscard]] Settings settings(const std::string& path, const Tier& tier) const;
     /// All that the file says of `path`, whatever its comments and layout. It changes whenever `settings` does.
     [[nodiscard]] std::string settings_text(const std::string& path) const;

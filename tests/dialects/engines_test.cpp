@@ -96,6 +96,14 @@ TEST_CASE("a Shadertoy channel is a cube map when only that compiles") {
     CHECK(joined(places_of(module, SpvOpImageSampleImplicitLod)) == "a.glsl:2 a.glsl:3");
 }
 
+TEST_CASE("a Shadertoy tab gets the Common tab beside it") {
+    const ShaderFile file =
+        read_text("sea/Buffer A.glsl", "void mainImage(out vec4 c, vec2 p) { vec4 main = SKY; c = main; }", {},
+                  {{"sea/Common.glsl", "#define SKY vec4(0.5)"}});
+    CHECK(joined(file.included) == "sea/Common.glsl");
+    CHECK(assumed_by(file.modules.at(0)) == "common-tab");
+}
+
 TEST_CASE("three.js chunks come from node_modules, or are said to be left out") {
     const std::string text = "void main() { gl_FragColor = vec4(cameraPosition, 1.0);\n#include <dim>\n}";
     const std::string chunk = "node_modules/three/src/renderers/shaders/ShaderChunk/dim.glsl.js";

@@ -22,23 +22,24 @@ TEST_CASE("every version and style of GLSL keeps its precision") {
         const char* assumed;
     };
     const std::string low = "precision mediump float;\n";
-    for (const auto& [text, width, api, assumed] : std::vector<Row>{
-             {low + old_body, "16", Api::gles, ""},
-             {old_body, "32", Api::gles, "default-precision"},
-             {"#ifdef GL_ES\n" + low + "#endif\n" + old_body, "16", Api::gles, ""},
-             {low + new_body, "16", Api::gles, "glsl-version"},
-             {low + "float two = 2;" + old_body, "16", Api::gles, "glsl-version"},
-             {es_300 + new_body, "16", Api::gles, ""},
-             {es_300 + "layout(location = 3) uniform vec4 u;" + new_body, "16", Api::gles, ""},
-             {"#version 310 es\n" + low + vulkan_body, "16", Api::vulkan, ""},
-             {"#version 110\n" + old_body, "32", Api::gles, ""},
-             {"#version 120\n" + low + "float sample;" + old_body, "16", Api::gles, ""},
-             {"#version 330 core\n" + low + "uniform vec4 loose;" + new_body, "16", Api::gles, ""},
-             {"#version 450\n" + vulkan_body, "32", Api::vulkan, ""},
-             {"#version 460\n" + low + "layout(push_constant) uniform P { int n; };" + new_body, "16", Api::vulkan, ""},
-             {"#version 130\n" + low + "void main() { vec4 a = gl_Color; gl_FragColor = a * a; }", "32", Api::gles,
-              "precision-ignored"},
-         }) {
+    const std::vector<Row> rows{
+        {low + old_body, "16", Api::gles, ""},
+        {old_body, "32", Api::gles, "default-precision"},
+        {"#ifdef GL_ES\n" + low + "#endif\n" + old_body, "16", Api::gles, ""},
+        {low + new_body, "16", Api::gles, "glsl-version"},
+        {low + "float two = 2;" + old_body, "16", Api::gles, "glsl-version"},
+        {es_300 + new_body, "16", Api::gles, ""},
+        {es_300 + "layout(location = 3) uniform vec4 u;" + new_body, "16", Api::gles, ""},
+        {"#version 310 es\n" + low + vulkan_body, "16", Api::vulkan, ""},
+        {"#version 110\n" + old_body, "32", Api::gles, ""},
+        {"#version 120\n" + low + "float sample;" + old_body, "16", Api::gles, ""},
+        {"#version 330 core\n" + low + "uniform vec4 loose;" + new_body, "16", Api::gles, ""},
+        {"#version 450\n" + vulkan_body, "32", Api::vulkan, ""},
+        {"#version 460\n" + low + "layout(push_constant) uniform P { int n; };" + new_body, "16", Api::vulkan, ""},
+        {"#version 130\n" + low + "void main() { vec4 a = gl_Color; gl_FragColor = a * a; }", "32", Api::gles,
+         "precision-ignored"},
+    };
+    for (const auto& [text, width, api, assumed] : rows) {
         INFO(text);
         const ShaderModule module = compile("a.frag", text);
         CHECK(widths_of(module, SpvOpFMul) == width);

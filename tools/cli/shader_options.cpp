@@ -2,13 +2,21 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 
+#include "estimator/import/shader/import_shader.h"
 #include "models/base/names.h"
 
 namespace drawcost {
 namespace {
+
+std::string checked_dialect(const std::string& name) {
+    const std::vector<std::string> known = dialect_names();
+    if (std::ranges::count(known, lower_case(name)) == 0) throw InputError({}, unknown_name("dialect", name, known));
+    return name;
+}
 
 /// Reads "NAME=VALUE", where the value is a number, true or false.
 std::pair<std::string, double> named_number(const std::string& option, const std::string& text) {
@@ -44,6 +52,15 @@ void declare_import_options(Options& options, ShaderImportOptions& import) {
             import.specialization[id] = value;
         },
         "Set a specialisation constant");
+    options.each(
+        "--entry", "NAME", [&](const std::string& name) { import.entry_point = name; },
+        "One entry point of HLSL or SPIR-V; by default, all");
+    options.each(
+        "--dialect", "NAME", [&](const std::string& name) { import.dialect = checked_dialect(name); },
+        "Read as this dialect, whatever the content suggests");
+    options.each(
+        "--prelude", "FILE", [&](const std::string& path) { import.prelude = path; },
+        "What your engine puts before each shader");
 }
 
 }  // namespace
@@ -57,6 +74,29 @@ void declare_shader_options(Options& options, ShaderJob& job) {
             job.pricing.assumed[name] = value;
         },
         "Choose branches and loop trips by this value");
+}
+
+ShaderImportOptions overridden(ShaderImportOptions settings, const ShaderImportOptions& given) {
+    settings.include_folders.insert(settings.include_folders.begin(), given.include_folders.begin(),
+                                    given.include_folders.end());
+    // A set of variants on the command line takes the place of the project's, and of any value fixed for its keywords.
+    if (!given.variants.axes.empty()) settings.variants = given.variants;
+    for (const VariantAxis& axis : given.variants.axes) {
+        for (const std::string& keyword : axis.keywords) {
+            std::erase_if(settings.defines,
+                          [&](const std::string& define) { return keyword_name(define) == keyword_name(keyword); });
+            if (const auto constant = keyword_constant(keyword)) settings.specialization.erase(constant->first);
+        }
+    }
+    settings.defines.insert(settings.defines.end(), given.defines.begin(), given.defines.end());
+    for (const auto& [id, value] : given.specialization) settings.specialization[id] = value;
+    if (given.stage) settings.stage = given.stage;
+    if (given.glsl_version) settings.glsl_version = given.glsl_version;
+    if (given.api) settings.api = given.api;
+    if (!given.dialect.empty()) settings.dialect = given.dialect;
+    if (!given.prelude.empty()) settings.prelude = given.prelude;
+    if (!given.entry_point.empty()) settings.entry_point = given.entry_point;
+    return settings;
 }
 
 }  // namespace drawcost

@@ -111,7 +111,15 @@ Json shader_json(const PricedShaderFile& file, const ShaderModule& module, const
                {"dialect", file.file.dialect},
                {"api", name_of(module.api)},
                {"traits", traits_json(costs.front().traits, module.stage)},
+               {"keywords", module.keywords},
                {"costs", Json::array()}};
+    if (!module.pass.empty()) entry["pass"] = module.pass;
+    if (!file.tiers.empty()) entry["tiers"] = file.tiers;
+    if (const std::optional<RenderState>& state = module.render_state)
+        entry["render_state"] = {{"blend", state->blend},
+                                 {"cull", state->cull},
+                                 {"depth_test", state->depth_test},
+                                 {"depth_write", state->depth_write}};
     std::vector<Assumption> assumptions;
     for (const ShaderCost& cost : costs) {
         for (const PartCost& part : cost.parts) entry["costs"].push_back(part_json(cost, part));
@@ -121,10 +129,46 @@ Json shader_json(const PricedShaderFile& file, const ShaderModule& module, const
     return entry;
 }
 
+Json range_json(const PricedShaderFile& file, const VariantRange& range) {
+    const auto variant = [&](const VariantCost& cost) {
+        return Json{{"keywords", file.file.modules[cost.module].keywords},
+                    {"cycles", units_json(cost.cycles)},
+                    {"registers", cost.registers}};
+    };
+    Json entry{{"gpu", range.gpu},
+               {"cheapest", variant(range.cheapest)},
+               {"median", variant(range.median)},
+               {"dearest", variant(range.dearest)},
+               {"keywords", Json::array()}};
+    for (const KeywordEffect& effect : range.keywords)
+        entry["keywords"].push_back({{"keyword", effect.keyword},
+                                     {"instead_of", effect.instead_of},
+                                     {"pairs", effect.pairs},
+                                     {"mean_cycles", units_json(effect.mean)},
+                                     {"least_cycles", tidy(effect.least.value)},
+                                     {"most_cycles", tidy(effect.most.value)},
+                                     {"most_registers", effect.most_registers},
+                                     {"adds_discard", effect.adds_discard}});
+    return entry;
+}
+
+Json variants_json(const PricedShaderFile& file, const VariantGroup& group) {
+    const ShaderModule& first = file.file.modules[group.modules.front()];
+    Json entry{{"file", file.path},
+               {"stage", name_of(first.stage)},
+               {"entry_point", first.entry_point},
+               {"count", group.modules.size()},
+               {"distinct", group.distinct_programs}};
+    if (!first.pass.empty()) entry["pass"] = first.pass;
+    if (!file.tiers.empty()) entry["tiers"] = file.tiers;
+    for (const VariantRange& range : group.ranges) entry["gpus"].push_back(range_json(file, range));
+    return entry;
+}
+
 }  // namespace
 
 void write_shaders_json(std::ostream& stream, std::span<const PricedShaderFile> files) {
-    Json body{{"shaders", Json::array()}, {"skipped", Json::array()}};
+    Json body{{"shaders", Json::array()}, {"variants", Json::array()}, {"skipped", Json::array()}};
     for (const PricedShaderFile& file : files) {
         if (file.error)
             body["shaders"].push_back(error_json(file.path, *file.error));
@@ -132,6 +176,8 @@ void write_shaders_json(std::ostream& stream, std::span<const PricedShaderFile> 
             body["skipped"].push_back({{"file", file.path}, {"reason", "include-only"}});
         for (std::size_t i = 0; i < file.costs.size(); ++i)
             body["shaders"].push_back(shader_json(file, file.file.modules[i], file.costs[i]));
+        for (const VariantGroup& group : compare_variants(file))
+            if (!group.ranges.empty()) body["variants"].push_back(variants_json(file, group));
     }
     write_json(stream, std::move(body));
 }

@@ -25,16 +25,6 @@ std::string linear_text(const OpenLoop& loop, double fixed, double each) {
     return constant < 0 ? term + " - " + short_number(-constant) : short_number(constant) + " + " + term;
 }
 
-std::vector<Column> cycle_columns(std::vector<Column> columns) {
-    for (const std::string_view title : unit_titles) columns.push_back({std::string(title)});
-    return columns;
-}
-
-void add_cycles(std::vector<Cell>& row, const UnitCycles& cycles) {
-    for (const Unit unit : all_units)
-        row.emplace_back(thread_cycles_text(cycles[unit]), unit == cycles.busiest() ? Tone::heading : Tone::plain);
-}
-
 std::string gpu_and_part(const ShaderCost& cost, const PartCost& part) {
     return part.part == Part::main ? cost.gpu : fmt::format("{} {}", cost.gpu, name_of(part.part));
 }
@@ -110,13 +100,48 @@ void print_details(const Terminal& out, const std::vector<ShaderCost>& costs) {
     out.assumptions(assumptions);
 }
 
-void print_shader(const Terminal& out, const std::string& path, const ShaderModule& module,
-                  const std::vector<ShaderCost>& costs, const SourceText& source) {
-    const std::string entry = module.entry_point == "main" ? "" : " " + module.entry_point;
-    out.line({{path, Tone::heading},
-              {fmt::format("  {}{}, {}; cycles for one thread on one core", name_of(module.stage), entry,
-                           name_of(module.api)),
-               Tone::faint}});
+void print_heading(const Terminal& out, const PricedShaderFile& file, const ShaderModule& module,
+                   const std::string& variant) {
+    std::string text(name_of(module.stage));
+    if (module.entry_point != "main") text += " " + module.entry_point;
+    if (!module.pass.empty()) text += ", pass " + module.pass;
+    if (!file.tiers.empty()) text += ", " + tiers_text(file);
+    if (!variant.empty()) text += ", " + variant;
+    if (file.file.dialect != "glsl" && file.file.dialect != "spirv") text += ", " + file.file.dialect;
+    out.line({{file.path, Tone::heading},
+              {fmt::format("  {}, {}; cycles for one thread on one core", text, name_of(module.api)), Tone::faint}});
+    if (const std::optional<RenderState>& state = module.render_state)
+        out.line({fmt::format("  Blend {}; Cull {}; ZTest {}; ZWrite {}", state->blend, state->cull, state->depth_test,
+                              state->depth_write ? "On" : "Off")});
+}
+
+/// One vertex program may still cost less where its fragment shader reads fewer varyings.
+bool are_all_alike(const VariantGroup& group) {
+    return group.distinct_programs == 1 && std::ranges::all_of(group.ranges, [](const VariantRange& range) {
+               return range.cheapest.cycles.units == range.dearest.cycles.units;
+           });
+}
+
+/// The lines shown are those of the dearest variant.
+void print_variants(const Terminal& out, const PricedShaderFile& file, const VariantGroup& group,
+                    const SourceText& source) {
+    print_heading(out, file, file.file.modules[group.modules.front()],
+                  fmt::format("{} variants ({} distinct)", group.modules.size(), group.distinct_programs));
+    print_variant_tables(out, file, group);
+    std::vector<Assumption> assumptions;
+    for (const std::size_t module : group.modules)
+        for (const ShaderCost& cost : file.costs[module])
+            for (const Assumption& assumption : cost.assumptions) note_once(assumptions, assumption);
+    out.assumptions(assumptions);
+    for (std::size_t gpu = 0; gpu < group.ranges.size(); ++gpu)
+        print_shader_lines(out, file.path, file.costs[group.ranges[gpu].dearest.module][gpu], source);
+}
+
+void print_shader(const Terminal& out, const PricedShaderFile& file, std::size_t index, const std::string& variant,
+                  const SourceText& source) {
+    const ShaderModule& module = file.file.modules[index];
+    const std::vector<ShaderCost>& costs = file.costs[index];
+    print_heading(out, file, module, variant);
     Table table{cycle_columns({{"GPU", Align::left}, {"", Align::left}})};
     table.columns.insert(table.columns.end(), {{"limited by", Align::left}, {"registers"}, {"occupancy"}, {"16-bit"}});
     for (const ShaderCost& cost : costs)
@@ -124,7 +149,7 @@ void print_shader(const Terminal& out, const std::string& path, const ShaderModu
     out.table(table);
     print_traits(out, costs.front().traits, module.stage);
     print_details(out, costs);
-    for (const ShaderCost& cost : costs) print_shader_lines(out, path, cost, source);
+    for (const ShaderCost& cost : costs) print_shader_lines(out, file.path, cost, source);
 }
 
 Cell change_cell(Cycles before, Cycles after) {
@@ -134,6 +159,22 @@ Cell change_cell(Cycles before, Cycles after) {
 }
 
 }  // namespace
+
+std::vector<Column> cycle_columns(std::vector<Column> columns) {
+    for (const std::string_view title : unit_titles) columns.push_back({std::string(title)});
+    return columns;
+}
+
+void add_cycles(std::vector<Cell>& row, const UnitCycles& cycles) {
+    for (const Unit unit : all_units)
+        row.emplace_back(thread_cycles_text(cycles[unit]), unit == cycles.busiest() ? Tone::heading : Tone::plain);
+}
+
+std::string tiers_text(const PricedShaderFile& file) {
+    std::string text;
+    for (const std::string& tier : file.tiers) text += (text.empty() ? "tier " : " and ") + tier;
+    return text;
+}
 
 std::string thread_cycles_text(Cycles cycles) {
     if (cycles.value < 1e-9) return "-";
@@ -151,12 +192,29 @@ std::string sample_formula(const OpenLoop& loop) {
     return linear_text(loop, loop.samples_outside, loop.samples_per_trip) + " samples";
 }
 
-void print_shaders(const Terminal& out, std::span<const PricedShaderFile> files, const SourceText& source) {
+void print_shaders(const Terminal& out, std::span<const PricedShaderFile> files, bool each_variant,
+                   const SourceText& source) {
     bool first = true;
+    const auto separate = [&] {
+        if (!std::exchange(first, false)) out.line();
+    };
     for (const PricedShaderFile& file : files) {
-        for (std::size_t i = 0; i < file.costs.size(); ++i) {
-            if (!std::exchange(first, false)) out.line();
-            print_shader(out, file.path, file.file.modules[i], file.costs[i], source);
+        for (const VariantGroup& group : compare_variants(file)) {
+            const bool is_single = group.modules.size() == 1;
+            for (const std::size_t index : group.modules) {
+                if (!each_variant && !is_single) break;
+                const ShaderModule& module = file.file.modules[index];
+                separate();
+                print_shader(out, file, index, is_single && module.keywords.empty() ? "" : keywords_text(module),
+                             source);
+            }
+            if (is_single) continue;
+            separate();
+            if (are_all_alike(group))
+                print_shader(out, file, group.modules.front(),
+                             fmt::format("the same in {} variants", group.modules.size()), source);
+            else
+                print_variants(out, file, group, source);
         }
     }
     for (const PricedShaderFile& file : files)
@@ -169,13 +227,15 @@ void print_shader_comparison(const Terminal& out, std::span<const PricedShaderFi
         std::vector<std::vector<Cell>> rows;
     };
     std::map<std::tuple<Stage, std::size_t, Part>, Group> groups;
+    std::map<std::string, std::size_t> gpu_order;
     std::vector<Assumption> assumptions;
     const auto add = [&](const std::string& path, Stage stage, const std::vector<ShaderCost>& costs) {
         for (std::size_t gpu = 0; gpu < costs.size(); ++gpu) {
+            const std::size_t order = gpu_order.try_emplace(costs[gpu].gpu, gpu_order.size()).first->second;
             for (const Assumption& assumption : costs[gpu].assumptions) note_once(assumptions, assumption);
             for (const PartCost& part : costs[gpu].parts) {
                 const Cycles bound = part.longest.cycles.bound();
-                const auto [group, is_new] = groups.try_emplace({stage, gpu, part.part}, Group{bound});
+                const auto [group, is_new] = groups.try_emplace({stage, order, part.part}, Group{bound});
                 std::vector<Cell> row{is_new ? gpu_and_part(costs[gpu], part) : "", path};
                 add_cycles(row, part.longest.cycles);
                 row.insert(row.end(),
@@ -185,7 +245,11 @@ void print_shader_comparison(const Terminal& out, std::span<const PricedShaderFi
         }
     };
     for (const PricedShaderFile& file : files)
-        for (std::size_t i = 0; i < file.costs.size(); ++i) add(file.path, file.file.modules[i].stage, file.costs[i]);
+        for (std::size_t i = 0; i < file.costs.size(); ++i) {
+            const ShaderModule& module = file.file.modules[i];
+            add(module.keywords.empty() ? file.path : file.path + ' ' + keywords_text(module), module.stage,
+                file.costs[i]);
+        }
 
     Table table{cycle_columns({{"GPU", Align::left}, {"shader", Align::left}})};
     table.columns.insert(table.columns.end(), {{"registers"}, {"change"}});

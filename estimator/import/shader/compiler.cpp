@@ -29,8 +29,8 @@ Listing list(const Translation& translation) {
             throw error_at(token,
                            "only ASCII may stand outside comments (look for a no-break space or wide punctuation)");
         if (token == "#") throw error_at(token, "a directive must start its line");
-        const bool same_line =
-            previous && previous->file == token.file && (!token.file || previous->line == token.line);
+        const bool same_line = previous != nullptr && previous->file == token.file &&
+                               (token.file == nullptr || previous->line == token.line);
         if (previous) listing.text += same_line ? ' ' : '\n';
         if (!same_line) listing.lines.push_back(token);
         listing.text += token.text;

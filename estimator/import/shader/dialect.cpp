@@ -53,8 +53,9 @@ Preprocessed ShaderSource::preprocess(const Program& program, const std::vector<
     all.insert(all.end(), defines.begin(), defines.end());
     const Tokens before = tokenize(program.prelude);
     const Tokens after = tokenize(program.epilogue);
-    Preprocessed result = drawcost::preprocess({before, prelude ? prelude->tokens : TokenSpan(), program.text, after},
-                                               all, *sources, program.hooks);
+    Preprocessed result =
+        drawcost::preprocess({before, prelude ? prelude->tokens : TokenSpan(), program.shared, program.text, after},
+                             all, *sources, program.hooks);
     check_brackets(result.code.tokens);
     return result;
 }

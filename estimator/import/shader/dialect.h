@@ -17,6 +17,7 @@ namespace drawcost::inline shader_import {
 /// One stage of a shader file, and what it takes to compile it.
 struct Program {
     ShaderModule module;  ///< All but the SPIR-V and the API.
+    TokenSpan shared;     ///< Another file of the user's that the engine puts first.
     TokenSpan text;       ///< The user's.
     bool is_hlsl = false;
     /// To read it as, in turn until one compiles. When empty, the file and the options decide.
@@ -49,7 +50,7 @@ struct ShaderSource {
     std::vector<std::string> first_defines;
 
     [[nodiscard]] const std::string& path() const { return text->path(); }
-    [[nodiscard]] bool has_main() const { return survey.words.has("main"); }
+    [[nodiscard]] bool has_main() const { return survey.has_main; }
     /// What `#version` says, in `part` or else anywhere in the file, its includes and the prelude.
     [[nodiscard]] std::optional<GlslVersion> declared_version(TokenSpan part = {}) const;
     /// That, or else what the options say.

@@ -1,5 +1,7 @@
 // Flutter's runtime effects, which include a header that comes with its compiler.
 
+#include <algorithm>
+
 #include "estimator/import/shader/dialect.h"
 
 namespace drawcost {
@@ -8,10 +10,9 @@ namespace {
 constexpr std::string_view header = "flutter/runtime_effect.glsl";
 
 bool recognises(const ShaderSource& source) {
-    for (const TokenSpan line : source.survey.directives)
-        if (token_at(line, 1) == "include" && include_name(line.subspan(2)).value_or(IncludeName()).name == header)
-            return true;
-    return false;
+    return std::ranges::any_of(source.survey.directives, [](TokenSpan line) {
+        return token_at(line, 1) == "include" && include_name(line.subspan(2)).value_or(IncludeName()).name == header;
+    });
 }
 
 std::vector<Program> programs(const ShaderSource& source) {

@@ -29,7 +29,7 @@ const StageMacros* macros_of(const Survey& survey) {
 bool recognises(const ShaderSource& source) {
     // A file of one stage may include a header that serves both.
     const bool has_two_mains = std::ranges::count(source.text->tokens, "main", &Token::text) > 1;
-    return macros_of(source.survey) && source.survey.words.has("gl_Position") &&
+    return macros_of(source.survey) != nullptr && source.survey.words.has("gl_Position") &&
            (has_two_mains || !stage_by_extension(source.path()));
 }
 

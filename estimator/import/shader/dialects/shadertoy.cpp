@@ -1,8 +1,13 @@
-// Shadertoy's image, buffer, cube map and sound tabs. A Common tab is a prelude.
+// Shadertoy's image, buffer, cube map and sound tabs.
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
+
 #include "estimator/import/shader/dialect.h"
+#include "estimator/platform/find_files.h"
+#include "models/base/names.h"
 
 namespace drawcost {
 namespace {
@@ -40,6 +45,23 @@ void allow_cube_channels(const ShaderSource& source, Program& program) {
     }
 }
 
+/// The site puts the Common tab before each of the others. Exports keep the tabs side by side, under their names.
+void add_common_tab(const ShaderSource& source, Program& program) {
+    const std::string name = lower_case(source.path().substr(source.path().rfind('/') + 1));
+    const auto is_tab = [&](std::string_view tab) { return name.starts_with(tab); };
+    if (source.prelude || !source.survey.find_directive({"include"}).empty() ||
+        std::ranges::none_of(std::array{"image", "buffer", "sound", "cube"}, is_tab))
+        return;
+    const std::string folder = source.path().substr(0, source.path().size() - name.size());
+    for (const std::string_view stem : {"Common", "common"}) {
+        const std::string path = fmt::format("{}{}{}", folder, stem, extension_of(name));
+        if (!source.sources->files().exists(path)) continue;
+        program.shared = source.sources->open(path).tokens;
+        program.module.assumptions.push_back({"common-tab", path + " is taken to be its Common tab", {source.path()}});
+        return;
+    }
+}
+
 std::string_view call_for(const WordSet& words) {
     if (words.has("mainImage")) return "mainImage(drawcost_result, gl_FragCoord.xy);";
     if (words.has("mainCubemap"))
@@ -65,6 +87,7 @@ std::vector<Program> programs(const ShaderSource& source) {
     program.prelude = "precision highp float; precision highp int;";
     program.declarations = declarations(0);
     allow_cube_channels(source, program);
+    add_common_tab(source, program);
     if (!source.has_main()) {
         const bool is_modern = source.stated_version().value_or(glsl_es_300).is_modern();
         program.epilogue = fmt::format(

@@ -42,7 +42,8 @@ void note_declaration(const Declaration& declaration, GlslStyle& style) {
     if (declaration.has("in") || declaration.has("out") || declaration.has("inout")) {
         style.has_new_syntax = true;
         const std::vector<std::size_t> names = declaration.names();
-        const bool is_users = !names.empty() && tokens.front().file && !tokens[names.front()].text.starts_with("gl_") &&
+        const bool is_users = !names.empty() && tokens.front().file != nullptr &&
+                              !tokens[names.front()].text.starts_with("gl_") &&
                               !tokens[names.front()].is_any({"in", "out"});
         if (declaration.has("inout") || (is_users && !mentions(tokens, "location"))) style.needs_opengl = true;
     }

@@ -48,6 +48,7 @@ public:
     [[nodiscard]] std::optional<std::string> find_above(const std::string& from,
                                                         const std::vector<std::string>& names) const;
 
+    [[nodiscard]] const FileSource& files() const { return *files_; }
     /// Sorted.
     [[nodiscard]] std::vector<std::string> paths() const;
 

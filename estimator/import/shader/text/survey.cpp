@@ -35,6 +35,8 @@ void Survey::add(const SourceText& text, Sources& sources, std::size_t depth) {
         const Token& before = token_at(text.tokens, i - 1);
         if (text.tokens[i].is_word() && before.is_word() && !before.is_any({"return", "else"}))
             declared.add(text.tokens[i].text);
+        if (text.tokens[i] == "main")
+            has_main = has_main || token_at(text.tokens, i + 1) == "(" || token_at(text.tokens, i - 2) == "define";
         if (!text.tokens[i].starts_directive()) continue;
         const TokenSpan line = line_from(text.tokens, i);
         const Token& name = token_at(line, 1);

@@ -31,6 +31,8 @@ public:
     WordSet tested;                     ///< The words of `#if` lines.
     std::vector<TokenSpan> directives;  ///< Other than conditions and macros, in the order met.
 
+    bool has_main = false;  ///< As a function, or in a macro.
+
     void add(const SourceText& text, Sources& sources, std::size_t depth = 0);
     /// The first directive that starts with these words after its `#`, or an empty span.
     [[nodiscard]] TokenSpan find_directive(std::initializer_list<std::string_view> start) const;

@@ -129,7 +129,7 @@ TEST_CASE("the engine cases give their expected results") {
         CHECK(samples(program) == (is_fragment ? 1 : 0));
         CHECK(program.at("traits").at("discards") == (is_fragment && program.at("keywords") == Json{"_CUTOUT"}));
     }
-    CHECK_THAT(shader(leaf, {}).out,
+    CHECK_THAT(shader(leaf, {"--gpu", "mali-g78"}).out,
                Catch::Contains("Cull Off") && Catch::Contains("2 variants") && Catch::Contains("discards"));
 }
 
@@ -174,7 +174,7 @@ TEST_CASE("variants are ranked, and each keyword's share is told") {
     CHECK_THAT(shader(path, options).out,
                Catch::Contains("24 variants (12 distinct)") && Catch::Contains("TAPS=4 over TAPS=1"));
 
-    const RunResult typo = shader(path, {"-D", "TAPS=1", "--variant", "DETAILS"});
+    const RunResult typo = shader(path, {"--gpu", "mali-g78", "-D", "TAPS=1", "--variant", "DETAILS"});
     CHECK(typo.exit_code == 2);
     CHECK_THAT(typo.err, Catch::Contains("--variant DETAILS: no shader uses it"));
 }

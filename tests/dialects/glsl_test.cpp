@@ -12,6 +12,10 @@ const std::string new_body = "in vec4 a; out vec4 o; void main() { o = a * a; }"
 const std::string vulkan_body =
     "layout(location = 0) in vec4 a; layout(location = 0) out vec4 o; void main() { o = a * a; }";
 
+std::string bytes_of(const SpirvWords& words) {
+    return {reinterpret_cast<const char*>(words.data()), 4 * words.size()};
+}
+
 }  // namespace
 
 TEST_CASE("every version and style of GLSL keeps its precision") {
@@ -209,10 +213,18 @@ TEST_CASE("a file with no entry point is there to be included") {
     CHECK_FALSE(is_shader_path("Makefile"));
 }
 
+TEST_CASE("a tensor becomes an image, and untyped pointers are refused by name") {
+    SpirvWords words = compile("a.frag", es_300 + new_body).spirv;
+    add_instruction(words, 4163, SpirvWords{90, 91, 92});
+    add_instruction(words, 4164, SpirvWords{91, 93, 94, 95});
+    const ShaderModule module = compile("a.spv", bytes_of(words));
+    CHECK(widths_of(module, SpvOpImageRead) == "32");
+    CHECK(assumed_by(module) == "tensor");
+    add_instruction(words, 4417, SpirvWords{96, 0});
+    CHECK_THAT(error_of("a.spv", bytes_of(words)), Catch::Contains("SPV_KHR_untyped_pointers"));
+}
+
 TEST_CASE("SPIR-V gives a module for each entry point, in either byte order, and is refused when cut") {
-    const auto bytes_of = [](const SpirvWords& words) {
-        return std::string(reinterpret_cast<const char*>(words.data()), 4 * words.size());
-    };
     const SpirvWords one = compile("a.frag", es_300 + new_body).spirv;
     SpirvWords three(one.begin(), one.begin() + spirv_header_words);
     for (const SpirvInstruction& instruction : instructions_of(one)) {

@@ -10,6 +10,7 @@
 #include "estimator/import/shader/hlsl/compile_hlsl.h"
 #include "estimator/import/shader/other_languages.h"
 #include "estimator/import/shader/spirv/spirv_file.h"
+#include "estimator/import/shader/spirv/tensors.h"
 #include "estimator/import/shader/stages.h"
 #include "estimator/import/shader/text/declarations.h"
 #include "estimator/import/shader/variant_plan.h"
@@ -49,7 +50,6 @@ ShaderFile import_spirv(const FileData& file, const ShaderImportOptions& options
     for (const Variant& variant : plan_variants(file.path, options, uses)) {
         for (const ShaderModule& entry_point : entry_points) {
             ShaderModule& module = result.modules.emplace_back(entry_point);
-            module.file = file.path;
             module.api = options.api.value_or(Api::vulkan);
             variant.label(module);
         }
@@ -189,6 +189,7 @@ ShaderFile import_shader(const FileData& file, const ShaderImportOptions& option
     const bool is_spirv =
         starts_as_spirv(file) || extension_of(file.path) == ".spv" || lower_case(options.dialect) == spirv_name;
     ShaderFile result = is_spirv ? import_spirv(file, options) : import_text(file, options, files);
+    for (ShaderModule& module : result.modules) replace_tensors(module);
     result.first_identical = find_identical(result.modules);
     return result;
 }

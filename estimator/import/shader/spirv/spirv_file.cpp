@@ -11,6 +11,10 @@
 namespace drawcost::inline shader_import {
 namespace {
 
+// Newer than Debian's SPIR-V headers.
+constexpr std::uint32_t op_graph_entry_point = 4182;
+constexpr std::uint32_t op_type_untyped_pointer = 4417;
+
 std::string_view unpriced_kind(std::uint32_t model) {
     switch (model) {
         case SpvExecutionModelKernel: return "OpenCL";
@@ -69,8 +73,11 @@ std::vector<ShaderModule> read_spirv(const FileData& file) {
     std::vector<ShaderModule> modules;
     std::vector<UnpricedEntryPoint> unpriced;
     for (const SpirvInstruction& instruction : instructions) {
+        if (instruction.op() == op_type_untyped_pointer)
+            throw InputError({file.path}, "uses untyped pointers (SPV_KHR_untyped_pointers), which are not read");
+        if (instruction.op() == op_graph_entry_point) unpriced.push_back({instruction.string_at(2), "data-graph"});
         if (instruction.op() != SpvOpEntryPoint) continue;
-        if (modules.size() + unpriced.size() == max_entry_points)
+        if (modules.size() + unpriced.size() >= max_entry_points)
             throw InputError({file.path}, fmt::format("has more entry points than the limit of {}", max_entry_points));
         // Stage lists the first six execution models, in their order.
         if (instruction[1] <= SpvExecutionModelGLCompute)
@@ -81,6 +88,7 @@ std::vector<ShaderModule> read_spirv(const FileData& file) {
     if (modules.empty() && !unpriced.empty()) throw unpriced_stage_error(file.path, unpriced.front().kind);
     if (modules.empty()) throw InputError({file.path}, "is SPIR-V with no shader entry point");
     for (ShaderModule& module : modules) {
+        module.file = file.path;
         module.spirv = words;
         module.assumptions = unpriced_stage_notes(file.path, unpriced);
     }

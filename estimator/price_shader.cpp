@@ -13,6 +13,7 @@ namespace {
 LowerOptions lower_options(const CompilerTraits& traits) {
     return {.has_16_bit = traits.has_16_bit,
             .relaxed_is_16_bit = traits.mediump_is_16_bit,
+            .widens_coordinates = traits.widens_coordinates,
             .max_unrolled_trips = traits.max_unrolled_trips,
             .max_unrolled_size = traits.max_unrolled_size,
             .max_selected_array = traits.max_selected_array};

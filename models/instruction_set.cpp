@@ -17,6 +17,8 @@ CompilerTraits read_compiler(FactReader& facts) {
             .compare_combines = facts.flag("compiler.compare_combines"),
             .bitwise_shifts = facts.flag("compiler.bitwise_shifts"),
             .exp2_scales = facts.flag("compiler.exp2_scales"),
+            .chains_two_products = facts.flag("compiler.chains_two_products"),
+            .widens_coordinates = facts.flag("compiler.widens_coordinates"),
             .splits_position = facts.flag("compiler.splits_position"),
             .uniform_words = facts.count("compiler.uniform_words", 0),
             .max_unrolled_trips = static_cast<int>(facts.at("compiler.max_unrolled_trips").integer(0, 4096)),

@@ -19,7 +19,8 @@ namespace drawcost {
     X(derivative) X(compare) X(select) X(logic) X(move) X(pack) X(widen) X(narrow) X(convert)                          \
     X(int_add) X(int_multiply) X(int_min_max) X(shift) X(bitwise) X(bit_count)                                         \
     X(int_divide) X(uint_divide) X(divide_by_constant)                                                                 \
-    X(branch) X(jump) X(loop) X(discard) X(barrier) X(subgroup) X(unknown) X(system_value) X(frag_coord)               \
+    X(branch) X(jump) X(loop) X(divergent_exit) X(discard) X(barrier) X(subgroup) X(unknown)                           \
+    X(system_value) X(frag_coord) X(sample_position)                                                                   \
     X(address) X(load) X(store) X(atomic) X(image_load) X(image_store)                                                 \
     X(attribute) X(varying) X(varying_word) X(flat_varying_word)                                                       \
     X(position_output) X(varying_outputs) X(varying_output) X(varying_output_line)                                     \
@@ -75,9 +76,11 @@ struct CompilerTraits {
     bool clamps_at_zero = false;  ///< max(x, 0) is a result modifier, like saturation.
     bool select_compares = false;
     bool branch_compares = false;
-    bool compare_combines = false;  ///< A comparison can also `and` or `or` a boolean.
-    bool bitwise_shifts = false;    ///< `and`, `or` and `xor` can first shift one operand.
-    bool exp2_scales = false;       ///< exp2 multiplies its argument at no cost.
+    bool compare_combines = false;     ///< A comparison can also `and` or `or` a boolean.
+    bool bitwise_shifts = false;       ///< `and`, `or` and `xor` can first shift one operand.
+    bool exp2_scales = false;          ///< exp2 multiplies its argument at no cost.
+    bool chains_two_products = false;  ///< a * b + c * d + e is two fused instructions.
+    bool widens_coordinates = false;   ///< Sums and products from a varying to a texture coordinate stay 32-bit.
     bool splits_position = false;
     int uniform_words = 0;  ///< Registers for uniforms and for per-draw results.
     int max_unrolled_trips = 0;

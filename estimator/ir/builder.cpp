@@ -93,6 +93,8 @@ NodeId Builder::intern(const Node& node, std::span<const NodeId> operands) {
 NodeId Builder::append(Node node, std::span<const NodeId> operands) {
     const bool is_leaf = operands.empty() && node.op < Op::phi;
     node.block = node.per_draw || is_leaf ? 0 : current_;
+    // One conversion of a value serves every path that wants it.
+    if (node.op == Op::resize) node.block = graph_[operands[0]].block;
     node.site = origin.site;
     node.vector = origin.vector;
     node.first_operand = static_cast<std::uint32_t>(graph_.operand_pool.size());

@@ -21,8 +21,10 @@ std::vector<Block> without_dead_branches(const Graph& graph, const Flow& flow, c
     return blocks;
 }
 
-bool can_run_unasked(Op op) {
-    return op < Op::load || op == Op::derivative_x || op == Op::derivative_y || op == Op::discard;
+/// A read-only load has no version among its operands, and is safe at any index.
+bool can_run_unasked(const Node& node) {
+    if (node.op == Op::load) return node.operand_count == 1;
+    return node.op <= Op::derivative_y || node.op == Op::discard;
 }
 
 class Flattener {
@@ -103,7 +105,7 @@ private:
         for (const NodeId id : nodes_in_[block]) {
             const Node& node = old_[id];
             if (node.per_draw) continue;
-            own.straight &= can_run_unasked(node.op);
+            own.straight &= can_run_unasked(node);
             if (node.op == Op::fneg || node.op == Op::fabs || node.op == Op::resize) continue;
             if (std::exchange(last_group, node.vector.group) != node.vector.group || last_group == 0) ++own.size;
         }

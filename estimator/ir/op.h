@@ -129,6 +129,8 @@ enum class Op : std::uint8_t {
 struct Address {
     std::uint32_t offset = 0;
     std::uint32_t stride = 0;
+
+    bool operator==(const Address&) const = default;
 };
 
 enum class TextureAccess : std::uint8_t { sample, gather, fetch, image_load, query, color_buffer };

@@ -38,10 +38,13 @@ private:
     [[nodiscard]] NodeId second(NodeId id) const { return graph_.operand(id, 1); }
     NodeId make(Op op, std::initializer_list<NodeId> operands) { return builder_.make(op, type_, operands); }
 
-    /// (x op j) op k becomes x op (j op k).
+    /// (x op j) op k becomes x op (j op k), where j and k are constants or, in a sum, any per-draw values.
     NodeId gather_constants() {
         if (builder_.origin.precise || !is(a_, op_) || graph_[a_].precise) return none;
-        if (!graph_.is_constant(b_) || !graph_.is_constant(second(a_))) return none;
+        const auto is_fixed = [&](NodeId id) {
+            return op_ == Op::fadd && !graph_[a_].per_draw ? graph_[id].per_draw : graph_.is_constant(id);
+        };
+        if (!is_fixed(b_) || !is_fixed(second(a_))) return none;
         return make(op_, {first(a_), make(op_, {second(a_), b_})});
     }
 
@@ -146,7 +149,29 @@ private:
         return none;
     }
 
+    /// Moves a constant shift below a constant mask or offset, where it can merge or fuse.
+    NodeId shift_inwards() {
+        if (graph_[a_].operand_count != 2 || !graph_.is_constant(second(a_))) return none;
+        const Op inner = graph_[a_].op;
+        if (inner == op_ && graph_[b_].imm < 16 && graph_[second(a_)].imm < 16)
+            return make(op_, {first(a_), make(Op::iadd, {second(a_), b_})});
+        if (inner == Op::bit_and || (inner == Op::iadd && op_ == Op::shift_left))
+            return make(inner, {make(op_, {first(a_), b_}), make(op_, {second(a_), b_})});
+        return none;
+    }
+
+    /// The bits that may be set in an integer.
+    [[nodiscard]] Bits possible_bits(NodeId id, int depth = 8) const {
+        if (is(id, Op::bit_and) && graph_.is_constant(second(id))) return graph_[second(id)].imm;
+        if (depth == 0 || !is(id, Op::iadd)) return ~Bits{0};
+        const Bits later = possible_bits(second(id), depth - 1);
+        const Bits earlier = possible_bits(first(id), depth - 1);
+        return (earlier & later) == 0 ? earlier | later : ~Bits{0};
+    }
+
     NodeId integer() {
+        // Fields that do not overlap can be added, which some GPUs do faster.
+        if (op_ == Op::bit_or && (possible_bits(a_) & possible_bits(b_)) == 0) return make(Op::iadd, {a_, b_});
         if (!graph_.is_constant(b_) || is_float(type_)) return none;
         const Bits value = graph_[b_].imm;
         const auto shifted = [&](Op shift) {
@@ -160,10 +185,10 @@ private:
             case Op::udiv: return shifted(Op::shift_right);
             case Op::idiv: return value == 1 ? a_ : none;
             case Op::bit_and: return value == 0 ? b_ : gather_constants();
+            case Op::shift_left:
+            case Op::shift_right: return value == 0 ? a_ : shift_inwards();
             case Op::bit_or:
             case Op::bit_xor:
-            case Op::shift_left:
-            case Op::shift_right:
             case Op::shift_right_signed: return value == 0 ? a_ : none;
             default: return none;
         }

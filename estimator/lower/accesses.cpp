@@ -30,6 +30,12 @@ Variables::Indexed Variables::combined_index(const Pointer& pointer) {
         sum = &step == pointer.steps.data() ? term : math.add(sum, term);
     }
     indexed.index = sum[0];
+    // Larger elements are padded, so their neighbours are not where a count of scalars would put them.
+    const ir::Graph& graph = context_.graph();
+    if (indexed.stride <= 4 && graph[sum[0]].op == Op::iadd && graph.is_constant(graph.operand(sum[0], 1))) {
+        indexed.index = graph.operand(sum[0], 0);
+        indexed.offset = static_cast<std::uint32_t>(graph[graph.operand(sum[0], 1)].imm) * indexed.stride;
+    }
     return indexed;
 }
 
@@ -99,8 +105,8 @@ Value Variables::load_slots(const Pointer& pointer) {
     const Indexed indexed = combined_index(pointer);
     return context_.lanes(pointer.type->scalars, [&](std::size_t lane) {
         const auto i = static_cast<std::uint32_t>(lane);
-        return builder.read_only_load(type_at(pointer, i), indexed.index, {pointer.offset + i, indexed.stride},
-                                      resource);
+        return builder.read_only_load(type_at(pointer, i), indexed.index,
+                                      {pointer.offset + indexed.offset + i, indexed.stride}, resource);
     });
 }
 
@@ -108,7 +114,7 @@ NodeId Variables::load_resource(const Pointer& pointer, std::uint32_t scalar, co
     ir::Builder& builder = context_.builder;
     const Part part = part_at(*pointer.variable, pointer.offset + scalar);
     const ir::Resource& resource = context_.declarations.resources[part.resource];
-    const ir::Address address{pointer.offset + scalar - part.offset, indexed.stride};
+    const ir::Address address{pointer.offset + indexed.offset + scalar - part.offset, indexed.stride};
     const Type type = type_at(pointer, scalar);
     const bool fixed = pointer.steps.empty();
     if (type == Type::handle)
@@ -128,9 +134,23 @@ NodeId Variables::load_resource(const Pointer& pointer, std::uint32_t scalar, co
         }
         return uniform;
     }
+    const auto is_here = [&](const Known& known) {
+        return known.resource == part.resource && known.index == indexed.index && known.address == address;
+    };
+    std::vector<Known>& known = known_memory();
+    if (const auto found = std::ranges::find_if(known, is_here); found != known.end()) return found->value;
     const NodeId version = resource.writable ? context_.memory_version() : builder.constant(Type::i32, 0);
-    return builder.make(Op::load, type, std::array{indexed.index, version}, std::bit_cast<std::uint64_t>(address),
-                        part.resource);
+    const NodeId value = builder.make(Op::load, type, std::array{indexed.index, version},
+                                      std::bit_cast<std::uint64_t>(address), part.resource);
+    known.push_back({part.resource, indexed.index, address, value});
+    return value;
+}
+
+std::vector<Variables::Known>& Variables::known_memory() {
+    constexpr std::size_t most_remembered = 64;
+    const std::pair now{context_.builder.current(), context_.memory_version()};
+    if (std::exchange(known_at_, now) != now || known_.size() > most_remembered) known_.clear();
+    return known_;
 }
 
 Value Variables::load(const Pointer& pointer) {
@@ -194,11 +214,21 @@ void Variables::store(const Pointer& pointer, const Value& value) {
         const Type type = pointer.variable->space == Space::stack
                               ? type_at(pointer, i)
                               : context_.actual(leaf_at(*pointer.type, i).type, false);
-        const auto address = std::bit_cast<std::uint64_t>(ir::Address{pointer.offset + i, indexed.stride});
-        return builder.make(Op::store, type, std::array{indexed.index, builder.resized(value[i], type)}, address,
-                            resource);
+        const Known stored{resource,
+                           indexed.index,
+                           {pointer.offset + indexed.offset + i, indexed.stride},
+                           builder.resized(value[i], type)};
+        // Only another offset from the same index is sure to be another place.
+        std::erase_if(known_memory(), [&](const Known& other) {
+            return other.resource != resource || other.index != stored.index ||
+                   other.address.stride != indexed.stride || other.address == stored.address;
+        });
+        known_.push_back(stored);
+        return builder.make(Op::store, type, std::array{stored.index, stored.value},
+                            std::bit_cast<std::uint64_t>(stored.address), resource);
     });
     context_.memory_changed();
+    known_at_.second = context_.memory_version();
 }
 
 NodeId Variables::atomic(Id pointer, Type type, const Value& values) {
@@ -206,9 +236,10 @@ NodeId Variables::atomic(Id pointer, Type type, const Value& values) {
     const Indexed indexed = combined_index(target);
     const Value operands = joined({indexed.index}, values);
     context_.memory_changed();
-    return context_.builder.make(Op::atomic, type, view(operands),
-                                 std::bit_cast<std::uint64_t>(ir::Address{target.offset, indexed.stride}),
-                                 part_at(*target.variable, target.offset).resource);
+    return context_.builder.make(
+        Op::atomic, type, view(operands),
+        std::bit_cast<std::uint64_t>(ir::Address{target.offset + indexed.offset, indexed.stride}),
+        part_at(*target.variable, target.offset).resource);
 }
 
 void Variables::write_outputs() {

@@ -14,6 +14,7 @@ inline constexpr std::size_t max_inlined_size = 4'000'000;
 struct LowerOptions {
     bool has_16_bit = true;
     bool relaxed_is_16_bit = true;
+    bool widens_coordinates = false;
     int max_unrolled_trips = 0;
     int max_unrolled_size = 0;   ///< Scalar nodes, over all trips.
     int max_selected_array = 4;  ///< A longer array that is indexed at run time lives in memory.

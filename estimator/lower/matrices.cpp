@@ -13,18 +13,14 @@ Value each_column(const Value& matrix, std::size_t rows, Make make) {
     return result;
 }
 
-/// Columns with a per-draw weight go first, so that their sum is hoisted and each other column fuses onto it.
-Value times_vector(Context& context, Math& math, const Value& matrix, const Value& vector) {
+Value times_vector(Math& math, const Value& matrix, const Value& vector) {
     if (vector.empty()) throw Malformed("it multiplies a matrix by nothing");
     const Value weights = math.cast(vector);
     const std::size_t rows = matrix.size() / weights.size();
     Value sum;
-    for (const bool per_draw : {true, false}) {
-        for (std::size_t column = 0; column < weights.size(); ++column) {
-            if (context.graph()[weights[column]].per_draw != per_draw) continue;
-            const Value term = math.multiply(slice(matrix, column * rows, rows), {weights[column]});
-            sum = sum.empty() ? term : math.add(sum, term);
-        }
+    for (std::size_t column = 0; column < weights.size(); ++column) {
+        const Value term = math.multiply(slice(matrix, column * rows, rows), {weights[column]});
+        sum = column == 0 ? term : math.add(sum, term);
     }
     return sum;
 }
@@ -82,11 +78,11 @@ bool lower_matrix(Context& context, const Instruction& instruction) {
     const Value& b = context.value(instruction[3]);
     Value result;
     if (code == Code::OpMatrixTimesVector)
-        result = times_vector(context, math, a, b);
+        result = times_vector(math, a, b);
     else if (code == Code::OpVectorTimesMatrix)
-        result = times_vector(context, math, transposed(b, context.type_of(instruction[3]).length), a);
+        result = times_vector(math, transposed(b, context.type_of(instruction[3]).length), a);
     else if (code == Code::OpMatrixTimesMatrix)
-        result = each_column(b, columns, [&](const Value& column) { return times_vector(context, math, a, column); });
+        result = each_column(b, columns, [&](const Value& column) { return times_vector(math, a, column); });
     else if (code == Code::OpOuterProduct)
         result = each_column(b, 1, [&](const Value& scalar) { return math.multiply(a, scalar); });
     else

@@ -72,6 +72,15 @@ private:
     struct Indexed {
         NodeId index = ir::none;
         std::uint32_t stride = 0;
+        std::uint32_t offset = 0;  ///< A constant taken out of the index. It wraps, for one below zero.
+    };
+
+    /// What a place in writable memory was last seen to hold.
+    struct Known {
+        ir::ResourceId resource = ir::none;
+        NodeId index = ir::none;
+        ir::Address address;
+        NodeId value = ir::none;
     };
 
     struct Candidate {
@@ -95,6 +104,7 @@ private:
     Value load(const Pointer& pointer);
     Value load_slots(const Pointer& pointer);
     NodeId load_resource(const Pointer& pointer, std::uint32_t scalar, const Indexed& indexed);
+    std::vector<Known>& known_memory();
     void store(const Pointer& pointer, const Value& value);
     void store_slots(const Pointer& pointer, const Value& value);
 
@@ -104,6 +114,8 @@ private:
     std::vector<const Variable*> outputs_;
     std::vector<Pointer> pointers_;
     Variable device_memory_;  ///< What physical addresses point into.
+    std::vector<Known> known_;
+    std::pair<ir::BlockId, NodeId> known_at_;  ///< The block and memory version for which `known_` holds.
     std::map<std::vector<NodeId>, ir::ResourceId> tables_;
     std::vector<std::pair<ir::BlockId, Id>> indexed_at_run_time_;
 };

@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 #include <tuple>
+#include <utility>
 
 #include "estimator/shader/selection.h"
 
@@ -27,6 +28,7 @@ public:
           stage_(program_.declarations.stage) {}
 
     void run() {
+        count_truncations();
         for (NodeId id = 0; id < graph_.size(); ++id)
             if (generation_.choices[id].needed) visit(id);
         for (const auto& [key, scalars] : inputs_) emit_input(scalars);
@@ -59,9 +61,7 @@ private:
                 inputs_[{node.resource, location_of(id), node.operand_count > 0 ? graph_.operand(id, 0) : none}]
                     .push_back(id);
                 break;
-            case Op::system_value:
-                emit(program_.resource_of(id).role == Role::frag_coord ? Class::frag_coord : Class::system_value, id);
-                break;
+            case Op::system_value: emit_system_value(id); break;
             case Op::load:
             case Op::store: {
                 const NodeId version = node.op == Op::store ? node.vector.group : graph_.operands(id).back();
@@ -90,6 +90,29 @@ private:
     void assume(NodeId id, std::string kind, std::string message) const {
         note_once(generation_.code.assumptions,
                   {std::move(kind), std::move(message), program_.declarations.locate(graph_[id].site)});
+    }
+
+    void emit_system_value(NodeId id) {
+        if (program_.resource_of(id).role != Role::frag_coord) {
+            emit(Class::system_value, id);
+        } else if (graph_[id].imm >= 2) {
+            emit(Class::varying, id);
+            emit(Class::varying_word, id);
+        } else if (truncations_[id] < program_.uses[id]) {
+            // The whole pixel is at hand, but the place within it is not.
+            emit(Class::frag_coord, id);
+            if (!std::exchange(has_sample_position_, true)) emit(Class::sample_position, id);
+        }
+    }
+
+    void count_truncations() {
+        for (NodeId id = 0; id < graph_.size(); ++id) {
+            if (!program_.live[id] || (graph_[id].op != Op::float_to_int && graph_[id].op != Op::float_to_uint))
+                continue;
+            NodeId source = graph_.operand(id, 0);
+            if (graph_[source].op == Op::resize && program_.uses[source] == 1) source = graph_.operand(source, 0);
+            if (graph_[source].op == Op::system_value) ++truncations_[source];
+        }
     }
 
     void emit_unknown(NodeId id) const {
@@ -123,8 +146,7 @@ private:
         }
         const std::span<const NodeId> coordinates = graph_.operands(id).subspan(2, form.coordinates);
         stage_values(id, coordinates, Type::f32);
-        for (const NodeId coordinate : coordinates)
-            if (graph_[coordinate].op == Op::resize) loaded_wide_.insert(graph_.operand(coordinate, 0));
+
         if (form.access == TextureAccess::image_load) {
             emit(Class::image_load, id);
             return;
@@ -148,11 +170,17 @@ private:
             emit(resource.role == Role::color_buffer ? Class::color_read : Class::attribute, first);
             return;
         }
-        // A mediump varying that goes straight into a texture coordinate is interpolated in 32 bits.
-        const bool wide = std::ranges::any_of(scalars, [&](NodeId id) { return loaded_wide_.contains(id); });
+        // A scalar that is wanted at both widths is interpolated once, and then narrowed.
+        std::vector<NodeId> interpolated(scalars.begin(), scalars.end());
+        std::erase_if(interpolated, [&](NodeId id) {
+            return std::ranges::any_of(scalars, [&](NodeId other) {
+                return graph_[other].imm == graph_[id].imm && graph_[other].type > graph_[id].type;
+            });
+        });
+        const auto narrowed = static_cast<double>(scalars.size() - interpolated.size());
+        emit(Class::narrow, first, std::ceil(narrowed / generation_.lanes_of(Type::f16)));
         emit(Class::varying, first);
-        emit(resource.flat ? Class::flat_varying_word : Class::varying_word, first,
-             wide ? static_cast<double>(scalars.size()) : words_of(scalars));
+        emit(resource.flat ? Class::flat_varying_word : Class::varying_word, first, words_of(interpolated));
     }
 
     void emit_address(NodeId id) {
@@ -161,16 +189,21 @@ private:
             emit(Class::address, id);
     }
 
-    /// Scalars that lie within a line of one another go in one message.
+    /// Neighbouring scalars, and those of one vector, go in one message of up to a line.
     void emit_access(std::vector<NodeId> scalars) {
-        const auto offset = [&](NodeId id) { return graph_[id].address().offset; };
+        const auto offset = [&](NodeId id) {
+            return std::int64_t{static_cast<std::int32_t>(graph_[id].address().offset)};
+        };
         std::ranges::stable_sort(scalars, {}, offset);
         const bool is_store = graph_[scalars[0]].op == Op::store;
         const bool is_input = program_.resource_of(scalars[0]).space == Space::input;
         emit_address(scalars[0]);
         for (auto first = scalars.begin(); first != scalars.end();) {
-            const auto end = std::find_if(first, scalars.end(),
-                                          [&](NodeId id) { return offset(id) >= offset(*first) + line_bytes / 4; });
+            auto end = std::next(first);
+            for (; end != scalars.end() && offset(*end) < offset(*first) + line_bytes / 4; ++end) {
+                const std::uint32_t group = graph_[*end].vector.group;
+                if (offset(*end) > offset(end[-1]) + 1 && (group == 0 || group != graph_[*first].vector.group)) break;
+            }
             if (is_input)
                 emit_input({first, end});
             else
@@ -186,6 +219,14 @@ private:
         return values;
     }
 
+    /// A colour output takes either width: a uniform as it is stored, and a constant at the narrower.
+    [[nodiscard]] Type staged_type(NodeId output) const {
+        const ir::Node& value = graph_[graph_.operand(output, 0)];
+        if (stage_ != Stage::fragment || !ir::is_float(value.type)) return value.type;
+        if (value.op == Op::constant) return Type::f16;
+        return value.op == Op::uniform ? Type::f32 : value.type;
+    }
+
     void emit_outputs() const {
         std::map<BlockId, std::vector<NodeId>> varyings;
         for (const auto& [key, scalars] : outputs_) {
@@ -194,7 +235,7 @@ private:
             // A geometry shader writes the same output once for each vertex.
             const auto times = static_cast<double>(
                 std::ranges::count(scalars, graph_[first].imm, [&](NodeId id) { return graph_[id].imm; }));
-            stage_values(first, values_of(scalars), graph_[first].type);
+            stage_values(first, values_of(scalars), staged_type(first));
             if (role != Role::ordinary) {
                 emit(role == Role::position ? Class::position_output : Class::depth_output, first, times);
             } else if (stage_ == Stage::fragment) {
@@ -231,8 +272,10 @@ private:
     std::map<std::tuple<BlockId, ir::ResourceId, std::uint64_t, std::uint32_t>, std::vector<NodeId>> outputs_;
     std::map<std::tuple<Op, BlockId, ir::ResourceId, NodeId, NodeId>, std::vector<NodeId>> accesses_;
     std::set<std::tuple<ir::ResourceId, NodeId, BlockId>> addresses_;
-    std::set<NodeId> loaded_wide_;
+
     std::vector<NodeId> per_draw_;
+    std::map<NodeId, std::uint32_t> truncations_;  ///< How often each system value is made an integer.
+    bool has_sample_position_ = false;
 };
 
 }  // namespace

@@ -96,21 +96,25 @@ private:
         if (lanes.size() < 2 ||
             (leader.issues ? leader.kind == Class::narrow || graph_[lanes[0]].vector.reduction : op != Op::output))
             return;
-        Nodes all;
-        std::size_t most = 0;
-        std::size_t fewest = ~std::size_t{0};
+        if (op == Op::output && graph_[leader.sources[0]].type != graph_[lanes[0]].type) return;
+        // Either order of two factors or terms will do, so each lane's sources are matched to the first lane's.
+        const auto homes_of = [&](NodeId lane) {
+            Nodes homes;
+            for (const NodeId source : generation_.choices[lane].sources) homes.push_back(home_[source]);
+            return homes;
+        };
+        const Nodes wanted = homes_of(lanes[0]);
+        std::vector<Nodes> operands(wanted.size());
         for (const NodeId lane : lanes) {
-            Nodes own;
-            for (const NodeId source : generation_.choices[lane].sources)
-                if (home_[source] != none) add_once(own, home_[source]);
-            for (const NodeId home : own) add_once(all, home);
-            most = std::max(most, own.size());
-            fewest = std::min(fewest, own.size());
+            Nodes homes = homes_of(lane);
+            homes.resize(wanted.size(), none);
+            const bool commutes = ir::is_commutative(op) && homes.size() > 1;
+            if (commutes && (homes[0] == wanted[1] || homes[1] == wanted[0])) std::swap(homes[0], homes[1]);
+            for (std::size_t i = 0; i < homes.size(); ++i) add_once(operands[i], homes[i]);
         }
-        const std::size_t packs = all.size() - most + (op == Op::output && fewest < most ? 1 : 0);
-        std::ranges::sort(all);
-        if (packs > 0 && gathered_.insert(all).second)
-            generation_.emit(Class::pack, lanes[0], static_cast<double>(packs));
+        for (const Nodes& homes : operands)
+            if (homes.size() > 1 && gathered_.insert(homes).second)
+                generation_.emit(Class::pack, lanes[0], static_cast<double>(homes.size() - 1));
     }
 
     void emit_at(Class kind, BlockId block, double count = 1) const {
@@ -128,7 +132,10 @@ private:
         double moves = 0;
         for (const auto& [phi, homes] : sources)
             moves += homes == Nodes{none} ? 1 : static_cast<double>(homes.size() - 1);
-        emit_at(Class::move, block, moves);
+        // The first test of a loop is made before it, and the way round the loop needs the values too.
+        const BlockId target = graph_.blocks[block].successors[0];
+        const bool enters_loop = target != none && target > block && program_.flow.is_header(target);
+        emit_at(Class::move, block, enters_loop ? 2 * moves : moves);
     }
 
     void emit_control() const {
@@ -141,7 +148,11 @@ private:
                 has_code[program_.place[id]] = true;
 
         for (BlockId block = 0; block < flow.size(); ++block) {
-            if (graph_.blocks[block].branches()) emit_at(Class::branch, block);
+            const ir::Block& code = graph_.blocks[block];
+            if (code.branches()) emit_at(Class::branch, block);
+            if (code.branches() && flow[code.successors[0]].loop != flow[code.successors[1]].loop &&
+                program_.divergent[code.condition])
+                emit_at(Class::divergent_exit, flow[flow[block].loop].predecessors[0]);
             if (flow.is_header(block)) {
                 emit_at(Class::loop, flow[block].latch);
                 continue;

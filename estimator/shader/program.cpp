@@ -31,14 +31,15 @@ void hoist_from_loops(Program& program) {
     }
 }
 
-void sink_inputs(Program& program) {
+void sink_to_uses(Program& program) {
     const ir::Flow& flow = program.flow;
     std::vector<BlockId> latest(program.graph.size(), none);
     const auto use_in = [&](NodeId id, BlockId block) {
         latest[id] = latest[id] == none ? block : flow.common_dominator(latest[id], block);
     };
     const auto floats = [&](NodeId id) {
-        return program.graph[id].op <= Op::system_value && program.graph[id].operand_count == 0;
+        const ir::Node& node = program.graph[id];
+        return node.op == Op::resize || (node.op <= Op::system_value && node.operand_count == 0);
     };
     for_each_control_use(program, [&](NodeId id, BlockId block) {
         if (floats(id)) use_in(id, block);
@@ -46,8 +47,9 @@ void sink_inputs(Program& program) {
     for (NodeId id = program.graph.size(); id-- > 0;) {
         if (!program.live[id]) continue;
         if (latest[id] != none) {
-            BlockId& place = program.place[id] = latest[id];
-            while (flow[place].loop != none) place = before_loop(flow, flow[place].loop);
+            const BlockId earliest = std::exchange(program.place[id], latest[id]);
+            BlockId& place = program.place[id];
+            while (!flow.in_loop(earliest, flow[place].loop)) place = before_loop(flow, flow[place].loop);
         }
         for (const NodeId operand : program.graph.operands(id))
             if (floats(operand) && !program.graph[operand].per_draw) use_in(operand, program.place[id]);
@@ -135,7 +137,7 @@ Program::Program(const ir::Graph& whole, const ir::Declarations& declared, const
         if (live[id])
             for (const NodeId operand : graph.operands(id)) ++uses[operand];
     hoist_from_loops(*this);
-    sink_inputs(*this);
+    sink_to_uses(*this);
     find_divergence(*this);
 }
 

@@ -22,7 +22,7 @@ struct Program {
     ir::Flow flow;
     std::vector<bool> live;
     std::vector<std::uint32_t> uses;  ///< By live nodes, branches and phis.
-    /// Where each node runs: an input as late as its uses allow, and other work outside any loop that it ignores.
+    /// Where each node runs: inputs and conversions as late as they can, and all outside loops that they ignore.
     std::vector<BlockId> place;
     std::vector<bool> divergent;  ///< May differ between the threads of a warp.
 

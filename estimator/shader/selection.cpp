@@ -84,7 +84,7 @@ public:
             Choice& choice = choices_[id];
             choice.needed |= program_.live[id] && (ir::is_effect(graph_[id].op) || graph_[id].op == Op::phi);
             if (!choice.needed || graph_[id].per_draw) continue;
-            choose(id, choice);
+            if (!choice.issues) choose(id, choice);
             for (const NodeId source : choice.sources) choices_[source].needed = true;
         }
         return std::move(choices_);
@@ -130,7 +130,26 @@ private:
         return is(id, Op::fmul) && can_fuse(id, user) && !graph_[id].precise && !graph_[user].precise ? id : none;
     }
 
-    void choose_add(NodeId id, Choice& choice) const {
+    /// Turns (a * b + c * d) + e into two instructions: this one takes a product, and leaves the other to the sum.
+    bool chain_products(NodeId id, Choice& choice) {
+        for (const std::size_t side : {0U, 1U}) {
+            const NodeId sum = graph_.operand(id, side);
+            if (!is(sum, Op::fadd) || program_.uses[sum] != 1 || !can_fuse(sum, id) || graph_[id].precise) continue;
+            const NodeId kept = product_under(first(sum), sum);
+            const NodeId taken = product_under(graph_.operand(sum, 1), sum);
+            if (kept == none || taken == none) continue;
+            choices_[sum] = {.issues = true, .kind = Class::multiply_add, .is_16_bit = choice.is_16_bit};
+            read_floats(kept, choices_[sum]);
+
+            choice.kind = Class::multiply_add;
+            read_floats(taken, choice);
+            choice.sources.insert(choice.sources.end(), {sum, past_modifiers(graph_.operand(id, 1 - side))});
+            return true;
+        }
+        return false;
+    }
+
+    void choose_add(NodeId id, Choice& choice) {
         NodeId addend = graph_.operand(id, 1);
         NodeId product = product_under(first(id), id);
         const NodeId other = product_under(addend, id);
@@ -140,7 +159,7 @@ private:
             addend = first(id);
         }
         if (product == none) {
-            read_floats(id, choice);
+            if (!traits_.chains_two_products || !chain_products(id, choice)) read_floats(id, choice);
             return;
         }
         choice.kind = Class::multiply_add;
@@ -168,30 +187,32 @@ private:
             choice.sources.push_back(condition);
     }
 
+    [[nodiscard]] bool is_packed(NodeId id) const {
+        const Type type = graph_[ir::is_comparison(graph_[id].op) ? first(id) : id].type;
+        return graph_[id].vector.group != 0 && (type == Type::f16 ? traits_.lanes_16_bit : traits_.lanes_32_bit) > 1;
+    }
+
     void choose_select(NodeId id, Choice& choice) const {
         const NodeId condition = first(id);
         const bool same_width = ir::is_comparison(graph_[condition].op) &&
                                 ir::byte_size(graph_[first(condition)].type) == ir::byte_size(graph_[id].type);
-        if (traits_.select_compares && same_width)
+        // One condition for a packed vector has to be spread over its lanes first.
+        const bool is_spread = is_packed(id) && graph_[condition].vector.group == 0;
+        if (traits_.select_compares && same_width && !is_spread)
             read_condition(condition, id, choice);
         else
             choice.sources = {condition};
         choice.sources.insert(choice.sources.end(), {graph_.operand(id, 1), graph_.operand(id, 2)});
     }
 
-    [[nodiscard]] bool is_packed(NodeId test) const {
-        if (!ir::is_comparison(graph_[test].op) || graph_[test].vector.group == 0) return false;
-        return (graph_[first(test)].type == Type::f16 ? traits_.lanes_16_bit : traits_.lanes_32_bit) > 1;
-    }
-
     void choose_logic(NodeId id, Choice& choice) const {
         for (const std::size_t side : {1U, 0U}) {
             const NodeId test = graph_.operand(id, side);
-            const bool is_scalar = !is_packed(test);
-            if (!traits_.compare_combines || !ir::is_comparison(graph_[test].op) || !is_scalar || !can_fuse(test, id))
-                continue;
+            const bool is_at_hand =
+                graph_[test].per_draw || (ir::is_comparison(graph_[test].op) && !is_packed(test) && can_fuse(test, id));
+            if (!traits_.compare_combines || !is_at_hand) continue;
             choice.kind = Class::compare;
-            read_floats(test, choice);
+            read_condition(test, id, choice);
             choice.sources.push_back(graph_.operand(id, 1 - side));
             return;
         }
@@ -218,7 +239,7 @@ private:
         if (is(first(id), Op::input) && program_.uses[first(id)] == 1) choice.issues = false;
     }
 
-    void choose_arithmetic(NodeId id, Choice& choice) const {
+    void choose_arithmetic(NodeId id, Choice& choice) {
         const Op op = graph_[id].op;
         const bool clamps = traits_.clamps_at_zero && op == Op::fmax && graph_.is_real(graph_.operand(id, 1), 0);
         if (clamps || choice.kind == Class::modifier) {
@@ -244,7 +265,7 @@ private:
         }
     }
 
-    void choose(NodeId id, Choice& choice) const {
+    void choose(NodeId id, Choice& choice) {
         const ir::Node& node = graph_[id];
         if (node.op == Op::discard) {
             read_condition(first(id), id, choice);
@@ -256,9 +277,8 @@ private:
             choose_arithmetic(id, choice);
         } else {
             choice.sources.assign(graph_.operands(id).begin(), graph_.operands(id).end());
-            // The unit that stores a varying converts it.
-            if (node.op == Op::output && is(first(id), Op::resize) && node.type == Type::f16 &&
-                program_.declarations.stage != Stage::fragment)
+            // The unit that takes an output converts it.
+            if (node.op == Op::output && is(first(id), Op::resize) && node.type == Type::f16)
                 choice.sources = {first(first(id))};
         }
     }

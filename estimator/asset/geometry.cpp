@@ -90,6 +90,15 @@ const Attribute* Primitive::find(Semantic semantic, int set) const {
     return nullptr;
 }
 
+std::vector<AttributeView> Primitive::all_views() const {
+    std::vector<AttributeView> views;
+    views.reserve(attributes.size());
+    for (const Attribute& attribute : attributes) views.push_back(attribute.view);
+    for (const MorphTarget& target : targets)
+        for (const Attribute& attribute : target.attributes) views.push_back(attribute.view);
+    return views;
+}
+
 std::uint32_t Primitive::vertex_size() const {
     std::uint32_t size = 0;
     for (const Stream& stream : streams) size += stream.stride;

@@ -108,6 +108,8 @@ struct Primitive {
 
     [[nodiscard]] const Attribute& position() const { return attributes.front(); }
     [[nodiscard]] const Attribute* find(Semantic semantic, int set = 0) const;
+    /// Of its attributes and its morph targets.
+    [[nodiscard]] std::vector<AttributeView> all_views() const;
     /// Bytes a vertex over all streams.
     [[nodiscard]] std::uint32_t vertex_size() const;
     /// Bytes a vertex in the streams that placing it reads: those with its position, joints or weights.

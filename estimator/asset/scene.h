@@ -77,7 +77,7 @@ struct Light {
 
 /// An image that a material samples. Each file is listed once.
 struct Image {
-    std::string name;  ///< The file's path, or "MODEL#NAME" for one that the model holds.
+    std::string name;  ///< The file's path, or "MODEL#NUMBER:NAME" for one that the model holds.
     bool embedded = false;
     FileData data;
     TextureInfo info;

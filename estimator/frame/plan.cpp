@@ -14,18 +14,6 @@ namespace {
 /// The most that the built-in vertex shader blends.
 constexpr int max_morph_targets = 64;
 
-MeshFeatures features_of(const Draw& draw, const Placement& placement, const Primitive& primitive) {
-    MeshFeatures features{.colors = primitive.find(Semantic::color) != nullptr,
-                          .skinned = placement.skin && primitive.find(Semantic::joints),
-                          .instanced = !placement.instances.empty() || draw.scene.instances > 1};
-    for (int set = 0; set < raster::max_uv_sets; ++set)
-        if (primitive.find(Semantic::texcoord, set)) features.uv_sets |= 1U << static_cast<unsigned>(set);
-    for (std::size_t i = 0; i < std::min(primitive.targets.size(), placement.morph_weights.size()); ++i)
-        if (placement.morph_weights[i] != 0)
-            features.morph_targets = std::min(features.morph_targets + 1, max_morph_targets);
-    return features;
-}
-
 /// A rotation for each number, spread evenly by an additive sequence, so that every run gives the same frame.
 glm::mat4 tumbled(std::uint32_t number) {
     const auto fraction = [number](double step) { return std::fmod((number + 1) * step, 1.0); };
@@ -139,7 +127,7 @@ private:
                                         .draw = batch.draw,
                                         .scene = &scene,
                                         .material = &scene.scene.materials[primitive.material],
-                                        .mesh = features_of(*batch.draw, placement, primitive)});
+                                        .mesh = mesh_features(*batch.draw, placement, primitive)});
             batch.mesh = mesh_of(scene.scene, placement, primitive);
             plan_.passes.back().push_back(batch);
         }
@@ -221,6 +209,18 @@ void note_unread_uniforms(FramePlan& plan, std::span<const ProgramCost> costs) {
 }
 
 }  // namespace
+
+MeshFeatures mesh_features(const Draw& draw, const Placement& placement, const Primitive& primitive) {
+    MeshFeatures features{.colors = primitive.find(Semantic::color) != nullptr,
+                          .skinned = placement.skin && primitive.find(Semantic::joints),
+                          .instanced = !placement.instances.empty() || draw.scene.instances > 1};
+    for (int set = 0; set < raster::max_uv_sets; ++set)
+        if (primitive.find(Semantic::texcoord, set)) features.uv_sets |= 1U << static_cast<unsigned>(set);
+    for (std::size_t i = 0; i < std::min(primitive.targets.size(), placement.morph_weights.size()); ++i)
+        if (placement.morph_weights[i] != 0)
+            features.morph_targets = std::min(features.morph_targets + 1, max_morph_targets);
+    return features;
+}
 
 FramePlan plan_frame(const Frame& frame) { return Planner(frame).plan(); }
 

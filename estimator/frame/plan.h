@@ -49,6 +49,8 @@ struct FramePlan {
     std::vector<Assumption> assumptions;
 };
 
+[[nodiscard]] MeshFeatures mesh_features(const Draw& draw, const Placement& placement, const Primitive& primitive);
+
 /// Throws InputError for a frame past the limits on objects and triangles.
 [[nodiscard]] FramePlan plan_frame(const Frame& frame);
 

@@ -1,1 +1,3 @@
-drawcost_layer(mesh USES asset)
+find_package(meshoptimizer REQUIRED)
+
+drawcost_layer(mesh USES asset LINKS meshoptimizer::meshoptimizer)

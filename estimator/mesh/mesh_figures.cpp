@@ -46,15 +46,6 @@ private:
     std::vector<std::array<std::uint64_t, 3>> ranges_;
 };
 
-std::vector<AttributeView> all_views(const Primitive& primitive) {
-    std::vector<AttributeView> views;
-    views.reserve(primitive.attributes.size());
-    for (const Attribute& attribute : primitive.attributes) views.push_back(attribute.view);
-    for (const MorphTarget& target : primitive.targets)
-        for (const Attribute& attribute : target.attributes) views.push_back(attribute.view);
-    return views;
-}
-
 std::string layout_of(const Primitive& primitive) {
     std::vector<std::string> streams(primitive.streams.size());
     for (const Attribute& attribute : primitive.attributes) {
@@ -67,27 +58,38 @@ std::string layout_of(const Primitive& primitive) {
     return layout;
 }
 
-void count_weights(const Primitive& primitive, PrimitiveFigures& figures) {
-    if (!primitive.find(Semantic::joints)) return;
-    const std::size_t count = primitive.end_vertex() - primitive.first_vertex();
-    std::vector<float> joints(count * 4);
-    std::vector<float> weights(count * 4);
-    std::vector<std::uint8_t> influences(count);
-    std::vector<bool> moves(65'536);
-    for (const Attribute& attribute : primitive.attributes) {
-        const Attribute* partner = primitive.find(Semantic::weights, attribute.set);
-        if (attribute.semantic != Semantic::joints || !partner) continue;
-        attribute.view.read(primitive.first_vertex(), 4, joints);
-        partner->view.read(primitive.first_vertex(), 4, weights);
-        for (std::size_t lane = 0; lane < weights.size(); ++lane) {
-            const bool counts = lane % 4 < partner->view.format.count && weights[lane] > 0;
-            if (!counts || !(joints[lane] >= 0 && joints[lane] < 65'536)) continue;
-            figures.weights_per_vertex = std::max<std::uint32_t>(figures.weights_per_vertex, ++influences[lane / 4]);
-            auto bone = moves[static_cast<std::size_t>(joints[lane])];
-            figures.bones += bone ? 0 : 1;
-            bone = true;
+/// Adds one set of joints and weights, for the vertices from `first` on.
+void count_set(const AttributeView& joints, const AttributeView& weights, std::size_t first,
+               std::span<std::uint32_t> influences, std::vector<bool>& moves) {
+    std::vector<float> bones(influences.size() * 4);
+    std::vector<float> shares(influences.size() * 4);
+    joints.read(first, 4, bones);
+    weights.read(first, 4, shares);
+    for (std::size_t lane = 0; lane < shares.size(); ++lane) {
+        const bool is_bone = bones[lane] >= 0 && bones[lane] < 65'536;
+        if (lane % 4 < weights.format.count && shares[lane] > 0 && is_bone) {
+            const auto bone = static_cast<std::size_t>(bones[lane]);
+            if (bone >= moves.size()) moves.resize(bone + 1);
+            moves[bone] = true;
+            ++influences[lane / 4];
         }
     }
+}
+
+void count_weights(const Primitive& primitive, PrimitiveFigures& figures) {
+    if (!primitive.find(Semantic::joints)) return;
+    constexpr std::size_t batch = 2048;
+    std::vector<bool> moves;
+    for (std::size_t first = primitive.first_vertex(); first < primitive.end_vertex(); first += batch) {
+        std::vector<std::uint32_t> influences(std::min(batch, primitive.end_vertex() - first));
+        for (const Attribute& joints : primitive.attributes) {
+            const Attribute* weights = primitive.find(Semantic::weights, joints.set);
+            if (joints.semantic == Semantic::joints && weights)
+                count_set(joints.view, weights->view, first, influences, moves);
+        }
+        figures.weights_per_vertex = std::max(figures.weights_per_vertex, std::ranges::max(influences));
+    }
+    figures.bones = static_cast<std::uint32_t>(std::ranges::count(moves, true));
 }
 
 /// What needs no pass over the data.
@@ -166,7 +168,7 @@ private:
         std::vector<std::size_t> owners;
         for (const PrimitiveFigures& part : figures_.primitives) {
             std::vector<std::uintptr_t> key{part.vertices};
-            for (const AttributeView& view : all_views(source(part)))
+            for (const AttributeView& view : source(part).all_views())
                 key.push_back(reinterpret_cast<std::uintptr_t>(view.data));
             owners.push_back(firsts.try_emplace(std::move(key), owners.size()).first->second);
         }
@@ -182,7 +184,7 @@ private:
             if (task % passes == 0) read_surface(part);
             if (task % passes == 1) read_fetches(part);
             if (task % passes == 2 && owners[task / passes] == task / passes)
-                find_equal_vertices(all_views(source(part)), [&part](auto, auto) { ++part.duplicate_vertices; });
+                find_equal_vertices(source(part).all_views(), [&part](auto, auto) { ++part.duplicate_vertices; });
             if (task % passes == 3)
                 for (const VertexReuse& model : figures_.reuse)
                     part.vertices_shaded.push_back(vertices_shaded(source(part), model));
@@ -256,6 +258,9 @@ private:
         figures_.vertices_shaded.resize(figures_.reuse.size());
         for (const PrimitiveFigures& part : figures_.primitives) {
             figures_.draws += part.draws;
+            figures_.position_stream_bytes += part.position_stream_size * (part.vertices_used * part.copies);
+            figures_.overfetch += part.overfetch * part.copies;
+            figures_.weights_per_vertex = std::max(figures_.weights_per_vertex, part.weights_per_vertex);
             figures_.triangles_drawn += part.triangles * part.copies;
             for (std::size_t model = 0; model < figures_.reuse.size(); ++model)
                 figures_.vertices_shaded[model] += part.vertices_shaded[model] * part.copies;

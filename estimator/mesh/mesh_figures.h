@@ -75,10 +75,13 @@ struct MeshFigures {
     Bytes vertex_bytes;
     Bytes index_bytes;
     Bytes morph_bytes;
+    Bytes position_stream_bytes;  ///< Over all draws, for one read of each vertex used.
+    Bytes overfetch;              ///< Over all draws.
     std::vector<VertexReuse> reuse;
     std::vector<std::uint64_t> vertices_shaded;  ///< Over all draws, for each of `reuse`.
 
-    std::uint32_t bones = 0;         ///< In the largest skin.
+    std::uint32_t bones = 0;  ///< In the largest skin.
+    std::uint32_t weights_per_vertex = 0;
     Box bounds;                      ///< In the world; empty when nothing is drawn.
     double area = 0;                 ///< Drawn, in the world.
     double micro_triangle_size = 0;  ///< As for a primitive, of the whole model.
@@ -87,6 +90,7 @@ struct MeshFigures {
     std::vector<LodFigures> lods;
     std::vector<Assumption> assumptions;
 
+    [[nodiscard]] Bytes geometry_bytes() const { return vertex_bytes + index_bytes + morph_bytes; }
     /// Where `model` stands in `reuse` and in each `vertices_shaded`. It must be one that was measured.
     [[nodiscard]] std::size_t reuse_index(const VertexReuse& model) const {
         return static_cast<std::size_t>(std::ranges::find(reuse, model) - reuse.begin());

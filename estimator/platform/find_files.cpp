@@ -43,4 +43,18 @@ std::vector<FoundFile> find_files(const std::vector<std::string>& paths,
     return found;
 }
 
+std::vector<std::string> find_inputs(const std::vector<std::string>& paths,
+                                     const std::function<bool(const std::string&)>& wanted, const std::string& kind) {
+    std::vector<std::string> inputs;
+    for (FoundFile& found : find_files(paths, wanted)) inputs.push_back(std::move(found.path));
+    if (inputs.empty()) throw InputError({paths.front()}, "holds no " + kind);
+    return inputs;
+}
+
+std::string canonical_path(const std::string& path) {
+    std::error_code error;
+    const fs::path canonical = fs::weakly_canonical(fs::absolute(path, error), error);
+    return error ? path : canonical.string();
+}
+
 }  // namespace drawcost

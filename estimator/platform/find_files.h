@@ -20,4 +20,12 @@ struct FoundFile {
 [[nodiscard]] std::vector<FoundFile> find_files(const std::vector<std::string>& paths,
                                                 const std::function<bool(const std::string&)>& wanted);
 
+/// The paths that `find_files` gives. Throws InputError when there are none; `kind` is a plural, such as "models".
+[[nodiscard]] std::vector<std::string> find_inputs(const std::vector<std::string>& paths,
+                                                   const std::function<bool(const std::string&)>& wanted,
+                                                   const std::string& kind);
+
+/// The same for every way to name a file, which need not exist.
+[[nodiscard]] std::string canonical_path(const std::string& path);
+
 }  // namespace drawcost

@@ -2,11 +2,17 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace drawcost {
 namespace {
 
 constexpr std::uint32_t max_side = 65'536;
 constexpr std::uint64_t max_slices = 65'536;
+
+constexpr std::array astc_blocks{"4x4",   "5x4",   "5x5",   "6x5",   "6x6",   "8x5",   "8x6",   "8x8",
+                                 "10x5",  "10x6",  "10x8",  "10x10", "12x10", "12x12", "3x3x3", "4x3x3",
+                                 "4x4x3", "4x4x4", "5x4x4", "5x5x4", "5x5x5", "6x5x5", "6x6x5", "6x6x6"};
 
 }  // namespace
 
@@ -17,10 +23,14 @@ std::optional<TextureFormat> find_format(std::span<const FormatCode> table, std:
 }
 
 TextureFormat astc_format(std::uint32_t position, bool hdr) {
-    constexpr std::array blocks{"4x4",   "5x4",   "5x5",   "6x5",   "6x6",   "8x5",   "8x6",   "8x8",
-                                "10x5",  "10x6",  "10x8",  "10x10", "12x10", "12x12", "3x3x3", "4x3x3",
-                                "4x4x3", "4x4x4", "5x4x4", "5x5x4", "5x5x5", "6x5x5", "6x6x5", "6x6x6"};
-    return texture_format(fmt::format("astc-{}{}", blocks.at(position), hdr ? "-hdr" : ""));
+    return texture_format(fmt::format("astc-{}{}", astc_blocks.at(position), hdr ? "-hdr" : ""));
+}
+
+TextureFormat astc_format(const ByteReader& file, std::array<std::uint32_t, 3> block) {
+    std::string name = fmt::format("{}x{}", block[0], block[1]);
+    if (block[2] != 1) name += fmt::format("x{}", block[2]);
+    if (std::ranges::count(astc_blocks, name) == 0) file.fail("is damaged: ASTC has no block of " + name);
+    return texture_format("astc-" + name);
 }
 
 std::optional<TextureFormat> plain_format(std::size_t channels, std::string_view depth) {

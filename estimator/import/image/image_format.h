@@ -29,6 +29,8 @@ struct FormatCode {
 [[nodiscard]] std::optional<TextureFormat> find_format(std::span<const FormatCode> table, std::uint32_t code);
 /// The ASTC blocks in the order that OpenGL, Vulkan and PVR share: 14 flat ones from 4x4, then 10 solid ones.
 [[nodiscard]] TextureFormat astc_format(std::uint32_t position, bool hdr = false);
+/// Throws InputError for a block that ASTC does not have.
+[[nodiscard]] TextureFormat astc_format(const ByteReader& file, std::array<std::uint32_t, 3> block);
 /// Such as "rgba16f", for one to four channels and a `depth` of "8", "16", "16f", "32" or "32f".
 [[nodiscard]] std::optional<TextureFormat> plain_format(std::size_t channels, std::string_view depth);
 [[noreturn]] void refuse_format(const ByteReader& file, std::string_view field, std::uint64_t code);

@@ -70,10 +70,12 @@ std::string import_in_worker(std::string_view request, const FileSource& files) 
     importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, true);
     if (!importer.ReadFile(path, 0)) {
         const std::string reason = importer.GetErrorString();
+        if (reason == std::bad_alloc().what()) throw std::bad_alloc();
         if (reason.starts_with("No suitable reader"))
             throw InputError({path},
                              "is not a model that drawcost reads (glTF, FBX, OBJ, Collada, PLY, STL and others)");
-        throw InputError({path}, "cannot be imported: " + reason.substr(0, std::min(reason.find('\n'), 200UL)));
+        throw InputError({path},
+                         "cannot be imported: " + reason.substr(0, std::min(reason.find('\n'), std::size_t{200})));
     }
     const InputError* missing = source->missing_materials();
     MessageWriter reply;

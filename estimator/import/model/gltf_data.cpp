@@ -64,9 +64,10 @@ void check_meshopt(const JsonValue& meshopt, std::uint64_t count, std::uint64_t 
 VertexFormat format_of_accessor(const JsonValue& accessor) {
     constexpr std::array<std::pair<std::string_view, std::uint8_t>, 7> types{
         {{"SCALAR", 1}, {"VEC2", 2}, {"VEC3", 3}, {"VEC4", 4}, {"MAT2", 4}, {"MAT3", 9}, {"MAT4", 16}}};
+    const Component component = component_of(accessor["componentType"]);
+    const bool normalized = accessor["normalized"].flag() && component != Component::float32;
     for (const auto& [name, count] : types)
-        if (name == accessor["type"].text())
-            return {component_of(accessor["componentType"]), count, accessor["normalized"].flag()};
+        if (name == accessor["type"].text()) return {component, count, normalized};
     accessor["type"].fail("should be SCALAR, VEC2 to VEC4 or MAT2 to MAT4");
 }
 

@@ -115,7 +115,8 @@ private:
         if (uri.empty()) key = "view:" + std::to_string(json["bufferView"].count());
         const auto [known, is_new] = images_.try_emplace(key, static_cast<std::uint32_t>(scene_->images.size()));
         if (is_new) {
-            const std::string name = name_of(json).empty() ? fmt::format("image {}", index) : name_of(json);
+            // Names need not be unique, so the number leads.
+            const std::string name = fmt::format("{}{}{}", index, name_of(json).empty() ? "" : ":", name_of(json));
             scene_->images.push_back(
                 {.name = embedded ? scene_->file + "#" + name : key, .embedded = embedded, .use = use});
             load(json, scene_->images.back());

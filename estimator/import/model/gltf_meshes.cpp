@@ -93,7 +93,6 @@ private:
         std::vector<std::string_view> names;
         std::vector<DracoAttribute> attributes;
         DracoMesh mesh;
-        std::optional<InputError> error;
     };
 
     /// Primitives that share a compressed view share its decoded data.
@@ -132,19 +131,14 @@ private:
         constexpr std::size_t at_once = 16;
         for (std::size_t first = 0; first < jobs.size(); first += at_once) {
             const std::span<DracoJob> batch = std::span(jobs).subspan(first, std::min(at_once, jobs.size() - first));
-            parallel_for(batch.size(), [&](std::size_t index) {
-                try {
-                    batch[index].mesh = decode_draco(scene_->file, batch[index].packed, batch[index].attributes);
-                } catch (const InputError& error) {
-                    batch[index].error = error;
-                }
+            parallel_for_inputs(batch.size(), [&](std::size_t index) {
+                batch[index].mesh = decode_draco(scene_->file, batch[index].packed, batch[index].attributes);
             });
             for (const DracoJob& job : batch) keep(job);
         }
     }
 
     void keep(const DracoJob& job) {
-        if (job.error) throw InputError(*job.error);
         data_->spend(job.mesh.memory->size(), job.primitive);
         scene_->storage.push_back(job.mesh.memory);
         const auto bytes_of = [](std::string_view text) { return reinterpret_cast<const std::byte*>(text.data()); };

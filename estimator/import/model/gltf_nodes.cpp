@@ -182,7 +182,8 @@ private:
             if (siblings.size() > 1) names.push_back(lod_name(siblings[index]));
         }
         for (const NamedLods& lods : find_named_lods(names)) {
-            assume("lod-by-name", "parts named LOD1, LOD2 and so on replace LOD0, and do not count as drawn");
+            note_once(scene_->assumptions,
+                      {"lod-by-name", "parts named LOD1, LOD2 and so on replace LOD0, and do not count as drawn"});
             const std::string name = lods.name.empty() ? names[lods.levels[0][0]] : lods.name;
             const std::optional<std::uint32_t> chain = start_chain(from, name, lods.levels.size());
             for (std::size_t level = 0; level < lods.levels.size(); ++level)

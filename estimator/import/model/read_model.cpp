@@ -47,7 +47,6 @@ void read_extensions(const JsonValue& root, Scene& scene) {
 
 /// Empty for glTF 1.0, which is another format in all but name.
 std::optional<Scene> read_gltf(const FileData& file, const FileSource& files, const SceneOptions& options) {
-    if (file.text().starts_with("glTF\1")) return std::nullopt;
     Scene scene;
     GltfData data(file, files, scene);
     const JsonValue root = data.root();

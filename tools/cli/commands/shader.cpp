@@ -109,9 +109,7 @@ std::vector<PricedShaderFile> price(const std::vector<std::string>& paths, Shade
 }
 
 ExitCode run(const ShaderArguments& arguments, Session& session) {
-    std::vector<std::string> paths;
-    for (const FoundFile& found : find_files(arguments.paths, is_shader_path)) paths.push_back(found.path);
-    if (paths.empty()) throw InputError({arguments.paths.front()}, "holds no shaders");
+    const std::vector<std::string> paths = find_inputs(arguments.paths, is_shader_path, "shaders");
     std::vector<PricedShaderFile> files = price(paths, arguments, session);
 
     bool failed = report_unused_uniforms(session, arguments.job, files);

@@ -1,7 +1,5 @@
 // The single image that Arm's encoder writes.
 
-#include <fmt/core.h>
-
 #include "estimator/import/image/image_format.h"
 
 namespace drawcost {
@@ -10,9 +8,8 @@ namespace {
 TextureInfo read(const FileData& data) {
     ByteReader file(data);
     const std::array block{file.seek(4).u8(), file.u8(), file.u8()};
-    std::string name = fmt::format("astc-{}x{}", block[0], block[1]);
-    if (block[2] > 1) name += fmt::format("x{}", block[2]);
-    return packed_container(file, "astc", {texture_format(name, {data.path}), file.u24(), file.u24(), file.u24()});
+
+    return packed_container(file, "astc", {astc_format(file, block), file.u24(), file.u24(), file.u24()});
 }
 
 }  // namespace

@@ -20,9 +20,7 @@ constexpr auto legacy_formats = std::to_array<FormatCode>({
     four_letters("ETC ", "etc1"), four_letters("ETC1", "etc1"), four_letters("ETC2", "etc2-rgb"),
     four_letters("ET2A", "etc2-rgba"), four_letters("PTC2", "pvrtc-2bpp"), four_letters("PTC4", "pvrtc-4bpp"),
     four_letters("ATC ", "atc-rgb"), four_letters("ATCA", "atc-rgba"), four_letters("ATCE", "atc-rgba"),
-    four_letters("ATCI", "atc-rgba"), four_letters("AS44", "astc-4x4"), four_letters("AS55", "astc-5x5"),
-    four_letters("AS66", "astc-6x6"), four_letters("AS85", "astc-8x5"), four_letters("AS86", "astc-8x6"),
-    four_letters("AS:5", "astc-10x5"), four_letters("AS88", "astc-8x8"),
+    four_letters("ATCI", "atc-rgba"), 
     {36, 36, "rgba16"}, {110, 110, "rgba16"}, {111, 111, "r16f"}, {112, 112, "rg16f"}, {113, 113, "rgba16f"},
     {114, 114, "r32f"}, {115, 115, "rg32f"}, {116, 116, "rgba32f"}});
 
@@ -93,6 +91,8 @@ TextureInfo read(const FileData& data) {
         layout.format = texture_format(name);
     } else if (code == four_letters("DX10", "").first) {
         read_extended_header(file, layout);
+    } else if (data.text().substr(84, 2) == "AS") {  // The block's sides follow, counted on from '0'.
+        layout.format = astc_format(file, {(code >> 16 & 0xFF) - '0', (code >> 24) - '0', 1});
     } else if (const std::optional<TextureFormat> format = find_format(legacy_formats, code)) {
         layout.format = format->name == "bc1" && alpha ? texture_format("bc1a") : *format;
     } else {

@@ -23,6 +23,16 @@ constexpr auto sized_formats = std::to_array<FormatCode>({
     {0x81A5, 0x81A5, "d16"}, {0x81A6, 0x81A7, "d24s8"}, {0x88F0, 0x88F0, "d24s8"}, {0x8CAC, 0x8CAC, "d32f"},
     {0x8CAD, 0x8CAD, "d32fs8"}});
 
+/// For writers that leave out the type and the channels of an uncompressed format.
+constexpr auto uncompressed_formats = std::to_array<FormatCode>({
+    {0x803C, 0x803C, "a8"}, {0x8040, 0x8040, "r8"}, {0x8045, 0x8045, "la8"}, {0x8051, 0x8051, "rgb8"},
+    {0x8056, 0x8056, "rgba4"}, {0x8057, 0x8057, "rgb5a1"}, {0x8058, 0x8058, "rgba8"}, {0x8059, 0x8059, "rgb10a2"},
+    {0x805B, 0x805B, "rgba16"}, {0x8229, 0x8229, "r8"}, {0x822A, 0x822A, "r16"}, {0x822B, 0x822B, "rg8"},
+    {0x822C, 0x822C, "rg16"}, {0x822D, 0x822D, "r16f"}, {0x822E, 0x822E, "r32f"}, {0x822F, 0x822F, "rg16f"},
+    {0x8230, 0x8230, "rg32f"}, {0x8814, 0x8814, "rgba32f"}, {0x881A, 0x881A, "rgba16f"}, {0x8C3A, 0x8C3A, "rg11b10f"},
+    {0x8C3D, 0x8C3D, "rgb9e5"}, {0x8C41, 0x8C41, "rgb8"}, {0x8C43, 0x8C43, "rgba8"}, {0x8D62, 0x8D62, "rgb565"},
+    {0x93A1, 0x93A1, "rgba8"}});
+
 constexpr auto packed_types = std::to_array<FormatCode>({
     {0x8032, 0x8032, "rgb332"}, {0x8362, 0x8362, "rgb332"}, {0x8033, 0x8033, "rgba4"}, {0x8365, 0x8365, "rgba4"},
     {0x8034, 0x8034, "rgb5a1"}, {0x8366, 0x8366, "rgb5a1"}, {0x8363, 0x8364, "rgb565"}, {0x8035, 0x8035, "rgba8"},
@@ -62,6 +72,7 @@ std::optional<TextureFormat> format_of(std::uint32_t type, std::uint32_t format,
         if (step >= 16 && step < 26) return astc_format(step - 2);
     }
     if (auto sized = find_format(sized_formats, internal_format)) return sized;
+    if (type == 0) return find_format(uncompressed_formats, internal_format);
     if (auto packed = find_format(packed_types, type)) return packed;
     if (depth_of(type) == "8" && format == 0x1906) return texture_format("a8");
     if (depth_of(type) == "8" && format == 0x190A) return texture_format("la8");

@@ -36,7 +36,8 @@ std::optional<TextureFormat> vulkan_format(std::uint32_t code) {
 void read_descriptor(ByteReader descriptor, TextureInfo& info) {
     const std::uint32_t block_size = descriptor.skip(10).u16();
     const std::uint32_t color_model = descriptor.u8();
-    const std::uint32_t first_channel = descriptor.skip(18).u8() & 15;
+    const std::array block{descriptor.skip(3).u8() + 1, descriptor.u8() + 1, 1U};
+    const std::uint32_t first_channel = descriptor.skip(13).u8() & 15;
     std::string_view name;
     if (color_model == 163) {
         const bool two_slices = block_size > 40;
@@ -47,6 +48,9 @@ void read_descriptor(ByteReader descriptor, TextureInfo& info) {
         info.has_alpha = first_channel == 3;
     } else if (color_model == 167 || color_model == 168) {
         name = color_model == 167 ? "basis-uastc-hdr" : "astc-6x6-hdr";
+    } else if (color_model == 169) {  // XUASTC, which unpacks to ASTC.
+        name = astc_format(descriptor, block).name;
+        info.has_alpha = first_channel == 3;
     } else {
         refuse_format(descriptor, "colour model", color_model);
     }

@@ -1,0 +1,152 @@
+#include "estimator/mesh/mesh_fixes.h"
+
+#include <meshoptimizer.h>
+
+#include <cstring>
+#include <map>
+#include <numeric>
+
+#include "estimator/asset/equal_vertices.h"
+#include "estimator/platform/parallel.h"
+
+namespace drawcost {
+namespace {
+
+/// Gives streams new buffers. Those that were the same data in the same layout still share one.
+class Repacker {
+public:
+    explicit Repacker(const Scene& scene) {
+        for (const Mesh& mesh : scene.meshes)
+            for (const Primitive& primitive : mesh.primitives)
+                for (const Stream& stream : primitive.streams) next_buffer_ = std::max(next_buffer_, stream.buffer + 1);
+    }
+
+    /// From each attribute's `stream` and `shipped`. Streams that are left empty go.
+    void repack(Primitive& primitive) {
+        std::map<std::uint32_t, std::vector<Attribute*>> groups;
+        for (Attribute& attribute : primitive.attributes) groups[attribute.stream].push_back(&attribute);
+        primitive.streams.clear();
+        for (const auto& [old_stream, attributes] : groups) {
+            std::uint32_t stride = 0;
+            for (Attribute* attribute : attributes) {
+                attribute->stream = static_cast<std::uint32_t>(primitive.streams.size());
+                stride += attribute->shipped.padded_size();
+            }
+            const auto [known, is_new] = buffers_.try_emplace({attributes.front()->view.data, stride}, next_buffer_);
+            if (is_new) ++next_buffer_;
+            primitive.streams.push_back({stride, known->second});
+        }
+    }
+
+private:
+    std::uint32_t next_buffer_ = 0;
+    std::map<std::pair<const std::byte*, std::uint32_t>, std::uint32_t> buffers_;
+};
+
+VertexFormat quantized(const Attribute& attribute) {
+    const std::uint8_t count = attribute.shipped.count;
+    VertexFormat smaller = attribute.shipped;
+    if (attribute.semantic == Semantic::position || attribute.semantic == Semantic::texcoord)
+        smaller = {Component::uint16, count, true};
+    if (attribute.semantic == Semantic::normal || attribute.semantic == Semantic::tangent)
+        smaller = {Component::int8, count, true};
+    if (attribute.semantic == Semantic::color || attribute.semantic == Semantic::weights)
+        smaller = {Component::uint8, count, true};
+    return smaller.padded_size() < attribute.shipped.padded_size() ? smaller : attribute.shipped;
+}
+
+void quantize(Primitive& primitive, Repacker& repacker) {
+    for (Attribute& attribute : primitive.attributes) attribute.shipped = quantized(attribute);
+    for (MorphTarget& target : primitive.targets)
+        for (Attribute& attribute : target.attributes) attribute.shipped = quantized(attribute);
+    if (primitive.indices.shipped_width == 4 && primitive.vertex_count <= 0xFFFF) primitive.indices.shipped_width = 2;
+    repacker.repack(primitive);
+}
+
+void split_positions(Primitive& primitive, Repacker& repacker) {
+    const auto placing = static_cast<std::uint32_t>(primitive.streams.size());
+    const auto rides_along = [&](const Attribute& other) {
+        return !other.places_vertex() && std::ranges::any_of(primitive.attributes, [&](const Attribute& attribute) {
+            return attribute.places_vertex() && attribute.stream == other.stream;
+        });
+    };
+    if (std::ranges::none_of(primitive.attributes, rides_along)) return;
+    for (Attribute& attribute : primitive.attributes)
+        if (attribute.places_vertex()) attribute.stream = placing;
+    repacker.repack(primitive);
+}
+
+/// The memory that a reordered primitive points into.
+struct Reordered {
+    std::vector<std::uint32_t> indices;
+    std::vector<std::vector<std::byte>> attributes;
+};
+
+std::vector<std::uint32_t> welded_triangles(const Primitive& primitive) {
+    const std::uint32_t first = primitive.first_vertex();
+    std::vector<AttributeView> views = primitive.all_views();
+    for (AttributeView& view : views)
+        view = {view.element(first), primitive.end_vertex() - first, view.stride, view.format};
+    std::vector<std::uint32_t> welded(views.front().count);
+    std::iota(welded.begin(), welded.end(), 0);
+    find_equal_vertices(views, [&welded](std::uint32_t vertex, std::uint32_t equal) { welded[vertex] = equal; });
+
+    std::vector<std::uint32_t> indices;
+    indices.reserve(std::size_t{primitive.triangle_count()} * 3);
+    for_each_triangle_batch(primitive, [&](std::span<const Triangle> triangles) {
+        for (const Triangle& triangle : triangles)
+            for (const std::uint32_t index : triangle) indices.push_back(welded[index - first]);
+    });
+    return indices;
+}
+
+void reorder(Primitive& primitive, Reordered& memory) {
+    const std::uint32_t first = primitive.first_vertex();
+    std::vector<std::uint32_t>& indices = memory.indices = welded_triangles(primitive);
+    std::vector<std::uint32_t> places(primitive.end_vertex() - first);
+    meshopt_optimizeVertexCache(indices.data(), indices.data(), indices.size(), places.size());
+    const auto count = static_cast<std::uint32_t>(
+        meshopt_optimizeVertexFetchRemap(places.data(), indices.data(), indices.size(), places.size()));
+    meshopt_remapIndexBuffer(indices.data(), indices.data(), indices.size(), places.data());
+
+    const auto move = [&](Attribute& attribute) {
+        const std::uint32_t size = attribute.view.format.size();
+        std::vector<std::byte>& bytes = memory.attributes.emplace_back(std::size_t{count} * size);
+        for (std::size_t vertex = 0; vertex < places.size(); ++vertex)
+            if (places[vertex] < count)
+                std::memcpy(&bytes[std::size_t{places[vertex]} * size], attribute.view.element(first + vertex), size);
+        attribute.view = {bytes.data(), count, size, attribute.view.format};
+    };
+    std::ranges::for_each(primitive.attributes, move);
+    for (MorphTarget& target : primitive.targets) std::ranges::for_each(target.attributes, move);
+
+    std::uint8_t width = primitive.indices.shipped_width;
+    if (width == 0) width = count > 0xFFFF ? 4 : 2;
+    primitive.topology = Topology::triangles;
+    primitive.vertex_count = count;
+    primitive.indices = {reinterpret_cast<const std::byte*>(indices.data()), static_cast<std::uint32_t>(indices.size()),
+                         4, width};
+}
+
+}  // namespace
+
+void apply_fix(MeshFix fix, Scene& scene) {
+    Repacker repacker(scene);
+    std::vector<Primitive*> primitives;
+    for (Mesh& mesh : scene.meshes)
+        for (Primitive& primitive : mesh.primitives)
+            if (fix != MeshFix::reorder || primitive.triangle_count() > 0) primitives.push_back(&primitive);
+
+    if (fix == MeshFix::reorder) {
+        const auto memory = std::make_shared<std::vector<Reordered>>(primitives.size());
+        scene.storage.push_back(memory);
+        parallel_for(primitives.size(), [&](std::size_t index) { reorder(*primitives[index], (*memory)[index]); });
+    }
+    for (Primitive* primitive : primitives) {
+        if (fix == MeshFix::reorder) repacker.repack(*primitive);
+        if (fix == MeshFix::quantize) quantize(*primitive, repacker);
+        if (fix == MeshFix::split_positions) split_positions(*primitive, repacker);
+    }
+}
+
+}  // namespace drawcost

@@ -1,0 +1,77 @@
+#include <memory>
+
+#include "estimator/mesh_files.h"
+#include "estimator/platform/find_files.h"
+#include "models/base/names.h"
+#include "tools/cli/command.h"
+#include "tools/cli/workspace.h"
+#include "tools/report/asset_report.h"
+
+namespace drawcost {
+namespace {
+
+struct MeshArguments {
+    std::vector<std::string> paths;
+    std::vector<std::string> devices;
+    std::vector<std::string> tiers;
+    MeshJob job;
+    bool details = false;
+};
+
+ExitCode run(MeshArguments arguments, Session& session) {
+    const std::vector<std::string> paths = find_inputs(arguments.paths, is_model_file, "models");
+    const Workspace workspace(session, arguments.paths.front());
+    MeshJob& job = arguments.job;
+    job.devices = workspace.devices(arguments.devices);
+    if (arguments.devices.empty() && !arguments.tiers.empty()) job.devices.clear();
+    for (const Tier& tier : workspace.tiers(arguments.tiers)) {
+        job.textures.tiers.push_back({tier.name, tier.textures});
+        for (const Device* device : tier.devices)
+            if (arguments.devices.empty() && std::ranges::count(job.devices, device) == 0)
+                job.devices.push_back(device);
+    }
+
+    const PricedMeshes priced = price_mesh_files(paths, job, FileSource());
+    ExitCode code = ExitCode::ok;
+    for (const PricedMesh& mesh : priced.meshes) {
+        for (const InputError& error : mesh.errors()) {
+            session.report(error);
+            code = ExitCode::bad_input;
+        }
+    }
+    if (session.format == "json")
+        write_meshes_json(session.out.stream(), priced);
+    else
+        print_meshes(session.out, priced, arguments.details);
+    return code;
+}
+
+Action declare(Options& options) {
+    const auto arguments = std::make_shared<MeshArguments>();
+    SceneOptions& scene = arguments->job.scene;
+    options.arguments("FILE", arguments->paths, 1, -1, "Models, or folders of them");
+    options.list("--device", "DEVICE", arguments->devices, "Price for this device; by default, for those of the tiers");
+    options.list("--tier", "TIER", arguments->tiers, "Only this tier's devices and texture settings");
+    options.text("--scene", "NAME", scene.scene, "Draw this scene of a glTF file, by name or number");
+    options.each(
+        "--packing", "full|compact",
+        [&scene](const std::string& name) {
+            scene.packing = parse_name<VertexPacking>("packing", name, vertex_packing_names);
+        },
+        "How the engine ships the vertices of FBX, OBJ and other source formats");
+    options.flag("--advise", arguments->job.advise, "What reordering, quantising and splitting positions would save");
+    options.flag("--details", arguments->details, "Show every model in full, with all its primitives");
+    return [arguments](Session& session) { return run(*arguments, session); };
+}
+
+}  // namespace
+
+extern const Command mesh_command{.name = "mesh",
+                                  .summary = "Triangles, vertices, bytes and vertex cycles of models",
+                                  .examples =
+                                      "  drawcost mesh hero.glb --device pixel-6\n"
+                                      "  drawcost mesh props/\n"
+                                      "  drawcost mesh rock.fbx --advise",
+                                  .declare = declare};
+
+}  // namespace drawcost

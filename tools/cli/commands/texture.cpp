@@ -1,0 +1,64 @@
+#include <memory>
+
+#include "estimator/platform/find_files.h"
+#include "estimator/texture_files.h"
+#include "tools/cli/command.h"
+#include "tools/cli/workspace.h"
+#include "tools/report/asset_report.h"
+
+namespace drawcost {
+namespace {
+
+struct TextureArguments {
+    std::vector<std::string> paths;
+    std::vector<std::string> gpus;
+    std::vector<std::string> tiers;
+    TextureJob job;
+};
+
+ExitCode run(TextureArguments arguments, Session& session) {
+    const std::vector<std::string> paths = find_inputs(arguments.paths, is_texture_file, "textures");
+    const Workspace workspace(session, arguments.paths.front());
+    TextureJob& job = arguments.job;
+    for (const Tier& tier : workspace.tiers(arguments.tiers)) {
+        std::vector<const Gpu*> gpus;
+        for (const Device* device : tier.devices)
+            if (std::ranges::count(gpus, device->gpu) == 0) gpus.push_back(device->gpu);
+        job.tiers.push_back({tier.name, tier.textures, arguments.gpus.empty() ? gpus : workspace.gpus(arguments.gpus)});
+    }
+
+    const std::vector<PricedTexture> textures = price_texture_files(paths, job, FileSource());
+    ExitCode code = ExitCode::ok;
+    for (const PricedTexture& texture : textures) {
+        if (!texture.error) continue;
+        session.report(*texture.error);
+        code = ExitCode::bad_input;
+    }
+    if (session.format == "json")
+        write_textures_json(session.out.stream(), textures, total_of(textures, job));
+    else
+        print_textures(session.out, textures, total_of(textures, job));
+    return code;
+}
+
+Action declare(Options& options) {
+    const auto arguments = std::make_shared<TextureArguments>();
+    options.arguments("FILE", arguments->paths, 1, -1, "Textures, folders of them, or models that use them");
+    options.list("--tier", "TIER", arguments->tiers, "Only as this tier ships them");
+    options.list("--gpu", "GPU", arguments->gpus, "Give sampling costs on this GPU; by default, on those of each tier");
+    options.flag("--pixels", arguments->job.read_pixels,
+                 "Decode images, to find unused alpha, flat colour and empty space");
+    return [arguments](Session& session) { return run(*arguments, session); };
+}
+
+}  // namespace
+
+extern const Command texture_command{.name = "texture",
+                                     .summary = "GPU memory and sampling cost of textures, as each tier ships them",
+                                     .examples =
+                                         "  drawcost texture wall.png sky.ktx2\n"
+                                         "  drawcost texture Assets/ --tier low --pixels\n"
+                                         "  drawcost texture hero.glb",
+                                     .declare = declare};
+
+}  // namespace drawcost

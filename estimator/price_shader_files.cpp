@@ -27,7 +27,7 @@ Partners partners_in(const ShaderFile& file) {
 void price_stages(PricedShaderFile& priced, bool vertex, const PricedShaderFile& next, std::span<const Gpu* const> gpus,
                   const ShaderJob& job) {
     const ShaderFile& file = priced.file;
-    Partners partners = vertex && !next.error ? partners_in(next.file) : Partners();
+    Partners partners = vertex && !next.error && !next.file.is_partial ? partners_in(next.file) : Partners();
     using Program = std::pair<std::size_t, std::optional<std::size_t>>;
     std::map<Program, std::vector<std::size_t>> sharing;
     for (std::size_t i = 0; i < file.modules.size(); ++i) {

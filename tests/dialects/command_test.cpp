@@ -111,12 +111,13 @@ TEST_CASE("the engine cases give their expected results") {
     for (const Json& line : rings.at("costs").at(0).at("lines"))
         CHECK((line.at("cycles").at("texture") > 0) == (line.at("line") == 3));
 
-    // Three FMAs move the point. The first matrix takes 12 as w is 1, and the second 16.
+    // Three FMAs move the point. Each matrix takes 16, less 4 if the compiler uses that w is 1.
     const Json wobble = entry_of("threejs-prelude/wobble.vert");
     CHECK(wobble.at("traits").at("inputs").size() == 3);
     CHECK(components(wobble) == 8);
     CHECK(components(wobble, "outputs") == 2);
-    CHECK(instructions(wobble, "fma") == 3 + 12 + 16);
+    CHECK(instructions(wobble, "fma") >= 3 + 12 + 16);
+    CHECK(instructions(wobble, "fma") <= 3 + 16 + 16);
     CHECK(wobble.at("costs").at(0).at("hoisted_instructions") > 0);
 
     const std::string leaf = source_path("tests/cases/unity-dump/Compiled-Leaf.shader");
@@ -131,6 +132,14 @@ TEST_CASE("the engine cases give their expected results") {
     }
     CHECK_THAT(shader(leaf, {"--gpu", "mali-g78"}).out,
                Catch::Contains("Cull Off") && Catch::Contains("2 variants") && Catch::Contains("discards"));
+}
+
+TEST_CASE("a Godot shader pays for a normal that only the engine's lighting reads") {
+    const TempFolder folder;
+    const std::string path = folder.write("a.gdshader",
+                                          "shader_type spatial; void vertex() { NORMAL *= UV.x; }"
+                                          "void fragment() { ALBEDO = vec3(0.5); }");
+    CHECK(components(json_of(path).at("shaders").at(0), "outputs") == 3);
 }
 
 TEST_CASE("the HLSL cases are 16-bit throughout") {

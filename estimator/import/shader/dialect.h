@@ -76,6 +76,7 @@ struct Dialect {
     bool (*recognises)(const ShaderSource&) = nullptr;
     /// None for a file that is only there to be included. Throws InputError.
     std::vector<Program> (*programs)(const ShaderSource&) = nullptr;
+    bool is_partial = false;  ///< As in ShaderFile.
 };
 
 }  // namespace drawcost::inline shader_import

@@ -141,12 +141,12 @@ std::vector<ShaderModule> compile_all(const ShaderSource& source, const std::vec
 }
 
 ShaderFile import_text(const FileData& file, const ShaderImportOptions& options, const FileSource& files) {
-    if (const std::string_view kind = unpriced_kind_by_extension(file.path); !kind.empty() && !options.stage)
-        throw unpriced_stage_error(file.path, kind);
     Sources sources(files, file.path, options.include_folders);
     ShaderSource source{.text = &sources.add(file), .options = &options, .sources = &sources};
     if (source.text->text.find_first_not_of(" \t\r\n") == std::string_view::npos)
         throw InputError({file.path}, "is empty");
+    if (const std::string_view kind = unpriced_kind_by_extension(file.path); !kind.empty() && !options.stage)
+        throw unpriced_stage_error(file.path, kind);
     source.survey.add(*source.text, sources);
     if (!options.prelude.empty()) {
         source.prelude = &sources.open(options.prelude);
@@ -163,7 +163,8 @@ ShaderFile import_text(const FileData& file, const ShaderImportOptions& options,
 
     const Dialect& dialect = choose_dialect(source);
     std::vector<Program> programs = dialect.programs(source);
-    ShaderFile result{.dialect = std::string(dialect.name), .include_only = programs.empty()};
+    ShaderFile result{
+        .dialect = std::string(dialect.name), .include_only = programs.empty(), .is_partial = dialect.is_partial};
     if (result.include_only) {
         check_include_only(source);
     } else {

@@ -39,6 +39,8 @@ struct ShaderFile {
     std::vector<std::size_t> first_identical;
     /// The file has no entry point, and so no modules: it is there for others to include.
     bool include_only = false;
+    /// An engine adds code of its own to the stages, so a vertex output that the fragment stage ignores may be used.
+    bool is_partial = false;
     /// Every other file that the result depends on, sorted.
     std::vector<std::string> included;
 };

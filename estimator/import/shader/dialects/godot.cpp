@@ -63,7 +63,10 @@ std::vector<Program> programs(const ShaderSource& source) {
 
 }  // namespace
 
-extern const Dialect godot_dialect{
-    .name = "godot", .precedence = Precedence::container, .recognises = recognises, .programs = programs};
+extern const Dialect godot_dialect{.name = "godot",
+                                   .precedence = Precedence::container,
+                                   .recognises = recognises,
+                                   .programs = programs,
+                                   .is_partial = true};
 
 }  // namespace drawcost

@@ -130,13 +130,14 @@ private:
         const std::size_t close = closing_bracket(tokens, open);
         const std::string_view instance = token_at(tokens, close + 1).is_word() ? tokens[close + 1].text : "";
         if (!instance.empty()) instances_.push_back(instance);
+        const WordSet assigned = written_names(rest);
         const bool readable = !declaration.has("__pixel_local_outEXT");
         const bool writable = !declaration.has("__pixel_local_inEXT");
 
         for (const Declaration& member : declarations_of(tokens.subspan(open + 1, close - open - 1))) {
             for (Variable variable : variables_of(member)) {
                 if (!mentions(rest, variable.name)) continue;
-                const bool written = writable && (!readable || may_write(rest, variable.name));
+                const bool written = writable && (!readable || assigned.has(variable.name));
                 if (!instance.empty()) variable.name = member_name(instance, variable.name);
                 const std::string storage = written ? fmt::format("layout(location = {}) out", next_location_++) : "";
                 append(code_->tokens,

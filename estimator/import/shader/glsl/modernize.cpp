@@ -73,6 +73,7 @@ void declare_color_outputs(Code& code, GlslVersion target) {
 }  // namespace
 
 void avoid_later_names(Code& code, GlslVersion target) {
+    const bool has_old_lookup = mentions(code.tokens, "texture2D") || mentions(code.tokens, "textureCube");
     std::set<std::string_view> taken;
     for (std::size_t i = 1; i < code.tokens.size(); ++i) {
         const Token& name = code.tokens[i];
@@ -87,8 +88,7 @@ void avoid_later_names(Code& code, GlslVersion target) {
              "asm",        "superp",    "sampler"});
         // A variable called `texture` hides the function that `texture2D` becomes.
         const bool is_function = token_at(code.tokens, i + 1) == "(";
-        const bool hides_lookup = name == "texture" && (is_function || mentions(code.tokens, "texture2D") ||
-                                                        mentions(code.tokens, "textureCube"));
+        const bool hides_lookup = name == "texture" && (is_function || has_old_lookup);
         // Desktop GLSL lets a shader define a built-in function again; GLSL ES does not.
         const bool redefines =
             is_function && target.is_es() &&

@@ -25,7 +25,9 @@ void note_uniform(const Declaration& declaration, GlslStyle& style) {
     if (declaration.has("{") || names.empty()) return;
     const Token& type = declaration.tokens[names.front() - 1];
     const auto is_kind = [&](std::string_view kind) { return type.text.find(kind) <= 1; };  // After an i or a u.
-    if (is_kind("texture") || is_kind("subpassInput") || type.is_any({"sampler", "samplerShadow"}))
+    const bool is_texture = is_kind("texture1D") || is_kind("texture2D") || is_kind("texture3D") ||
+                            is_kind("textureCube") || is_kind("textureBuffer");
+    if (is_texture || is_kind("subpassInput") || type.is_any({"sampler", "samplerShadow"}))
         style.needs_vulkan = true;
     else if (!(is_kind("sampler") || is_kind("image")) || !mentions(declaration.tokens, "binding"))
         style.needs_opengl = true;

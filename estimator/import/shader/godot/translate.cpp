@@ -14,7 +14,7 @@ namespace drawcost::inline shader_import {
 namespace {
 
 /// Drops what only the editor reads: modes, groups, and a uniform's hints and default.
-void strip_annotations(Code& code, Stage stage) {
+void strip_annotations(Code& code, Stage stage, const WordSet& written) {
     const Tokens original = std::exchange(code.tokens, {});
     for (const Declaration& declaration : declarations_of(original)) {
         TokenSpan tokens = declaration.tokens;
@@ -29,8 +29,7 @@ void strip_annotations(Code& code, Stage stage) {
         } else if (first == "varying") {
             // One that fragment() writes goes to light(), in the same stage.
             const std::vector<std::size_t> names = declaration.names();
-            const bool is_local =
-                stage != Stage::vertex && !names.empty() && may_write(original, tokens[names[0]].text);
+            const bool is_local = stage != Stage::vertex && !names.empty() && written.has(tokens[names[0]].text);
             const bool has_interpolation = token_at(tokens, 1).is_any({"flat", "smooth"});
             if (!is_local) append(code.tokens, code.write(stage == Stage::vertex ? "out" : "in", first));
             append(code.tokens, tokens.subspan(is_local && has_interpolation ? 2 : 1));
@@ -43,7 +42,7 @@ void strip_annotations(Code& code, Stage stage) {
 /// Declares the built-ins that a stage uses, each according to whether the user writes it.
 class Interface {
 public:
-    Interface(TokenSpan user_code, const WordSet& used, Stage stage) : code_(user_code), used_(&used), stage_(stage) {}
+    Interface(const WordSet& written, Stage stage) : written_(&written), stage_(stage) {}
 
     std::string declarations;
     std::string loads;
@@ -66,7 +65,7 @@ public:
 
 private:
     void add(std::string_view role, std::string_view type, std::string_view name, std::string initial) {
-        const bool written = used_->has(name) && may_write(code_, name);
+        const bool written = written_->has(name);
         const std::string outer = fmt::format("{}{}", renamed_prefix, name);
         if (stage_ == Stage::compute && role != "uniform") {
             const std::string slot = fmt::format("{}.items[gl_GlobalInvocationID.x]", outer);
@@ -88,8 +87,7 @@ private:
         }
     }
 
-    TokenSpan code_;
-    const WordSet* used_;
+    const WordSet* written_;
     Stage stage_;
 };
 
@@ -105,15 +103,14 @@ void translate_godot(Code& code, const GodotStage& stage) {
     }
     // The other stages' functions use built-ins that this one lacks.
     keep_reachable_functions(code, functions);
-    strip_annotations(code, stage.stage);
+    const WordSet written = written_names(code.tokens);
+    strip_annotations(code, stage.stage, written);
     avoid_later_names(code, glsl_460);
 
-    const WordSet used(code.tokens);
-    Interface interface(code.tokens, used, stage.stage);
+    Interface interface(written, stage.stage);
     interface.add_all(godot_common_built_ins);
     for (const std::string_view table : stage.built_ins) interface.add_all(table);
-    for (const auto& [result, then, otherwise] : stage.endings)
-        body += !result.empty() && may_write(code.tokens, result) ? then : otherwise;
+    for (const auto& [result, then, otherwise] : stage.endings) body += written.has(result) ? then : otherwise;
 
     append(code.tokens, code.write(fmt::format("void main() {{ {} {} {} }}", interface.loads, body, interface.stores)));
     supply_declarations(code, interface.declarations);

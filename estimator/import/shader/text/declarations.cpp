@@ -7,8 +7,6 @@
 #include <unordered_set>
 #include <utility>
 
-#include "estimator/import/shader/text/survey.h"
-
 namespace drawcost::inline shader_import {
 namespace {
 
@@ -94,30 +92,32 @@ void check_brackets(TokenSpan tokens) {
     if (!open.empty()) throw error_at(*open.back(), fmt::format("this '{}' is never closed", open.back()->text));
 }
 
-bool may_write(TokenSpan tokens, std::string_view name) {
+WordSet written_names(TokenSpan tokens) {
     std::unordered_set<std::string_view> writers{"modf", "frexp"};
     for (const Declaration& declaration : declarations_of(tokens)) {
         const TokenSpan signature = declaration.tokens.first(declaration.body);
         if (mentions(signature, "out") || mentions(signature, "inout")) writers.insert(declaration.function_name());
     }
+    WordSet written;
     std::vector<std::string_view> callees;
     for (std::size_t i = 0; i < tokens.size(); ++i) {
         const Token& before = token_at(tokens, i - 1);
         if (tokens[i] == "(") callees.push_back(before.text);
         if (tokens[i] == ")" && !callees.empty()) callees.pop_back();
-        if (tokens[i] != name) continue;
+        // Of `a.b.c`, only the first two can name a variable or a member of a block.
+        if (!tokens[i].is_word() || (before == "." && token_at(tokens, i - 3) == ".")) continue;
         std::size_t next = i + 1;
         while (token_at(tokens, next).is_any({".", "["}))
             next = tokens[next] == "." ? next + 2 : closing_bracket(tokens, next) + 1;
         const Token& after = token_at(tokens, next);
         if (before.is_any({"++", "--"}) ||
             after.is_any({"=", "+=", "-=", "*=", "/=", "%=", "|=", "&=", "^=", "<<=", ">>=", "++", "--"}))
-            return true;
+            written.add(tokens[i].text);
         if (before.is_any({"(", ","}) && after.is_any({",", ")"}) && !callees.empty() &&
             writers.contains(callees.back()))
-            return true;
+            written.add(tokens[i].text);
     }
-    return false;
+    return written;
 }
 
 void keep_reachable_functions(Code& code, const std::vector<std::string_view>& roots) {

@@ -3,7 +3,7 @@
 #include <string_view>
 #include <vector>
 
-#include "estimator/import/shader/text/token.h"
+#include "estimator/import/shader/text/survey.h"
 
 namespace drawcost::inline shader_import {
 
@@ -30,8 +30,8 @@ struct Declaration {
 /// Throws InputError at a bracket that has no partner, as in a file that is cut off, or that nests too deep.
 void check_brackets(TokenSpan tokens);
 
-/// Whether `name` is assigned to, or may be by a function that it is passed to.
-[[nodiscard]] bool may_write(TokenSpan tokens, std::string_view name);
+/// The names that are assigned to, or may be by a function that they are passed to.
+[[nodiscard]] WordSet written_names(TokenSpan tokens);
 
 /// Removes the functions that are not `roots` and that nothing else leads to.
 void keep_reachable_functions(Code& code, const std::vector<std::string_view>& roots);

@@ -37,23 +37,32 @@ public:
         counts.taps += static_cast<std::uint64_t>(mip.two_levels ? 2 * mip.probes : mip.probes);
         counts.levels |= (mip.two_levels ? 3U : 1U) << mip.level;
         tile_ = 1U << (quad.x / 16U % 4 + quad.y / 16U % 4 * 4);
-        add_level(sample, mip, mip.level);
-        if (mip.two_levels) add_level(sample, mip, mip.level + 1);
+        const Place centre = place_of(sample.uv);
+        add_level(sample, centre, mip, mip.level);
+        if (mip.two_levels) add_level(sample, centre, mip, mip.level + 1);
     }
 
     TextureCounts counts;
 
 private:
-    void add_level(const UvSample& sample, const MipChoice& mip, std::uint32_t index) {
+    /// Within the texture, as `wrapped` gives it.
+    using Place = std::pair<std::uint64_t, std::uint64_t>;
+
+    [[nodiscard]] Place place_of(glm::vec2 uv) const {
+        return {wrapped(uv.x, texture_.sampler.wrap_u), wrapped(uv.y, texture_.sampler.wrap_v)};
+    }
+
+    [[gnu::always_inline]] void add_level(const UvSample& sample, Place centre, const MipChoice& mip,
+                                          std::uint32_t index) {
         // Quads that lie no further apart than a line cannot step over one, so their centres find every line.
         const float reach = group_.line_side * static_cast<float>(1U << index) / 2;
         if (std::max(mip.steps.x, mip.steps.y) <= reach * reach)
-            touch(index, sample.uv);
+            touch(index, centre);
         else
             add_spread(sample, mip, index, reach);
     }
 
-    [[gnu::noinline]] void add_spread(const UvSample& sample, const MipChoice& mip, std::uint32_t index, float reach) {
+    [[gnu::noinline]] void add_spread(UvSample sample, MipChoice mip, std::uint32_t index, float reach) {
         const auto points = [&](float step) {
             return std::min(static_cast<int>(std::sqrt(step) / reach) + 1, 2 * mip.probes);
         };
@@ -68,18 +77,17 @@ private:
         for (int row = 0; row < down; ++row) {
             for (int column = 0; column < across; ++column) {
                 const glm::vec2 uv = sample.uv + sample.dx * offset(column, across) + sample.dy * offset(row, down);
-                touch(index, uv - half_texel);
-                if (straddles) touch(index, uv + half_texel);
+                touch(index, place_of(uv - half_texel));
+                if (straddles) touch(index, place_of(uv + half_texel));
             }
         }
     }
 
-    void touch(std::uint32_t index, glm::vec2 uv) {
+    [[gnu::always_inline]] void touch(std::uint32_t index, Place place) {
         const Level& level = group_.levels[index];
         constexpr unsigned shift = uv_fraction_bits + 16;
-        const std::uint64_t line = level.first_line +
-                                   (wrapped(uv.x, texture_.sampler.wrap_u) * level.columns16 >> shift) +
-                                   (wrapped(uv.y, texture_.sampler.wrap_v) * level.rows16 >> shift) * level.columns;
+        const std::uint64_t line = level.first_line + (place.first * level.columns16 >> shift) +
+                                   (place.second * level.rows16 >> shift) * level.columns;
         RecentLines::Entry& entry = recent_.find(group_.key + line);
         if (entry.tiles == 0) touch_in_pass(line);
         counts.tile_lines += (entry.tiles & tile_) == 0 ? 1 : 0;
@@ -170,26 +178,6 @@ void Footprints::share_out(std::span<const Item> items, std::span<DrawCounts> dr
             by_region -= counts->region_lines;
         }
     }
-}
-
-unsigned lanes_passing(const AlphaTest& test, const Plane* planes, float x, float y) {
-    const UvMapping mapping(planes, test.texture);
-    const AlphaMap::Level* level = nullptr;
-    if (test.map) level = &test.map->levels[choose_mip(mapping.at(x + 0.5F, y + 0.5F), test.texture).level];
-    unsigned lanes = 0;
-    for (unsigned lane = 0; lane < 4; ++lane) {
-        const glm::vec2 uv = mapping.at(x + static_cast<float>(lane & 1U), y + static_cast<float>(lane >> 1U)).uv;
-        const std::uint64_t u = wrapped(uv.x, test.texture.sampler.wrap_u);
-        const std::uint64_t v = wrapped(uv.y, test.texture.sampler.wrap_v);
-        bool passes = ((u ^ v) >> (uv_fraction_bits - 3) & 1U) == 0;
-        if (level) {
-            const std::size_t texel =
-                (v * level->height >> uv_fraction_bits) * level->width + (u * level->width >> uv_fraction_bits);
-            passes = static_cast<float>(level->alpha[texel]) >= test.least;
-        }
-        lanes |= passes ? 1U << lane : 0;
-    }
-    return lanes;
 }
 
 }  // namespace drawcost::raster

@@ -76,7 +76,4 @@ private:
     std::vector<std::atomic<std::uint64_t>> touched_;  ///< A bit for each line of each texture.
 };
 
-/// The lanes of a quad that pass the test. `x` and `y` are those of its first pixel, relative to the planes' origin.
-[[nodiscard]] unsigned lanes_passing(const AlphaTest& test, const Plane* planes, float x, float y);
-
 }  // namespace drawcost::raster

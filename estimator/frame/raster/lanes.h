@@ -27,6 +27,9 @@ using Ints = std::int32_t __attribute__((vector_size(16)));
 /// The bits set in a value of lane_bits, from a table of sixteen nibbles.
 [[nodiscard]] constexpr unsigned lane_count(unsigned bits) { return (0x4332322132212110ULL >> (4 * bits)) & 15U; }
 
+/// The reverse of lane_bits.
+[[nodiscard]] inline Ints lanes_of(unsigned bits) { return (Ints{1, 2, 4, 8} & static_cast<std::int32_t>(bits)) > 0; }
+
 template <class Lanes>
 [[nodiscard]] Lanes pick(Ints where, Lanes then, Lanes otherwise) {
     return reinterpret_cast<Lanes>((where & reinterpret_cast<Ints>(then)) |

@@ -1,41 +1,19 @@
 #include "estimator/frame/raster/region.h"
 
+#include "estimator/frame/raster/alpha_test.h"
+#include "estimator/frame/raster/cover.h"
+
 namespace drawcost::raster {
 namespace {
-
-constexpr int quads_across = region_side / 2;
-constexpr std::size_t region_quads = std::size_t{quads_across} * quads_across;
-constexpr Ints lane_x{0, 1, 0, 1};
-constexpr Ints lane_y{0, 0, 1, 1};
 
 /// The first two owners stand for no triangle.
 constexpr std::int32_t untouched = 0;
 constexpr std::int32_t settled = 1;
 
-/// Vulkan's standard positions, in sixteenths of a pixel. Those for n samples start at entry n - 1.
-constexpr std::array<std::array<int, 2>, 15> sample_positions{{{8, 8},
-                                                               {12, 12},
-                                                               {4, 4},
-                                                               {6, 2},
-                                                               {14, 6},
-                                                               {2, 10},
-                                                               {10, 14},
-                                                               {9, 5},
-                                                               {7, 11},
-                                                               {13, 9},
-                                                               {5, 3},
-                                                               {3, 13},
-                                                               {1, 7},
-                                                               {11, 15},
-                                                               {15, 1}}};
-
-void add_quad(Coverage& coverage, unsigned lanes) {
-    coverage.fragments += lane_count(lanes);
-    ++coverage.quads;
-}
-
 /// Shades a quad once for each triangle that still owns a sample of it.
-void settle(std::span<Ints> samples, std::vector<Region::Owner>& owners) {
+template <std::size_t Samples>
+void settle(Ints* quad, std::vector<Region::Owner>& owners) {
+    const std::span<Ints, Samples> samples(quad, Samples);
     for (const Ints& sample : samples) {
         for (unsigned waiting = lane_bits(sample > settled); waiting != 0; waiting = lane_bits(sample > settled)) {
             const std::int32_t owner = sample[std::countr_zero(waiting)];
@@ -44,54 +22,56 @@ void settle(std::span<Ints> samples, std::vector<Region::Owner>& owners) {
                 pixels |= other == owner;
                 other = pick(other == owner, Ints{} + settled, other);
             }
-            add_quad(owners[static_cast<std::size_t>(owner)].shaded, lane_bits(pixels));
+            Coverage& shaded = owners[static_cast<std::size_t>(owner)].shaded;
+            shaded.fragments += lane_count(lane_bits(pixels));
+            ++shaded.quads;
         }
     }
 }
 
-/// The quads of a triangle's box within one region. Pixel positions below are relative to its first.
-struct Window {
-    int left;
-    int top;
-    int width;  ///< From `left` to the last pixel of the box, which need not end a quad.
-    int height;
-};
-
-/// A sample is inside where `dx * x + dy * y + origin` is not negative. Dropping the subpixel bits from the exact
-/// 64-bit edge function keeps its sign at every sample, and so does clamping what one region cannot cancel.
+/// Returns the quads that anything was drawn to.
 template <std::size_t Samples>
-struct Edge {
-    Edge(const ScreenTriangle& triangle, std::size_t from, const Window& window) {
-        const std::size_t to = (from + 1) % 3;
-        dx = triangle.y[from] - triangle.y[to];
-        dy = triangle.x[to] - triangle.x[from];
-        const bool top_or_left = dx > 0 || (dx == 0 && dy > 0);
-        for (std::size_t sample = 0; sample < Samples; ++sample) {
-            const auto [x, y] = sample_positions[Samples - 1 + sample];
-            const std::int64_t exact = std::int64_t{dx} * ((window.left << subpixel_bits) + 16 * x - triangle.x[from]) +
-                                       std::int64_t{dy} * ((window.top << subpixel_bits) + 16 * y - triangle.y[from]) -
-                                       (top_or_left ? 0 : 1);
-            origin[sample] =
-                static_cast<std::int32_t>(std::clamp<std::int64_t>(exact >> subpixel_bits, -(1 << 30), 1 << 30));
-        }
+std::uint64_t settle_all(Region& region) {
+    std::uint64_t covered = 0;
+    for (std::size_t first = 0; first < region.owner.size(); first += Samples) {
+        Ints touched{};
+        for (std::size_t s = 0; s < Samples; ++s) touched |= region.owner[first + s] != untouched;
+        covered += lane_bits(touched) != 0 ? 1 : 0;
+        settle<Samples>(&region.owner[first], region.owners);
+    }
+    return covered;
+}
+
+/// Calls `work` with the number of samples as a constant.
+template <class Work>
+auto with_samples(int samples, const Work& work) {
+    switch (samples) {
+        case 1: return work(std::integral_constant<std::size_t, 1>());
+        case 2: return work(std::integral_constant<std::size_t, 2>());
+        case 4: return work(std::integral_constant<std::size_t, 4>());
+        default: return work(std::integral_constant<std::size_t, 8>());
+    }
+}
+
+/// A style's depth state as masks.
+struct DepthRules {
+    explicit DepthRules(const Style& style)
+        : less(all_if(style.depth_test != DepthTest::equal)),
+          equal(all_if(style.depth_test != DepthTest::less)),
+          always(all_if(style.depth_test == DepthTest::always)),
+          writes(all_if(style.depth_write)),
+          shaded_regardless(lane_bits(all_if(style.late_test))) {}
+
+    static Ints all_if(bool condition) { return lanes_of(condition ? 15 : 0); }
+    [[nodiscard]] Ints passes(Floats depth, Floats stored) const {
+        return ((depth < stored) & less) | ((depth == stored) & equal) | always;
     }
 
-    /// Narrows a range of x to where the row of quads at `y` may be inside.
-    void narrow(int y, float& first, float& last) const {
-        const auto best = static_cast<float>(std::ranges::max(origin) + dy * y + std::max(dy, 0));
-        if (dx > 0)
-            first = std::max(first, -best / static_cast<float>(dx) - 0.01F);
-        else if (dx < 0)
-            last = std::min(last, -best / static_cast<float>(dx) + 0.01F);
-        else if (best < 0)
-            last = -1;
-    }
-
-    [[nodiscard]] Ints steps_at(int x, int y) const { return Ints{0, dx, dy, dx + dy} + (dx * x + dy * y); }
-
-    std::int32_t dx;
-    std::int32_t dy;
-    std::array<std::int32_t, Samples> origin;
+    Ints less;
+    Ints equal;
+    Ints always;
+    Ints writes;
+    unsigned shaded_regardless;
 };
 
 template <std::size_t Samples>
@@ -109,12 +89,16 @@ public:
         thread_local RecentLines recent;
         recent.begin_region();
         for (const Chunk& chunk : chunks) {
-            for (const std::uint32_t at : chunk.in_region(index)) {
+            const std::span<const std::uint32_t> binned = chunk.in_region(index);
+            for (const std::uint32_t at : binned) __builtin_prefetch(&chunk.triangles[at].depth);
+            for (const std::uint32_t at : binned) {
                 const ScreenTriangle& triangle = chunk.triangles[at];
                 const Item& item = job_.items[triangle.item];
                 if (!style_ || item.draw != draw_) begin(item);
                 const Plane* planes = chunk.planes.data() + triangle.planes;
-                const std::span<const ShadedQuad> quads = rasterize(triangle, planes);
+                const bool plain = !style_->alpha_test && style_->occlusion != Occlusion::commits;
+                const std::span<const ShadedQuad> quads =
+                    plain ? shade<true>(triangle, planes) : shade<false>(triangle, planes);
                 if (quads.empty()) continue;
                 if (style_->occlusion == Occlusion::hides) region_.owners.push_back({draw_, {}});
                 if (!style_->textures.empty())
@@ -126,8 +110,6 @@ public:
     }
 
 private:
-    using Masks = std::array<Ints, Samples>;
-
     void begin(const Item& item) {
         flush();
         if (region_.depth.empty()) region_.depth.assign(region_quads * Samples, Floats{} + 1);
@@ -139,10 +121,7 @@ private:
         style_ = &job_.styles[item.style];
         counts_ = {.textures = std::move(counts_.textures)};
         counts_.textures.assign(style_->texture_slots, {});
-        const DepthTest test = style_->depth_test;
-        passes_less_ = Ints{} - (test == DepthTest::equal ? 0 : 1);
-        passes_equal_ = Ints{} - (test == DepthTest::less ? 0 : 1);
-        passes_all_ = Ints{} - (test == DepthTest::always ? 1 : 0);
+        rules_ = DepthRules(*style_);
     }
 
     void flush() {
@@ -152,103 +131,75 @@ private:
         totals_.draws[draw_] += counts_;
     }
 
-    [[nodiscard]] Window window_of(const PixelBox& box) const {
-        const int left = std::max<int>(box.left, left_) & ~1;
-        const int top = std::max<int>(box.top, top_) & ~1;
-        return {left, top, std::min<int>(box.right, left_ + region_side - 1) - left + 1,
-                std::min<int>(box.bottom, top_ + region_side - 1) - top + 1};
-    }
+    /// Tests the triangle's depth, and returns the quads that reach the fragment shader. A `Plain` one has no alpha
+    /// test and settles nothing, and takes no branch.
+    template <bool Plain>
+    std::span<const ShadedQuad> shade(const ScreenTriangle& triangle, const Plane* planes) {
+        // Copies stay in registers, whatever the loop stores.
+        const DepthRules rules = rules_;
+        const Plane plane = triangle.depth;
+        const glm::ivec2 origin(left_, top_);
+        const glm::ivec2 box(triangle.box.left, triangle.box.top);
+        Floats* const depths = region_.depth.data();
+        Ints* const owners = region_.owner.data();
+        const Ints id =
+            Ints{} +
+            (style_->occlusion == Occlusion::hides ? static_cast<std::int32_t>(region_.owners.size()) : settled);
+        const std::optional<AlphaTester> alpha = Plain ? std::nullopt : AlphaTester::of(*style_, planes);
 
-    /// Returns the quads that reach the fragment shader.
-    std::span<const ShadedQuad> rasterize(const ScreenTriangle& triangle, const Plane* planes) {
-        const Window window = window_of(triangle.box);
-        const std::array<Edge<Samples>, 3> edges{{{triangle, 0, window}, {triangle, 1, window}, {triangle, 2, window}}};
-        Tally tally{.shaded = quads_.data()};
-        for (int y = 0; y < window.height; y += 2) {
-            int first = 0;
-            int last = window.width - 1;
-            if (window.width > 8) {
-                float from = 0;
-                auto to = static_cast<float>(last);
-                for (const Edge<Samples>& edge : edges) edge.narrow(y, from, to);
-                if (from > to) continue;
-                first = static_cast<int>(from) & ~1;
-                last = static_cast<int>(to);
+        const std::span<const CoveredQuad> covered = cover<Samples>(triangle, left_, top_, covered_);
+        ShadedQuad* end = shaded_.data();
+        unsigned fragments = 0;
+        unsigned early_fragments = 0;
+        unsigned samples_passed = 0;
+        for (const CoveredQuad quad : covered) {
+            const glm::ivec2 pixel = origin + 2 * glm::ivec2(quad.index & (quads_across - 1),
+                                                             quad.index >> std::countr_zero(unsigned{quads_across}));
+            const Floats across = __builtin_convertvector(pixel.x - box.x + Ints{0, 1, 0, 1}, Floats);
+            const Floats down = __builtin_convertvector(pixel.y - box.y + Ints{0, 0, 1, 1}, Floats);
+            const std::size_t first = static_cast<std::size_t>(quad.index) * Samples;
+            std::array<Floats, Samples> depth;
+            std::array<Ints, Samples> passed;
+            unsigned inside = 0;
+            unsigned shaded = 0;
+            for (std::size_t s = 0; s < Samples; ++s) {
+                const unsigned lanes = quad.samples >> (4 * s) & 15U;
+                depth[s] = depth_at(plane, across, down, s);
+                passed[s] = lanes_of(lanes) & rules.passes(depth[s], depths[first + s]);
+                inside |= lanes;
+                shaded |= lane_bits(passed[s]) | (lanes & rules.shaded_regardless);
             }
-            std::array<Ints, 3> steps{edges[0].steps_at(first, y), edges[1].steps_at(first, y),
-                                      edges[2].steps_at(first, y)};
-            // The box ends at the target's last pixel, which may be in the middle of a quad.
-            const Ints rows_left = window.height - 1 - y - lane_y;
-            for (int x = first; x <= last; x += 2) {
-                const Ints beyond = rows_left | (window.width - 1 - x - lane_x);
-                Masks inside;
-                for (std::size_t s = 0; s < Samples; ++s)
-                    inside[s] = (beyond | (steps[0] + edges[0].origin[s]) | (steps[1] + edges[1].origin[s]) |
-                                 (steps[2] + edges[2].origin[s])) >= 0;
-                steps = {steps[0] + 2 * edges[0].dx, steps[1] + 2 * edges[1].dx, steps[2] + 2 * edges[2].dx};
-                shade(triangle, planes, window.left + x, window.top + y, inside, tally);
+            fragments += lane_count(inside);
+            early_fragments += lane_count(shaded);
+            *end = {static_cast<std::uint16_t>(pixel.x), static_cast<std::uint16_t>(pixel.y),
+                    static_cast<std::uint8_t>(shaded)};
+            end += shaded != 0 ? 1 : 0;
+
+            if (!Plain && shaded == 0) continue;
+            const Ints kept = !Plain && alpha ? alpha->passing(across, down) : ~Ints{};
+            if (!Plain && style_->occlusion == Occlusion::commits) settle<Samples>(&owners[first], region_.owners);
+            for (std::size_t s = 0; s < Samples; ++s) {
+                samples_passed += lane_count(lane_bits(passed[s] & kept));
+                depths[first + s] = pick(passed[s] & kept & rules.writes, depth[s], depths[first + s]);
+                owners[first + s] = pick(passed[s] & kept, id, owners[first + s]);
             }
         }
-        const std::span<const ShadedQuad> shaded(quads_.data(), tally.shaded);
-        counts_.rasterized += tally.rasterized;
-        counts_.early += Coverage{tally.early_fragments, shaded.size()};
-        counts_.samples_passed += tally.samples_passed;
-        return shaded;
+        const std::span<const ShadedQuad> quads(shaded_.data(), end);
+        counts_.rasterized.fragments += fragments;
+        counts_.rasterized.quads += covered.size();
+        counts_.early.fragments += early_fragments;
+        counts_.early.quads += quads.size();
+        counts_.samples_passed += samples_passed;
+        return quads;
     }
 
-    /// Kept apart from the members, so that it can stay in registers.
-    struct Tally {
-        ShadedQuad* shaded = nullptr;
-        Coverage rasterized;
-        std::uint64_t early_fragments = 0;
-        std::uint64_t samples_passed = 0;
-    };
-
-    static unsigned pixels_of(const Masks& masks) {
-        Ints any{};
-        for (const Ints& mask : masks) any |= mask;
-        return lane_bits(any);
-    }
-
-    [[gnu::always_inline]] void shade(const ScreenTriangle& triangle, const Plane* planes, int x, int y,
-                                      const Masks& inside, Tally& tally) {
-        const unsigned covered = pixels_of(inside);
-        if (covered == 0) return;
-        add_quad(tally.rasterized, covered);
-
-        const std::size_t first = static_cast<std::size_t>(((y - top_) * quads_across + x - left_) >> 1) * Samples;
-        Floats* const stored = &region_.depth[first];
-        const auto across = static_cast<float>(x - triangle.box.left);
-        const auto down = static_cast<float>(y - triangle.box.top);
-        std::array<Floats, Samples> depth;
-        Masks passed;
-        for (std::size_t s = 0; s < Samples; ++s) {
-            const auto [sample_x, sample_y] = sample_positions[Samples - 1 + s];
-            const Floats at_x = Floats{0, 1, 0, 1} + static_cast<float>(sample_x - 8) / 16 + across;
-            const Floats at_y = Floats{0, 0, 1, 1} + static_cast<float>(sample_y - 8) / 16 + down;
-            depth[s] = triangle.depth.origin + (triangle.depth.dx * at_x + triangle.depth.dy * at_y);
-            passed[s] = inside[s] & (((depth[s] < stored[s]) & passes_less_) |
-                                     ((depth[s] == stored[s]) & passes_equal_) | passes_all_);
+    static Floats depth_at(const Plane& plane, Floats across, Floats down, std::size_t sample) {
+        if constexpr (Samples > 1) {
+            const auto [x, y] = sample_positions[Samples - 1 + sample];
+            across += static_cast<float>(x - 8) / 16;
+            down += static_cast<float>(y - 8) / 16;
         }
-        const unsigned shaded = style_->late_test ? covered : pixels_of(passed);
-        if (shaded == 0) return;
-        tally.early_fragments += lane_count(shaded);
-        *tally.shaded++ = {static_cast<std::uint16_t>(x), static_cast<std::uint16_t>(y),
-                           static_cast<std::uint8_t>(shaded)};
-
-        if (style_->alpha_test) {
-            const auto lanes = static_cast<std::int32_t>(lanes_passing(*style_->alpha_test, planes, across, down));
-            for (Ints& mask : passed) mask &= (Ints{1, 2, 4, 8} & lanes) != 0;
-        }
-        Ints* const owner = &region_.owner[first];
-        if (style_->occlusion == Occlusion::commits) settle({owner, Samples}, region_.owners);
-        const auto id =
-            style_->occlusion == Occlusion::hides ? static_cast<std::int32_t>(region_.owners.size()) : settled;
-        for (std::size_t s = 0; s < Samples; ++s) {
-            tally.samples_passed += lane_count(lane_bits(passed[s]));
-            if (style_->depth_write) stored[s] = pick(passed[s], depth[s], stored[s]);
-            owner[s] = pick(passed[s], Ints{} + id, owner[s]);
-        }
+        return plane.origin + (plane.dx * across + plane.dy * down);
     }
 
     const Job& job_;
@@ -260,35 +211,24 @@ private:
 
     std::uint32_t draw_ = 0;
     const Style* style_ = nullptr;
-    Ints passes_less_{};
-    Ints passes_equal_{};
-    Ints passes_all_{};
+    DepthRules rules_{Style()};
     DrawCounts counts_;
-    std::array<ShadedQuad, region_quads> quads_;
+    CoveredQuads covered_;
+    std::array<ShadedQuad, region_quads + 1> shaded_;
 };
 
 }  // namespace
 
 void Region::draw(const Job& job, std::size_t index, std::span<const Chunk> chunks, Footprints& footprints,
                   Totals& totals) {
-    switch (job.samples) {
-        case 1: RegionFiller<1>(job, index, *this, footprints, totals).fill(index, chunks); break;
-        case 2: RegionFiller<2>(job, index, *this, footprints, totals).fill(index, chunks); break;
-        case 4: RegionFiller<4>(job, index, *this, footprints, totals).fill(index, chunks); break;
-        default: RegionFiller<8>(job, index, *this, footprints, totals).fill(index, chunks); break;
-    }
+    with_samples(job.samples, [&](auto samples) {
+        RegionFiller<samples()>(job, index, *this, footprints, totals).fill(index, chunks);
+    });
 }
 
 void Region::finish(int samples, Totals& totals) {
     if (owner.empty()) return;
-    const auto per_quad = static_cast<std::size_t>(samples);
-    std::uint64_t covered = 0;
-    for (std::size_t first = 0; first < owner.size(); first += per_quad) {
-        const std::span<Ints> quad(&owner[first], per_quad);
-        if (std::ranges::all_of(quad, [](Ints sample) { return lane_bits(sample != untouched) == 0; })) continue;
-        ++covered;
-        settle(quad, owners);
-    }
+    const std::uint64_t covered = with_samples(samples, [&](auto count) { return settle_all<count()>(*this); });
     {
         const std::scoped_lock lock(totals.mutex);
         totals.covered_quads += covered;

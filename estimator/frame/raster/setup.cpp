@@ -134,14 +134,14 @@ private:
         Floats point = clip * inverse * size_ * Floats{0.5F, -0.5F, 1, 0} + size_ * Floats{0.5F, 0.5F, 0, 0};
         point[3] = inverse;
         const Floats nudge = pick(point < 0, Floats{} - 0.5F, Floats{} + 0.5F);
-        const Ints snapped = __builtin_convertvector(point * float{1 << subpixel_bits} + nudge, Ints);
+        const Ints snapped = __builtin_convertvector(point * float{subpixels} + nudge, Ints);
         return {point, snapped[0], snapped[1], ~inside};
     }
 
     /// The pixels that have a sample within these subpixel bounds. The standard patterns put one sample in each of
     /// `samples` equal columns of a pixel, and likewise in each row.
-    [[nodiscard]] PixelBox pixels_within(std::int32_t left, std::int32_t top, std::int32_t right,
-                                         std::int32_t bottom) const {
+    [[nodiscard, gnu::always_inline]] PixelBox pixels_within(std::int32_t left, std::int32_t top, std::int32_t right,
+                                                             std::int32_t bottom) const {
         const int shift = subpixel_bits - sample_bits_;
         const int half = 1 << (shift - 1);
         const int first_column = std::max((left + half - 1) >> shift, 0);
@@ -153,7 +153,7 @@ private:
         return {pixel(first_column), pixel(first_row), pixel(last_column), pixel(last_row)};
     }
 
-    [[nodiscard]] PixelBox box_of(const Corners& corners) const {
+    [[nodiscard, gnu::always_inline]] PixelBox box_of(const Corners& corners) const {
         const auto& [a, b, c] = corners;
         return pixels_within(std::min({a->x, b->x, c->x}), std::min({a->y, b->y, c->y}), std::max({a->x, b->x, c->x}),
                              std::max({a->y, b->y, c->y}));

@@ -13,6 +13,7 @@
 namespace drawcost::raster {
 
 inline constexpr int subpixel_bits = 8;
+inline constexpr int subpixels = 1 << subpixel_bits;
 /// A region is rasterised as one task, in buffers that fit a processor's first cache.
 inline constexpr int region_side = 64;
 

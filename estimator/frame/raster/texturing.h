@@ -5,6 +5,7 @@
 #include <bit>
 #include <cmath>
 
+#include "estimator/frame/raster/lanes.h"
 #include "estimator/frame/raster/setup.h"
 
 namespace drawcost::raster {
@@ -19,7 +20,7 @@ struct UvSample {
 /// One texture's coordinates over one triangle. Positions are relative to the planes' origin.
 class UvMapping {
 public:
-    UvMapping(const Plane* planes, const MappedTexture& texture) : inverse_w_(planes[0]) {
+    [[gnu::always_inline]] UvMapping(const Plane* planes, const MappedTexture& texture) : inverse_w_(planes[0]) {
         const Plane& u = planes[1 + 2 * texture.uv];
         const Plane& v = planes[2 + 2 * texture.uv];
         const auto transformed = [&](float Plane::* term) {
@@ -35,6 +36,13 @@ public:
         return {uv, (over_w_.dx - uv * inverse_w_.dx) * w, (over_w_.dy - uv * inverse_w_.dy) * w};
     }
 
+    /// u and v at four points.
+    [[nodiscard]] std::pair<Floats, Floats> at(Floats x, Floats y) const {
+        const Floats w = 1 / (inverse_w_.origin + inverse_w_.dx * x + inverse_w_.dy * y);
+        return {(over_w_.uv.x + over_w_.dx.x * x + over_w_.dy.x * y) * w,
+                (over_w_.uv.y + over_w_.dx.y * x + over_w_.dy.y * y) * w};
+    }
+
 private:
     Plane inverse_w_;
     UvSample over_w_;
@@ -48,7 +56,7 @@ struct MipChoice {
 };
 
 /// Vulkan's rules, with the logarithm read from a float's exponent.
-[[nodiscard]] inline MipChoice choose_mip(const UvSample& sample, const MappedTexture& texture) {
+[[nodiscard, gnu::always_inline]] inline MipChoice choose_mip(const UvSample& sample, const MappedTexture& texture) {
     const glm::vec2 size(texture.layout.width, texture.layout.height);
     const auto squared = [&](glm::vec2 step) {
         const glm::vec2 texels = step * size;

@@ -19,8 +19,8 @@ void price_program(const StageShaders& shaders, std::span<const Gpu* const> gpus
         ShaderModule module = *shader.module;
         for (const auto& [id, value] : shader.constants) module.specialization[id] = value;
         // Ours and the user's number their varyings differently.
-        const bool links =
-            module.stage < Stage::fragment && (!next_module || is_built_in(module) == is_built_in(*next_module));
+        const bool links = module.stage < Stage::fragment &&
+                           (next_module == nullptr || is_built_in(module) == is_built_in(*next_module));
         std::vector<ShaderCost> priced =
             price_shader(module, gpus, {.assumed = shader.assumed, .next_stage = links ? next : nullptr});
         for (std::size_t gpu = 0; gpu < gpus.size(); ++gpu) {

@@ -23,6 +23,12 @@ Assumption hardware_assumption(const Device& device, Unknown unknown, double clo
                         clocks_swing >= bytes_swing ? "clocks" : "bandwidth")};
 }
 
+bool shows_a_scene(const PassCost& pass) {
+    return pass.kind != PassKind::shadow && std::ranges::any_of(pass.draws, [](const DrawCost& draw) {
+               return draw.kind == DrawKind::scene && draw.cost.counters.primitives.visible > 0;
+           });
+}
+
 }  // namespace
 
 void Assessment::add_view(const std::string& name, const FrameCounts& counts) {
@@ -126,6 +132,8 @@ void Assessment::add_assumptions(FrameCost& frame) const {
                      pass.name),
                  pass.where});
     }
+    if (!plan.frame->scenes.empty() && std::ranges::none_of(frame.passes, shows_a_scene))
+        frame.assumptions.push_back({"empty-view", "nothing of the scene is in view", {frame.file}});
     if (outside > 0)
         frame.assumptions.push_back({"no-object-culling",
                                      fmt::format("objects outside the view are still submitted ({}); set "
@@ -155,7 +163,7 @@ FrameCost Assessment::finish() const {
 
     std::vector<std::size_t> order(views_.size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, {}, [&](std::size_t view) { return fullness(views_[view]); });
+    std::ranges::sort(order, {}, [&](std::size_t view) { return std::pair(fullness(views_[view]), view); });
     frame.median_view = order[(order.size() - 1) / 2];
 
     frame.diagnosis = diagnose(frame);

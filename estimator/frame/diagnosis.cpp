@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <tuple>
 
 #include "estimator/frame/counts.h"
 #include "models/base/percent_text.h"
@@ -38,7 +39,7 @@ std::vector<Cause::Culprit> culprits(const FrameCost& frame, const Amount& amoun
             if (share >= least_share) draws.push_back({pass, draw, share});
         }
     }
-    std::ranges::stable_sort(draws, std::greater(), &Cause::Culprit::share);
+    std::ranges::sort(draws, {}, [](const Cause::Culprit& c) { return std::tuple(-c.share, c.pass, c.draw); });
     draws.resize(std::min(draws.size(), named_draws));
     return draws;
 }

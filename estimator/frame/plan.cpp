@@ -149,6 +149,7 @@ private:
     void lay_out() {
         std::vector<Box> scene_bounds(frame_.scenes.size());
         std::vector<std::vector<Box>> lod_bounds;
+        lod_bounds.reserve(frame_.scenes.size());
         for (const FrameScene& scene : frame_.scenes) lod_bounds.emplace_back(scene.scene.lod_chains.size());
         for (const std::vector<Batch>& batches : plan_.passes) {
             for (const Batch& batch : batches) {
@@ -212,7 +213,7 @@ void note_unread_uniforms(FramePlan& plan, std::span<const ProgramCost> costs) {
 
 MeshFeatures mesh_features(const Draw& draw, const Placement& placement, const Primitive& primitive) {
     MeshFeatures features{.colors = primitive.find(Semantic::color) != nullptr,
-                          .skinned = placement.skin && primitive.find(Semantic::joints),
+                          .skinned = placement.skin && primitive.find(Semantic::joints) != nullptr,
                           .instanced = !placement.instances.empty() || draw.scene.instances > 1};
     for (int set = 0; set < raster::max_uv_sets; ++set)
         if (primitive.find(Semantic::texcoord, set)) features.uv_sets |= 1U << static_cast<unsigned>(set);

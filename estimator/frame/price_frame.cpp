@@ -120,7 +120,7 @@ struct WorkingSets {
             if (counts.draws[i].calls == 0) continue;
             for (const TextureCounts& texture : counts.draws[i].textures)
                 textures += real(texture.pass_lines) * cache_line_bytes / counts.views;
-            first_use[i] = !batch.placement || !seen[batch.mesh];
+            first_use[i] = batch.placement == nullptr || !seen[batch.mesh];
             if (first_use[i]) meshes += mesh_bytes(batch, plan.shadings[batch.shading]);
             if (batch.placement) seen[batch.mesh] = true;
         }

@@ -66,7 +66,7 @@ public:
         const ShaderCost& vertex = stage_cost(draw_.program, Stage::vertex);
         const bool more_stages = amplification_of(draw_.shading.look) > 1 ||
                                  draw_.shading.has(Stage::tess_evaluation) || draw_.shading.has(Stage::geometry);
-        const bool splits = vertex.find(Part::position) && !more_stages;
+        const bool splits = vertex.find(Part::position) != nullptr && !more_stages;
         const double varying_bytes = this->varying_bytes();
         // With multiview, what does not depend on the eye is done once.
         const double shared = draw_.frame.stereo == Stereo::multiview && draw_.pass.cost.kind != PassKind::shadow
@@ -74,7 +74,8 @@ public:
                                   : 1;
         const double positions = real(counts_.vertices_shaded);
         const double visible = real(counts_.visible_vertices_shaded);
-        const double varyings = splits ? (varying_bytes > 0 ? visible / shared : 0) : positions;
+        const double survivors = varying_bytes > 0 ? visible / shared : 0;
+        const double varyings = splits ? survivors : positions;
         const double deferred = splits ? deferred_share() : 0;
 
         out_.positions_shaded = counts_.vertices_shaded;

@@ -60,7 +60,8 @@ std::string_view usual_fragment_shader(const Shading& shading) {
     if (kind == PassKind::lighting) return "lighting";
     if (shading.draw->kind == DrawKind::fullscreen) return shading.pass->reads.empty() ? "solid" : "copy";
     if (kind == PassKind::gbuffer) return "gbuffer";
-    return (shading.material ? shading.material->unlit : *shading.look.blend) ? "unlit" : "metallic_roughness";
+    const bool unlit = shading.material ? shading.material->unlit : *shading.look.blend;
+    return unlit ? "unlit" : "metallic_roughness";
 }
 
 int light_count(const Frame& frame, const Shading& shading, std::vector<Assumption>& assumptions) {

@@ -59,6 +59,7 @@ struct SortedItem {
     int queue = 0;
     float batch_depth = 0;
     float depth = 0;
+    std::size_t serial = 0;
     raster::Item item;
 };
 
@@ -81,8 +82,8 @@ public:
             else if (is_rasterized(plan_.shadings[batch.shading]))
                 add_sky(batch, common);
         }
-        std::ranges::stable_sort(sorted_, {}, [](const SortedItem& s) {
-            return std::tie(s.draw, s.queue, s.batch_depth, s.item.draw, s.depth);
+        std::ranges::sort(sorted_, {}, [](const SortedItem& s) {
+            return std::tie(s.draw, s.queue, s.batch_depth, s.item.draw, s.depth, s.serial);
         });
         result_.items.reserve(sorted_.size());
         for (const SortedItem& sorted : sorted_) result_.items.push_back(sorted.item);
@@ -142,6 +143,7 @@ private:
         }
         const float depth = direction * (item.to_clip * centre).z;
         sorted.depth = std::isnan(depth) ? 0 : depth;
+        sorted.serial = sorted_.size();
         sorted_.push_back(sorted);
     }
 

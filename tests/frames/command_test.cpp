@@ -60,6 +60,19 @@ TEST_CASE("the command line sets the budgets, and the text gives the verdict and
     CHECK_THAT(fits.out, Contains(": fits") && Contains("21.6 M") && Contains("100 MB") && Contains("L2 miss rate"));
 }
 
+TEST_CASE("a project's tier brings its budgets, and slips are named") {
+    const test::FrameFolder folder;
+    folder.write("drawcost.toml",
+                 "[tiers.low]\ndevices = ['honor-v20']\nresolution = '64x64'\nfps = 30\nbudgets.clock_share = 0.5");
+    const nlohmann::json frame =
+        frames_of({folder.write(
+                      "away.toml",
+                      "scene = 'sheet.gltf'\ncamera.away = { position = [0, 0, 5], target = [0, 0, 9] }\n[tier.lwo]")})
+            .at(0);
+    CHECK(frame.at("budget_clocks").get<double>() == Approx(12e6));
+    CHECK_THAT(frame.at("assumptions").dump(), Contains("unknown-tier") && Contains("empty-view"));
+}
+
 TEST_CASE("a file that cannot be read is one error, and the others still run") {
     const test::FrameFolder folder;
     const auto [name, content] = GENERATE(table<const char*, const char*>({

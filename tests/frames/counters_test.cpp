@@ -64,7 +64,7 @@ TEST_CASE("a smaller L2 cache misses more of a texture that repeats") {
         FrameFolder().frame("resolution = '1024x1024'\n" + textured(rgba(256, 256), "grid = [4, 4, 1]\nscale = 0.25"));
     Device small = test::device_named("honor-v20");
     small.l2_cache = {32768};
-    CHECK(cost_of(frame).cost.counters.read.textures.value == 256 * 256 * 4);
+    CHECK(cost_of(frame).cost.counters.read.textures.value == 4 * pixels);
     CHECK(cost_of(frame, small).cost.l2_miss_rate > 5 * cost_of(frame).cost.l2_miss_rate);
 }
 

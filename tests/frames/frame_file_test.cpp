@@ -64,7 +64,7 @@ TEST_CASE("materials take their shaders by pattern, with defines and assumed uni
         [material.'moss*'])");
     const DrawCost& leaf = frame.passes[0].draws[0];
     CHECK(leaf.fragment_shader == folder.path("loop.frag"));
-    CHECK(leaf.cost.counters.samples.total() == Approx(6 * 4 * leaf.cost.counters.shaded.quads));
+    CHECK(leaf.cost.counters.samples.total() == Approx(24 * leaf.cost.counters.shaded.quads));
     CHECK(frame.passes[0].draws[1].fragment_shader == "builtin:unlit");
     for (const char* kind : {"unmatched-material", "unknown-texture"})
         CHECK(std::ranges::count(frame.assumptions, kind, &Assumption::kind) == 1);

@@ -139,7 +139,7 @@ TEST_CASE("from inside, clipped triangles still cover every sample once") {
     const std::uint32_t rings = GENERATE(3U, 5U, 31U);
     const Drawn drawn(test::ball(rings), odd_size, {.cull = CullMode::front, .depth_test = DepthTest::always},
                       perspective(0.1F, 1e-4F), samples);
-    CHECK(drawn.counts.samples_passed == static_cast<std::uint64_t>(odd_size.pixels() * samples));
+    CHECK(real(drawn.counts.samples_passed) == real(odd_size.pixels() * samples));
     CHECK(drawn.counts.primitives.frustum_culled > 0);
 }
 
@@ -172,7 +172,7 @@ TEST_CASE("counts are the same on one thread as on several") {
 TEST_CASE("the formula for quads follows the rasteriser") {
     const std::uint32_t cells = GENERATE(3U, 19U, 47U, 101U);
     const DrawCounts counts = Drawn(test::sheet(cells, 0.5F), {256, 256}, {}).counts;
-    CHECK(counts.rasterized.fragments == 256 * 256);
+    CHECK(counts.rasterized.fragments == 65536);
     CHECK(quads_for(256 * 256, 2.0 * cells * cells) == Approx(counts.rasterized.quads).epsilon(0.15));
 }
 

@@ -104,7 +104,7 @@ GlFrame::GlFrame(const FramePlan& plan, Resolution size, int samples)
     eglInitialize(display_, nullptr, nullptr);
     eglBindAPI(EGL_OPENGL_API);
     EGLContext context = eglCreateContext(display_, nullptr, nullptr, version.data());
-    if (!context || eglMakeCurrent(display_, nullptr, nullptr, context) == EGL_FALSE ||
+    if (context == nullptr || eglMakeCurrent(display_, nullptr, nullptr, context) == EGL_FALSE ||
         !std::string_view(reinterpret_cast<const char*>(glGetString(GL_RENDERER))).starts_with("llvmpipe"))
         throw std::runtime_error(
             "no llvmpipe: install libegl-mesa0 and libgl1-mesa-dri, and set LIBGL_ALWAYS_SOFTWARE=1");

@@ -51,7 +51,8 @@ std::uint64_t rasterize(const Job& job, DepthBuffer& depth, std::span<DrawCounts
         std::vector<Chunk> chunks(std::min(wave_chunks, pieces.size() - first));
         parallel_for(chunks.size(), [&](std::size_t i) {
             chunks[i] = set_up(job, pieces[first + i], marks);
-            if ((work += chunks[i].work) <= max_rasterized_pixels) bin(chunks[i], grid);
+            work += chunks[i].work;
+            if (work <= max_rasterized_pixels) bin(chunks[i], grid);
         });
         if (work > max_rasterized_pixels)
             throw InputError(job.where,

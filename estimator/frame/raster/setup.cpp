@@ -241,12 +241,13 @@ private:
         const ScreenVertex* second = area > 0 ? b : c;
         const ScreenVertex* third = area > 0 ? c : b;
         const Interpolator plane(corners, box);
-        chunk_.triangles.push_back({{a->x, second->x, third->x},
-                                    {a->y, second->y, third->y},
-                                    box,
-                                    plane.through(a->point[2], b->point[2], c->point[2]),
-                                    item_index_,
-                                    static_cast<std::uint32_t>(chunk_.planes.size())});
+        ScreenTriangle& made = chunk_.triangles.emplace_back();
+        made.x = {a->x, second->x, third->x};
+        made.y = {a->y, second->y, third->y};
+        made.box = box;
+        made.depth = plane.through(a->point[2], b->point[2], c->point[2]);
+        made.item = item_index_;
+        made.planes = static_cast<std::uint32_t>(chunk_.planes.size());
         const int more_regions = (box.right / region_side - box.left / region_side + 1) *
                                      (box.bottom / region_side - box.top / region_side + 1) -
                                  1;
@@ -296,7 +297,7 @@ Chunk set_up(const Job& job, std::span<const Piece> pieces, VertexMarks& marks) 
     Chunk chunk;
     std::size_t triangles = 0;
     for (const Piece& piece : pieces) triangles += piece.count;
-    chunk.triangles.reserve(triangles / 2);
+    chunk.triangles.reserve(triangles * 5 / 8);
     TriangleSetup setup(job, chunk);
     for (const Piece& piece : pieces) setup.add(piece, marks.of(piece.item));
     return chunk;

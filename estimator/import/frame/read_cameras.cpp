@@ -76,6 +76,7 @@ std::optional<glm::vec3> vector_in(const TomlValue& table, std::string_view key)
 const Camera& FrameReader::camera(const std::string& name, const SourceLocation& where) const {
     if (cameras.empty()) throw InputError(where, fmt::format("unknown camera '{}': the frame has none", name));
     std::vector<std::string_view> names;
+    names.reserve(cameras.size());
     for (const Camera& known : cameras) names.emplace_back(known.name);
     return cameras[index_of_name("camera", name, names, where)];
 }

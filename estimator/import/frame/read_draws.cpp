@@ -24,6 +24,8 @@ KeyList keys_of(DrawKind kind) {
     return {"threads", "groups", "read_mb", "write_mb"};
 }
 
+bool has_key(const TomlValue& table, std::string_view key) { return table.find(key) != nullptr; }
+
 bool draws_scenes(PassKind kind) { return kind <= PassKind::gbuffer; }
 
 /// What the table's own keys ask for.
@@ -32,7 +34,7 @@ std::optional<DrawKind> stated_kind(const TomlValue& table, PassKind pass) {
     if (table.find("triangles")) return DrawKind::numbers;
     if (const TomlValue* scene = table.find("scene"); scene && (!scene->is_boolean() || scene->boolean()))
         return DrawKind::scene;
-    if (flag_in(table, "fullscreen").value_or(false) || table.find("coverage") || table.find("layers"))
+    if (flag_in(table, "fullscreen").value_or(false) || has_key(table, "coverage") || has_key(table, "layers"))
         return DrawKind::fullscreen;
     return std::nullopt;
 }
@@ -77,9 +79,8 @@ MaterialSet usual_materials(const FrameReader& reader, PassKind kind) {
     // Blended materials wait for a transparent pass, if one draws the scene.
     for (const TomlValue& pass : members_of(reader.document, "pass")) {
         const TomlValue* stated = pass.find("kind");
-        const TomlValue* scene = pass.find("scene");
         if (kind == PassKind::forward && lower_case(stated ? stated->string() : pass.key()) == "transparent" &&
-            is_enabled(pass) && !scene && !stated_kind(pass, kind))
+            is_enabled(pass) && !has_key(pass, "scene") && !stated_kind(pass, kind))
             return MaterialSet::opaque;
     }
     return MaterialSet::all;
@@ -87,7 +88,7 @@ MaterialSet usual_materials(const FrameReader& reader, PassKind kind) {
 
 SceneDraw read_scene_draw(FrameReader& reader, const TomlValue& table, PassKind kind) {
     const TomlValue* scene = table.find("scene");
-    const bool own = scene && !scene->is_boolean();
+    const bool own = scene != nullptr && !scene->is_boolean();
     if (!own) scene = reader.document.find("scene");
     if (!scene)
         table.fail(fmt::format(
@@ -170,9 +171,9 @@ void read_draws(FrameReader& reader, const TomlValue& table, const KeyList& pass
 
     // Further draws add to the frame's scene. In any other pass, they take the place of its own draw.
     const std::optional<DrawKind> stated = stated_kind(table, pass.kind);
-    const bool draws_frame_scene = draws_scenes(pass.kind) && reader.document.find("scene");
+    const bool draws_frame_scene = draws_scenes(pass.kind) && has_key(reader.document, "scene");
     const bool has_own = stated ? stated != DrawKind::dispatch || tables.empty()
-                                : !table.find("scene") && (tables.empty() || draws_frame_scene);
+                                : !has_key(table, "scene") && (tables.empty() || draws_frame_scene);
     const DrawKind own = stated.value_or(usual);
     table.allow_keys(joined({common, pass_keys, keys_of(has_own ? own : DrawKind::scene), {"draw", "scene"}}));
     if (has_own) pass.draws.push_back(read_draw(reader, reader.over_defaults(table, defaulted), own, pass));

@@ -66,7 +66,7 @@ PassKind kind_of(const TomlValue& table) {
     if (const auto kind = choice_in<PassKind>(table, "kind", pass_kind_names)) return *kind;
     if (table.find("compute")) return PassKind::compute;
     if (std::ranges::count(pass_kind_names, lower_case(table.key())) == 0)
-        table.fail(fmt::format("pass '{}' needs 'kind', such as \"forward\" or \"post\"", table.key()));
+        table.fail(fmt::format("pass '{}' needs 'kind', such as 'forward' or 'post'", table.key()));
     return parse_name<PassKind>("kind", table.key(), pass_kind_names);
 }
 
@@ -119,28 +119,32 @@ private:
         frame_.passes.push_back(std::move(pass));
     }
 
+    /// The attachments that `key` names, or else the usual one, which may be empty for none.
+    void add_targets(const TomlValue& table, std::string_view key, const std::string& usual,
+                     std::vector<PassTarget>& targets) const {
+        const bool depth = key == "depth";
+        const TomlValue* value = table.find(key);
+        std::vector<std::string> names;
+        if (value && !value->is_boolean())
+            names = value->strings();
+        else if (!usual.empty() && (!value || value->boolean()))
+            names = {usual};
+        for (const std::string& name : names) {
+            const TomlValue& blamed = value ? *value : table;
+            const std::size_t index = reader_.attachment(name, blamed.where());
+            if (frame_.attachments[index].is_depth() != depth || (depth && names.size() > 1) ||
+                std::ranges::count(names, name) > 1)
+                blamed.fail(fmt::format("'{}' takes {}, and '{}' is {}", key,
+                                        depth ? "one depth attachment" : "different colour attachments", name,
+                                        frame_.attachments[index].format.name));
+            targets.push_back({index});
+        }
+    }
+
     /// A transparent pass draws where the pass before it did, unless it says otherwise.
     [[nodiscard]] std::vector<PassTarget> read_targets(const TomlValue& table, PassKind kind,
                                                        std::optional<std::size_t> previous) const {
         std::vector<PassTarget> targets;
-        const auto add = [&](std::string_view key, bool depth, const std::string& usual) {
-            const TomlValue* value = table.find(key);
-            std::vector<std::string> names;
-            if (value && !value->is_boolean())
-                names = value->strings();
-            else if (!usual.empty() && (!value || value->boolean()))
-                names = {usual};
-            for (const std::string& name : names) {
-                const TomlValue& blamed = value ? *value : table;
-                const std::size_t index = reader_.attachment(name, blamed.where());
-                if (frame_.attachments[index].is_depth() != depth || (depth && names.size() > 1) ||
-                    std::ranges::count(names, name) > 1)
-                    blamed.fail(fmt::format("'{}' takes {}, and '{}' is {}", key,
-                                            depth ? "one depth attachment" : "different colour attachments", name,
-                                            frame_.attachments[index].format.name));
-                targets.push_back({index});
-            }
-        };
         std::string color(screen_attachment);
         std::string depth = kind <= PassKind::gbuffer ? usual_depth : "";
         if (kind == PassKind::transparent && previous && !frame_.passes[*previous].depth_only()) {
@@ -150,11 +154,11 @@ private:
                 depth = frame_.attachments[before.back().attachment].name;
         }
         if (kind == PassKind::compute) {
-            add("writes", false, "");
+            add_targets(table, "writes", "", targets);
             return targets;
         }
-        if (kind > PassKind::depth_prepass) add("color", false, color);
-        add("depth", true, kind == PassKind::shadow ? usual_shadow_map : depth);
+        if (kind > PassKind::depth_prepass) add_targets(table, "color", color, targets);
+        add_targets(table, "depth", kind == PassKind::shadow ? usual_shadow_map : depth, targets);
         if (targets.empty()) table.fail(fmt::format("pass '{}' draws into nothing", table.key()));
         return targets;
     }
@@ -271,6 +275,7 @@ std::optional<std::size_t> FrameReader::find_attachment(const std::string& name)
 std::size_t FrameReader::attachment(const std::string& name, const SourceLocation& where) const {
     if (const auto exact = find_attachment(name)) return *exact;
     std::vector<std::string_view> names;
+    names.reserve(frame.attachments.size());
     for (const Attachment& known : frame.attachments) names.emplace_back(known.name);
     return index_of_name("attachment", name, names, where);
 }

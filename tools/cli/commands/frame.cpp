@@ -3,11 +3,10 @@
 #include <algorithm>
 #include <memory>
 
-#include "estimator/estimate_frame.h"
-#include "estimator/frame_files.h"
 #include "estimator/mesh_files.h"
 #include "estimator/platform/find_files.h"
 #include "models/base/names.h"
+#include "rules/frame_setup.h"
 #include "tools/cli/command.h"
 #include "tools/cli/workspace.h"
 #include "tools/report/frame_report.h"
@@ -36,11 +35,13 @@ std::vector<Tier> tiers_for(const FrameArguments& arguments, const Workspace& wo
     if (arguments.tiers.empty())
         return arguments.devices.empty() && outline.devices.empty() ? workspace.tiers() : std::vector<Tier>(1);
     std::vector<Tier> known = workspace.tiers();
-    for (const std::string& name : outline.tiers) known.push_back({name});
-    std::vector<std::string_view> names;
-    for (const Tier& tier : known) names.emplace_back(tier.name);
-    std::vector<Tier> chosen;
-    for (const std::string& name : arguments.tiers) chosen.push_back(known[index_of_name("tier", name, names)]);
+    for (const std::string& name : outline.tiers)
+        if (std::ranges::count(known, name, &Tier::name) == 0) known.push_back({name});
+    std::vector<std::string_view> names(known.size());
+    std::ranges::transform(known, names.begin(), &Tier::name);
+    std::vector<Tier> chosen(arguments.tiers.size());
+    std::ranges::transform(arguments.tiers, chosen.begin(),
+                           [&](const std::string& name) { return known[index_of_name("tier", name, names)]; });
     return chosen;
 }
 
@@ -60,12 +61,8 @@ void apply_arguments(const FrameArguments& arguments, Frame& frame) {
 
 void estimate_at(const std::string& path, const Tier& tier, const FrameArguments& arguments, const Workspace& workspace,
                  std::vector<FrameEntry>& entries) {
-    FrameOptions options = arguments.options;
-    options.tier = tier.name;
-    options.textures = tier.textures;
-    for (const auto& [name, value] : tier.defines)
-        options.defines.insert(options.defines.begin(), fmt::format("{}={}", name, value));
-    Frame frame = read_frame(path, FileSource(), options);
+    const Settings settings = tier.devices.empty() ? Settings() : workspace.config().settings(path, tier);
+    Frame frame = read_frame(path, FileSource(), frame_options(tier, settings, arguments.options));
     apply_arguments(arguments, frame);
     for (const Measurement& measurement : frame.measurements)
         std::ignore = workspace.catalog().device(measurement.device, measurement.where);
@@ -73,10 +70,21 @@ void estimate_at(const std::string& path, const Tier& tier, const FrameArguments
     std::vector<FrameTarget> targets;
     for (const Device* device :
          frame.devices.empty() && !tier.devices.empty() ? tier.devices : workspace.devices(frame.devices))
-        targets.push_back({device, tier.resolution, {tier.fps}});
+        targets.push_back(frame_target({tier, *device, settings.budgets}));
     std::vector<FrameCost> costs = estimate_frame(frame, targets);
     for (std::size_t i = 0; i < costs.size(); ++i)
         entries.push_back({path, tier.name, targets[i].device, std::move(costs[i])});
+}
+
+/// A mistyped tier would otherwise leave its overrides out without a word.
+void note_foreign_tiers(const FrameOutline& outline, const Workspace& workspace, FrameCost& cost) {
+    for (const std::string& name : outline.tiers)
+        if (std::ranges::none_of(workspace.tiers(),
+                                 [&](const Tier& tier) { return lower_case(tier.name) == lower_case(name); }))
+            cost.assumptions.push_back(
+                {"unknown-tier",
+                 fmt::format("[tier.{0}] is no tier of the project, so it applies only with --tier {0}", name),
+                 {cost.file}});
 }
 
 ExitCode run(const FrameArguments& arguments, Session& session) {
@@ -90,8 +98,11 @@ ExitCode run(const FrameArguments& arguments, Session& session) {
     ExitCode code = ExitCode::ok;
     for (const FoundFile& file : files) {
         try {
-            for (const Tier& tier : tiers_for(arguments, workspace, outline_frame(file.path, FileSource())))
+            const FrameOutline outline = outline_frame(file.path, FileSource());
+            for (const Tier& tier : tiers_for(arguments, workspace, outline)) {
                 estimate_at(file.path, tier, arguments, workspace, entries);
+                if (!tier.devices.empty()) note_foreign_tiers(outline, workspace, entries.back().cost);
+            }
         } catch (const InputError& error) {
             session.report(error);
             entries.push_back({.file = file.path, .error = error});

@@ -38,7 +38,8 @@ void apply_skin(const Skin& skin, const Primitive& primitive, std::vector<glm::v
 }
 
 bool is_skinned(const Placement& placement, const Primitive& primitive) {
-    return placement.skin && primitive.find(Semantic::joints) && primitive.find(Semantic::weights);
+    return placement.skin && primitive.find(Semantic::joints) != nullptr &&
+           primitive.find(Semantic::weights) != nullptr;
 }
 
 }  // namespace

@@ -52,7 +52,7 @@ std::string layout_of(const Primitive& primitive) {
         std::string& stream = streams[attribute.stream];
         stream += (stream.empty() ? "" : ", ") + attribute.name + " " + attribute.shipped.name();
     }
-    std::rotate(streams.begin(), streams.begin() + primitive.position().stream, streams.end());
+    std::ranges::rotate(streams, streams.begin() + primitive.position().stream);
     std::string layout;
     for (const std::string& stream : streams) layout += (layout.empty() ? "" : " | ") + stream;
     return layout;

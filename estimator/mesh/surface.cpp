@@ -59,7 +59,10 @@ Triangle rotated(Triangle triangle) {
     return triangle;
 }
 
-std::uint32_t least_of(const Triangle& triangle) { return std::min(triangle[0], std::min(triangle[1], triangle[2])); }
+std::uint32_t least_of(const Triangle& triangle) {
+    const std::uint32_t of_two = std::min(triangle[0], triangle[1]);
+    return std::min(of_two, triangle[2]);
+}
 
 /// A table of all triangles would miss the cache at every step. So each vertex keeps a small Bloom filter of the
 /// triangles in which it is the least, and only those of the few vertices whose filter hits are compared.

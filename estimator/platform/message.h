@@ -3,7 +3,6 @@
 // Values as bytes, for passing between two processes of the same program.
 
 #include <cstdint>
-#include <cstring>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -44,7 +43,7 @@ public:
         requires std::is_trivially_copyable_v<Plain>
     [[nodiscard]] Plain get() {
         Plain value;
-        std::memcpy(&value, next(sizeof value).data(), sizeof value);
+        next(sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
         return value;
     }
     /// A view of the message's own bytes.
@@ -54,7 +53,7 @@ public:
     [[nodiscard]] std::vector<Plain> get_list() {
         const std::string_view bytes = get_text();
         std::vector<Plain> list(bytes.size() / sizeof(Plain));
-        if (!list.empty()) std::memcpy(list.data(), bytes.data(), list.size() * sizeof(Plain));
+        bytes.copy(reinterpret_cast<char*>(list.data()), list.size() * sizeof(Plain));
         return list;
     }
 

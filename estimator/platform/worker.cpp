@@ -96,8 +96,8 @@ bool serve_one(const Channel& channel) {
     const WorkerJob::Function function = WorkerJob::named(message.get_text());
     const auto limits = message.get<WorkerLimits>();
     try {
-        const Packet request = expect(channel);
         limit_this_process(limits.time, limits.memory);
+        const Packet request = expect(channel);
         return send(channel, Kind::data, function(request.body, ParentFiles(channel)));
     } catch (const InputError& error) {
         return send_error(channel, error);

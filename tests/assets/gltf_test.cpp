@@ -1,5 +1,6 @@
 #include <catch2/catch.hpp>
 #include <cmath>
+#include <numbers>
 #include <random>
 
 #include "tests/assets/fixtures.h"
@@ -258,7 +259,7 @@ TEST_CASE("a model is the same plain, quantised, with meshopt and with Draco") {
         measure_mesh(read_scene(source_path("tests/cases/encodings/" + name + ".glb"), FileSource()), {});
     CHECK(figures.triangles_drawn == 144);
     CHECK(figures.degenerate_triangles == 0);
-    const glm::vec3 reach(2.5, std::sqrt(3.0) / 4, 2.5);
+    const glm::vec3 reach(2.5, std::numbers::sqrt3 / 4, 2.5);
     for (int axis = 0; axis < 3; ++axis) {
         CHECK(figures.bounds.max[axis] == Approx(reach[axis]).margin(5.0 / 16383));
         CHECK(figures.bounds.min[axis] == Approx(-reach[axis]).margin(5.0 / 16383));

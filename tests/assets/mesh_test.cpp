@@ -173,6 +173,18 @@ TEST_CASE("source formats are welded, with their triangle counts unchanged") {
     CHECK(figures.index_bytes == Bytes{triangles * 6});
 }
 
+TEST_CASE("bones, cameras and lights survive import") {
+    // The counts and the box are those of `assimp info`; the model is saved in its bind pose.
+    const MeshFigures skinned = measure_example("FBX/huesitos.fbx");
+    CHECK(skinned.bones == 9);
+    CHECK(skinned.vertices == 128);
+    CHECK(skinned.bounds.max.x == Approx(429.93).margin(0.1));
+    CHECK(skinned.bounds.min.z == Approx(-528.86).margin(0.1));
+    const Scene cameras = read_scene(std::string(assimp_models) + "Collada/cameras.dae", FileSource());
+    CHECK(cameras.cameras.size() == 3);
+    CHECK_FALSE(read_scene(std::string(assimp_models) + "Collada/lights.dae", FileSource()).lights.empty());
+}
+
 TEST_CASE("polygons, flat triangles, lines and LOD names survive import") {
     const std::string corners = "v 0 0 0\nv 2 0 0\nv 2 2 0\nv 1 1 0\nv 0 2 0\nv 1 0 0\n";
     const MeshFigures concave = measure_mesh(read_text("a.obj", corners + "f 3 4 5 1 2\nf 1 6 2\nl 1 3\n"), {});

@@ -234,13 +234,15 @@ TextureImporter:
 
     folder.write("wall.png.meta", "TextureImporter:\n  isReadable: 0\n  textureType: [\n");
     CHECK_THROWS_WITH(read_texture(path, FileSource()), Catch::Contains("wall.png.meta:4: "));
+    folder.write("wall.png.meta", "");
+    CHECK_THROWS_WITH(read_texture(path, FileSource()), Catch::Contains("wall.png.meta: is empty"));
 }
 
 TEST_CASE("Godot's .import comes before the tier") {
     const auto [params, expected] = GENERATE(table<std::string, std::string>({
         {"compress/mode=0\r\nmipmaps/generate=false\r\n", "rgba8 64x64 1"},
         {"compress/mode=2\nmipmaps/generate=true\nprocess/size_limit=16\n", "etc2-rgba 16x16 5"},
-        {"compress/mode=2\ncompress/high_quality=true\n", "astc-4x4 64x64 1"},
+        {"compress/mode=2\rcompress/high_quality=true\r", "astc-4x4 64x64 1"},
         {"compress/mode=2\ncompress/normal_map=1\nflags/mipmaps=true\n", "eac-rg11 64x64 7"},
     }));
     const TempFolder folder;

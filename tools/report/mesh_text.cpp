@@ -85,8 +85,9 @@ void print_primitives(const Terminal& out, const PricedMesh& mesh, bool all) {
     std::vector<const PrimitiveFigures*> parts;
     parts.reserve(mesh.figures.primitives.size());
     for (const PrimitiveFigures& part : mesh.figures.primitives) parts.push_back(&part);
-    std::ranges::stable_sort(parts, std::greater(),
-                             [](const PrimitiveFigures* part) { return part->triangles * part->copies; });
+    std::ranges::sort(parts, [](const PrimitiveFigures* a, const PrimitiveFigures* b) {
+        return std::pair(b->triangles * b->copies, a) < std::pair(a->triangles * a->copies, b);
+    });
     const std::size_t shown = all ? parts.size() : std::min(parts.size(), usual_rows);
 
     Table table{{{"Primitive", Align::left},

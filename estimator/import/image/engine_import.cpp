@@ -63,7 +63,8 @@ TextureUse unity_use(const YAML::Node& importer) {
 
 std::optional<ImportSettings> read_unity(const FileData& file) {
     const YAML::Node root = YAML::Load(std::string(file.text()));
-    if (!root.IsMap() || !root["TextureImporter"]) return std::nullopt;
+    if (!root.IsMap()) throw InputError({file.path}, "is empty, or is not a Unity .meta file");
+    if (!root["TextureImporter"]) return std::nullopt;
     const YAML::Node importer = root["TextureImporter"];
     ImportSettings settings{.file = file.path, .use = unity_use(importer)};
     if (const std::optional<int> mips = setting(importer["mipmaps"], "enableMipMap")) settings.mips = *mips != 0;
@@ -95,8 +96,9 @@ public:
     explicit GodotValues(const FileData& file) : path_(file.path) {
         std::string_view rest = file.text();
         for (int line = 1; !rest.empty(); ++line) {
-            const std::string_view text = rest.substr(0, rest.find('\n'));
-            rest.remove_prefix(std::min(text.size() + 1, rest.size()));
+            const std::string_view text = rest.substr(0, rest.find_first_of("\r\n"));
+            rest.remove_prefix(text.size());
+            rest.remove_prefix(std::min<std::size_t>(rest.starts_with("\r\n") ? 2 : 1, rest.size()));
             if (const std::size_t equals = text.find('='); equals != std::string_view::npos)
                 values_[trimmed(text.substr(0, equals))] = {trimmed(text.substr(equals + 1)), line};
         }
@@ -120,7 +122,7 @@ public:
 private:
     static std::string_view trimmed(std::string_view text) {
         text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
-        return text.substr(0, text.find_last_not_of(" \t\r") + 1);
+        return text.substr(0, text.find_last_not_of(" \t") + 1);
     }
 
     std::string path_;
@@ -129,6 +131,7 @@ private:
 
 std::optional<ImportSettings> read_godot(const FileData& file) {
     const GodotValues values(file);
+    if (values.text("importer").empty()) throw InputError({file.path}, "is empty, or is not a Godot .import file");
     if (values.text("importer") != "\"texture\"") return std::nullopt;
     if (values.text("compress/mode").empty()) throw InputError({file.path}, "is cut off: it has no compress/mode");
     ImportSettings settings{.file = file.path, .mips = values.number("mipmaps/generate", "flags/mipmaps") != 0};

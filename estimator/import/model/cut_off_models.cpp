@@ -24,6 +24,13 @@ std::vector<std::string_view> words_of(std::string_view line) {
     return words;
 }
 
+/// The words of the next line, which must have an end.
+std::vector<std::string_view> next_line(ByteReader& file) {
+    const std::string_view line = file.take(file.rest().find_first_of("\r\n"));
+    file.skip(file.rest().starts_with("\r\n") ? 2 : 1);
+    return words_of(line);
+}
+
 std::uint64_t number_of(std::string_view word) {
     std::uint32_t number = 0;
     std::from_chars(word.data(), word.data() + word.size(), number);
@@ -98,7 +105,7 @@ void check_ply(ByteReader& file) {
     std::vector<PlyElement> elements;
     bool is_text = true;
     while (true) {
-        const std::vector<std::string_view> words = words_of(file.take_until('\n'));
+        const std::vector<std::string_view> words = next_line(file);
         if (!words.empty() && words[0] == "end_header") break;
         if (words.size() < 3) continue;
         if (words[0] == "format") {
@@ -117,7 +124,7 @@ void check_ply(ByteReader& file) {
 void check_off(ByteReader& file) {
     std::vector<std::string_view> words;
     while (words.size() < 2 || words[0].starts_with('#')) {
-        words = words_of(file.take_until('\n'));
+        words = next_line(file);
         if (!words.empty() && words[0].ends_with("OFF")) words.erase(words.begin());
     }
     if (count_words(file.rest()) < number_of(words[0]) * 3 + number_of(words[1]) * 4) file.cut_off();
@@ -151,7 +158,7 @@ void refuse_if_cut_off(const FileData& model) {
     const std::string extension = extension_of(model.path);
     ByteReader file(model);
     const bool is_text = model.text().substr(0, 4096).find('\0') == npos;
-    if (extension == ".ply" && lower_case(model.text().substr(0, 3)) == "ply") {
+    if (extension == ".ply" && lower_case(model.text().substr(0, 8)).find("ply") != npos) {
         check_ply(file);
     } else if (extension == ".stl" && !is_text) {
         constexpr std::uint64_t triangle_size = 50;

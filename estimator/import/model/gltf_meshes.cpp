@@ -183,10 +183,11 @@ private:
     void read_attributes(const JsonValue& json, const DecodedMesh* draco, Primitive& primitive) {
         std::vector<JsonValue> references = json.members();
         if (references.size() > max_attributes) json.fail("has more than the limit of " + with_commas(max_attributes));
-        std::ranges::stable_partition(references, [](const JsonValue& value) { return value.key() == "POSITION"; });
+        const auto position = std::ranges::find(references, "POSITION", &JsonValue::key);
+        std::ranges::rotate(references.begin(), position, position + 1);
         std::vector<Accessor> sources;
         for (const JsonValue& reference : references) {
-            const bool is_packed = draco && draco->attributes.contains(reference.key());
+            const bool is_packed = draco != nullptr && draco->attributes.contains(reference.key());
             sources.push_back(is_packed ? draco->attributes.at(reference.key()) : data_->accessor(reference));
             if (sources.size() == 1) primitive.vertex_count = sources[0].view.count;
             primitive.attributes.push_back(

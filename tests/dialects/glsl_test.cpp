@@ -1,4 +1,5 @@
 #include <catch2/catch.hpp>
+#include <set>
 
 #include "tests/dialects/shaders.h"
 #include "tests/support/files.h"
@@ -60,6 +61,24 @@ TEST_CASE("a shader sees its own version's macros, and the options'") {
     CHECK(error_of("a.frag", es_300 + text, {.defines = {"SEEN=300", "IN_VULKAN=0"}, .glsl_version = 460}) ==
           "no error");
     CHECK(compile("a.frag", "precision lowp float;" + old_body, {.api = Api::vulkan}).api == Api::vulkan);
+}
+
+TEST_CASE("locations, bindings and sets reach the SPIR-V of an ES 3.10 shader") {
+    const ShaderModule module = compile("a.frag", R"(#version 310 es
+        precision mediump float;
+        layout(set = 1, binding = 2) uniform sampler2D pic[2];
+        layout(binding = 3, std140) uniform Look { vec4 tint; };
+        layout(std140, binding = 4) uniform Fog { vec4 color; } fog;
+        flat layout(location = 5) in vec2 st; layout(location = 6) out vec4 px;
+        void main() { px = texture(pic[1], st) * tint + fog.color; })");
+    std::map<std::uint32_t, std::string> names;
+    std::set<std::string> placed;
+    for (const SpirvInstruction& in : instructions_of(module.spirv)) {
+        if (in.op() == SpvOpName) names[in[1]] = in.string_at(2);
+        if (in.op() == SpvOpDecorate && in[2] >= SpvDecorationLocation && in[2] <= SpvDecorationDescriptorSet)
+            placed.insert(names[in[1]] + '=' + std::to_string(in[3]));
+    }
+    CHECK(placed == std::set<std::string>{"=0", "=3", "fog=0", "fog=4", "pic=1", "pic=2", "px=6", "st=5"});
 }
 
 TEST_CASE("old names and functions survive being compiled as a later version") {

@@ -13,9 +13,9 @@ namespace drawcost {
 namespace {
 
 bool recognises(const ShaderSource& source) {
-    return source.survey.declared.has_any({"spatial", "canvas_item", "particles", "sky", "fog"})
-               ? source.survey.words.has("shader_type") && !source.has_main()
-               : extension_of(source.path()).starts_with(".gdshader");
+    return extension_of(source.path()).starts_with(".gdshader") ||
+           (source.survey.words.has("shader_type") && !source.has_main() &&
+            source.survey.declared.has_any({"spatial", "canvas_item", "particles", "sky", "fog"}));
 }
 
 Program base_program(const ShaderSource& source, Stage stage) {

@@ -6,6 +6,7 @@
 
 #include "estimator/import/shader/glsl/extensions.h"
 #include "estimator/import/shader/glsl/modernize.h"
+#include "estimator/import/shader/glsl/placements.h"
 #include "estimator/import/shader/glsl/targets.h"
 #include "estimator/import/shader/text/declarations.h"
 
@@ -136,12 +137,16 @@ private:
     std::optional<ShaderModule> compile(const Reading& reading) {
         for (const Target& target : targets_for(reading.version, reading.text, reading.style, stage())) {
             ShaderModule module = program_->module;
-            Compiled compiled = compiler_->compile(translate(reading, target, module.assumptions), module);
+            Translation translation = translate(reading, target, module.assumptions);
+            const Placements placements = target.is_shortcut && target.version.is_es()
+                                              ? take_placements(translation.code, stage())
+                                              : Placements();
+            Compiled compiled = compiler_->compile(translation, module);
             if (compiled.error) {
                 if (!target.is_shortcut) note_failure(*compiled.error, compiled.progress);
                 continue;
             }
-            module.spirv = std::move(compiled.spirv);
+            module.spirv = placements.empty() ? std::move(compiled.spirv) : with_placements(compiled.spirv, placements);
             module.api = reading.api;
             for (const Assumption& assumption : reading.text.assumptions) note_once(module.assumptions, assumption);
             note_guesses(reading, target, module.assumptions);

@@ -64,6 +64,10 @@ std::vector<Target> targets_for(GlslVersion own, const Preprocessed& text, const
         add({front_end, first});
         add({front_end, later});
     };
+    // GLSL ES 3.00 starts so much faster than 3.10 that it is worth trying blind.
+    if (own.is_es() && own > glsl_es_300 && (stage == Stage::vertex || stage == Stage::fragment) &&
+        extensions_of(text).empty())
+        add({FrontEnd::opengl, glsl_es_300, true});
     // Desktop GLSL keeps `mediump` only by Vulkan's rules.
     if (style.needs_vulkan || (own.suits_vulkan() && !style.needs_opengl) ||
         (!own.is_es() && style.has_low_precision && !style.has_fixed_function_state))
@@ -81,12 +85,15 @@ std::vector<std::string> header_for(const Target& target, const Preprocessed& te
     std::vector<std::string> header{fmt::format("#version {} {}", version.number, profile)};
 
     std::vector<std::string_view> extensions = extensions_of(text);
-    if (target.is_shortcut) extensions.assign(shortcut_extensions.begin(), shortcut_extensions.end());
+    if (target.is_shortcut && !version.is_es())
+        extensions.assign(shortcut_extensions.begin(), shortcut_extensions.end());
     for (const std::string_view name : extensions) header.push_back(fmt::format("#extension {} : enable", name));
     for (const TokenSpan line : text.directives)
         if (line[1] == "pragma" && token_at(line, 2).text.starts_with("use_") && target.front_end == FrontEnd::vulkan)
             header.push_back(spelling(line));
     if (version.is_es() && stage == Stage::fragment) header.emplace_back("precision highp float;");
+    // Vulkan's default, which gives the members their offsets.
+    if (version.is_es() && target.is_shortcut) header.emplace_back("layout(std140) uniform;");
     return header;
 }
 

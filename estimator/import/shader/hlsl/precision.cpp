@@ -24,10 +24,12 @@ public:
         for (const SpirvInstruction& instruction : instructions_of(module)) read(instruction);
     }
 
-    void add_decorations(SpirvWords& module) const {
+    [[nodiscard]] SpirvWords decorations() const {
+        SpirvWords words;
         for (std::uint32_t id = 0; id < ids_.size(); ++id)
             if (ids_[id].relaxed)
-                add_instruction(module, SpvOpDecorate, std::array<std::uint32_t, 2>{id, SpvDecorationRelaxedPrecision});
+                add_instruction(words, SpvOpDecorate, std::array<std::uint32_t, 2>{id, SpvDecorationRelaxedPrecision});
+        return words;
     }
 
 private:
@@ -127,15 +129,10 @@ private:
 
 SpirvWords with_hlsl_precision(const SpirvWords& module, const FullPrecisionNames& full_names) {
     const PrecisionSolver solver(module, full_names);
-    SpirvWords out(module.begin(), module.begin() + spirv_header_words);
-    bool decorated = false;
-    for (const SpirvInstruction& instruction : instructions_of(module)) {
-        // Decorations come just before the types, of which glslang puts void first.
-        if (instruction.op() == SpvOpTypeVoid && !std::exchange(decorated, true)) solver.add_decorations(out);
-        if (instruction.op() != SpvOpDecorate || instruction[2] != SpvDecorationRelaxedPrecision)
-            instruction.copy_to(out);
-    }
-    return out;
+    const SpirvWords unmarked = without(module, [](const SpirvInstruction& instruction) {
+        return instruction.op() == SpvOpDecorate && instruction[2] == SpvDecorationRelaxedPrecision;
+    });
+    return with_decorations(unmarked, solver.decorations());
 }
 
 }  // namespace drawcost::inline shader_import

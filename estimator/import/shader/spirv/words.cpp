@@ -22,6 +22,17 @@ std::vector<SpirvInstruction> instructions_of(const SpirvWords& module) {
     return found;
 }
 
+SpirvWords with_decorations(const SpirvWords& module, const SpirvWords& decorations) {
+    SpirvWords out = module;
+    // Decorations come just before the types, of which glslang puts void first.
+    for (const SpirvInstruction& instruction : instructions_of(module)) {
+        if (instruction.op() != SpvOpTypeVoid) continue;
+        out.insert(out.begin() + (instruction.words.data() - module.data()), decorations.begin(), decorations.end());
+        break;
+    }
+    return out;
+}
+
 void add_instruction(SpirvWords& module, std::uint32_t op, std::span<const std::uint32_t> operands) {
     module.push_back(static_cast<std::uint32_t>(operands.size() + 1) << SpvWordCountShift | op);
     module.insert(module.end(), operands.begin(), operands.end());

@@ -30,6 +30,17 @@ struct SpirvInstruction {
 /// The instructions after the header, up to the first that does not fit.
 [[nodiscard]] std::vector<SpirvInstruction> instructions_of(const SpirvWords& module);
 
+template <class Unwanted>
+[[nodiscard]] SpirvWords without(const SpirvWords& module, Unwanted is_unwanted) {
+    SpirvWords out(module.begin(), module.begin() + spirv_header_words);
+    for (const SpirvInstruction& instruction : instructions_of(module))
+        if (!is_unwanted(instruction)) instruction.copy_to(out);
+    return out;
+}
+
+/// `module`, as glslang made it, with more instructions among its decorations.
+[[nodiscard]] SpirvWords with_decorations(const SpirvWords& module, const SpirvWords& decorations);
+
 void add_instruction(SpirvWords& module, std::uint32_t op, std::span<const std::uint32_t> operands);
 /// For an instruction that ends in a string.
 void add_instruction(SpirvWords& module, std::uint32_t op, std::span<const std::uint32_t> operands,

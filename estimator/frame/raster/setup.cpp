@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "estimator/frame/raster/clip.h"
-#include "estimator/frame/raster/lanes.h"
+#include "estimator/frame/raster/cover.h"
 
 namespace drawcost::raster {
 namespace {
@@ -37,6 +37,17 @@ std::int64_t signed_area(const ScreenVertex& a, const ScreenVertex& b, const Scr
 }
 
 bool is_empty(const PixelBox& box) { return box.left > box.right || box.top > box.bottom; }
+
+/// Half of the triangles whose box holds a pixel or two cover none, and need go no further.
+bool is_missed_speck(const ScreenTriangle& triangle) {
+    const PixelBox& box = triangle.box;
+    if (((box.right - box.left) | (box.bottom - box.top)) > 1) return false;
+    const auto values = [&](std::size_t from, std::size_t to) {
+        const Edge<1> edge(triangle, from, to, box.left, box.top);
+        return edge.steps_at(0, 0) + edge.origin[0];
+    };
+    return lane_bits(values(0, 1) | values(1, 2) | values(2, 0)) == 15;
+}
 
 /// Finds the planes through values at a triangle's corners.
 class Interpolator {
@@ -240,11 +251,15 @@ private:
         const auto& [a, b, c] = corners;
         const ScreenVertex* second = area > 0 ? b : c;
         const ScreenVertex* third = area > 0 ? c : b;
-        const Interpolator plane(corners, box);
         ScreenTriangle& made = chunk_.triangles.emplace_back();
         made.x = {a->x, second->x, third->x};
         made.y = {a->y, second->y, third->y};
         made.box = box;
+        if (job_.samples == 1 && is_missed_speck(made)) {
+            chunk_.triangles.pop_back();
+            return;
+        }
+        const Interpolator plane(corners, box);
         made.depth = plane.through(a->point[2], b->point[2], c->point[2]);
         made.item = item_index_;
         made.planes = static_cast<std::uint32_t>(chunk_.planes.size());

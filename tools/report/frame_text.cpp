@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "models/base/percent_text.h"
@@ -120,7 +121,7 @@ void print_passes(const Terminal& out, const FrameCost& frame) {
 
 void print_calibration(const Terminal& out, const Calibration& calibration) {
     const auto error = [](const std::optional<double>& share) {
-        return share ? fmt::format("{:+.0f}%", 100 * *share) : "-";
+        return share ? fmt::format("{:+.0f}%", std::round(100 * *share) + 0.0) : "-";
     };
     Table table{{{"our error on", Align::left},
                  {"clocks"},

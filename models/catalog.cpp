@@ -54,7 +54,8 @@ std::string own_label(std::string_view key, std::span<const TomlValue> layers, c
 
 }  // namespace
 
-Catalog::Catalog(const std::vector<std::string>& user_folders) {
+Catalog::Catalog(const std::vector<std::string>& user_folders, const DeviceOverrides& overrides)
+    : overrides_(overrides) {
     for (const Kind& kind : kinds) files_[kind.folder];
     for (const std::string& folder : user_folders) {
         std::error_code error;
@@ -164,7 +165,7 @@ const Device& Catalog::device(std::string_view name, const SourceLocation& where
     device.title = title;
     device.gpu = &gpu(gpu_name.string(), gpu_name.where());
     device.facts = facts.finish();
-    return *(devices_[key] = std::make_unique<Device>(std::move(device)));
+    return *(devices_[key] = std::make_unique<Device>(with_overrides(std::move(device), overrides_)));
 }
 
 }  // namespace drawcost

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "models/base/toml_value.h"
+#include "models/device_overrides.h"
 
 namespace drawcost {
 
@@ -19,7 +20,8 @@ struct Gpu;
 class Catalog {
 public:
     /// Each folder may hold `gpus/`, `devices/`, `families/`, `pipelines/` and `platforms/`. An earlier folder wins.
-    explicit Catalog(const std::vector<std::string>& user_folders = {});
+    /// `overrides` apply to every device.
+    explicit Catalog(const std::vector<std::string>& user_folders = {}, const DeviceOverrides& overrides = {});
     ~Catalog();
 
     /// Names match in any letter case. An unknown one is an InputError at `where`, with the nearest name.
@@ -45,6 +47,7 @@ private:
 
     /// By kind, then name. Files of one name stack, so that an override needs only the keys that it changes.
     std::map<std::string, std::map<std::string, std::vector<File>>> files_;
+    DeviceOverrides overrides_;
     mutable std::recursive_mutex mutex_;
     mutable std::map<std::string, std::unique_ptr<Gpu>> gpus_;
     mutable std::map<std::string, std::unique_ptr<Device>> devices_;

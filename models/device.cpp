@@ -57,6 +57,8 @@ Device read_device(FactReader& facts) {
     // Memory moves data on both edges of its clock.
     const double bytes_per_memory_clock = 2 * facts.count("hardware.memory_bus_bits") / 8.0;
     return {.cores = facts.count("hardware.cores"),
+            .raster_engines = facts.count_or("hardware.raster_engines", 0),
+            .rops = facts.count_or("hardware.rops", 0),
             .max_clock = {facts.positive("hardware.max_clock_mhz") * 1e6},
             .memory_bandwidth = {bandwidth},
             .usable_bandwidth = facts.at("hardware.usable_bandwidth").number(0.01, 1),

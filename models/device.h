@@ -1,9 +1,9 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
+#include "models/device_overrides.h"
 #include "models/facts.h"
 #include "models/units.h"
 
@@ -31,6 +31,8 @@ struct Device {
     std::string title;
     const Gpu* gpu = nullptr;  ///< Owned by the Catalog.
     int cores = 0;
+    int raster_engines = 0;  ///< Of an immediate-mode GPU; 0 for as many as its cores usually come with.
+    int rops = 0;            ///< Likewise.
     Hertz max_clock;
     BytesPerSecond memory_bandwidth;  ///< Nominal.
     double usable_bandwidth = 1;      ///< The share of it that the GPU can reach.
@@ -39,13 +41,6 @@ struct Device {
     Resolution screen;  ///< In landscape.
     PowerModel power;
     std::vector<Fact> facts;
-};
-
-/// What a user may change for one run. What is left out stays.
-struct DeviceOverrides {
-    std::optional<int> cores;
-    std::optional<double> clock_mhz;
-    std::optional<double> memory_gb_per_s;
 };
 
 [[nodiscard]] Device with_overrides(Device device, const DeviceOverrides& overrides);

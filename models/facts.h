@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <set>
 #include <span>
@@ -42,6 +43,12 @@ public:
         return static_cast<int>(at(key).integer(least, 1 << 30));
     }
     [[nodiscard]] bool flag(std::string_view key) { return at(key).boolean(); }
+    /// For keys that a model may leave out.
+    [[nodiscard]] double positive_or(std::string_view key, double usual) { return find(key) ? positive(key) : usual; }
+    [[nodiscard]] int count_or(std::string_view key, int usual) {
+        return find(key) ? count(key, std::min(usual, 1)) : usual;
+    }
+    [[nodiscard]] bool flag_or(std::string_view key, bool usual) { return find(key) ? flag(key) : usual; }
 
     /// Fails on any key that nothing asked for, and returns what was read.
     [[nodiscard]] std::vector<Fact> finish();

@@ -26,7 +26,9 @@ namespace drawcost {
     X(position_output) X(varying_outputs) X(varying_output) X(varying_output_line)                                     \
     X(color_output) X(depth_output) X(color_read)                                                                      \
     X(sample) X(sample_level) X(sample_bias) X(sample_gradient) X(sample_cube)                                         \
-    X(fragment) X(gles_fragment) X(vertex) X(compute)
+    X(fragment) X(gles_fragment) X(vertex) X(compute)                                                                  \
+    X(constant_move) X(uniform_line) X(scalar) X(divergent_branch) X(perspective) X(prefetched_sample)                 \
+    X(sample_word) X(attribute_word) X(varying_output_word) X(copy)
 
 #define DRAWCOST_ENUMERATOR(name) name,
 #define DRAWCOST_NAME(name) std::string_view(#name),
@@ -36,6 +38,9 @@ inline constexpr std::array instruction_class_names{DRAWCOST_INSTRUCTION_CLASSES
 #undef DRAWCOST_NAME
 #undef DRAWCOST_INSTRUCTION_CLASSES
 // clang-format on
+
+/// It and those after it cost nothing in a family that leaves them out.
+inline constexpr InstructionClass first_optional_class = InstructionClass::constant_move;
 
 inline constexpr std::size_t max_arithmetic_pipes = 4;
 
@@ -88,6 +93,20 @@ struct CompilerTraits {
     int max_flattened_size = 0;
     int max_selected_array = 0;
 
+    // A family may leave these out.
+    bool hoists_uniform_work = true;  ///< Work on uniforms alone runs once a draw, and not in each thread.
+    bool bins_with_position = false;  ///< A position shader is built beside the whole vertex shader.
+    bool reassociates_sums = false;   ///< As `chains_two_products`, in a sum of any length.
+    bool selects_mixes = false;       ///< A `mix` by a weight that is 0 or 1 is a select.
+    bool saturates_any_result = false;
+    bool int_multiply_adds = false;     ///< An integer addition can first multiply or shift one operand.
+    bool has_min_max_3 = false;         ///< Two of min and max are one instruction.
+    bool has_scalar_unit = false;       ///< For integer work on which the threads of a warp agree.
+    bool has_inline_constants = false;  ///< Small integers, and 0.5, 1, 2 and 4, are not constant operands.
+    bool reads_inputs_first = false;    ///< All varyings and attributes are in registers from the start.
+    int constant_operands = 0;          ///< Constants and uniforms that one instruction can read; 0 for any number.
+    int prefetched_samples = 0;         ///< Taken straight at a varying, before the shader starts.
+
     bool operator==(const CompilerTraits&) const = default;
 };
 
@@ -96,10 +115,12 @@ struct InstructionSet {
     CompilerTraits compiler;
     std::vector<std::string> pipes;
     /// By class, then for 32 and for 16 bits.
-    std::array<std::array<Work, 2>, instruction_class_names.size()> costs{};
+    using Costs = std::array<std::array<Work, 2>, instruction_class_names.size()>;
+    Costs costs{};
+    Costs gles_costs{};  ///< The same, but for what `[gles_instructions]` changes.
 
-    [[nodiscard]] const Work& cost(InstructionClass kind, bool is_16_bit) const {
-        return costs.at(static_cast<std::size_t>(kind)).at(is_16_bit ? 1 : 0);
+    [[nodiscard]] const Work& cost(InstructionClass kind, bool is_16_bit, bool for_gles) const {
+        return (for_gles ? gles_costs : costs).at(static_cast<std::size_t>(kind)).at(is_16_bit ? 1 : 0);
     }
 };
 

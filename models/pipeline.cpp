@@ -12,6 +12,7 @@ std::array<Guesses, 3> read_outlooks(FactReader& facts) {
     std::array<Guesses, 3> outlooks;
     for (std::size_t i = 0; i < unknowns.size(); ++i) {
         const UnknownInfo& unknown = unknowns.at(i);
+        if (unknown.optional && !facts.find(unknown.key)) continue;
         const TomlValue& range = facts.at(unknown.key);
         if (range.is_array() && range.items().size() != outlooks.size())
             range.fail(fmt::format("'{}' must be one number, or three: [low cost, likely, high cost]", unknown.key));
@@ -27,7 +28,11 @@ Bytes read_bytes(FactReader& facts, std::string_view key) { return Bytes{1} * fa
 
 Pipeline read_pipeline(FactReader& facts) {
     const TomlValue& removal = facts.at("raster.hidden_surface_removal");
-    return {.vertex_run_length = static_cast<int>(facts.at("geometry.vertex_run_length").integer(1, 1024)),
+    const Rendering rendering = read_rendering(facts);
+    return {.rendering = rendering,
+            .bin_memory = read_bin_memory(facts, rendering),
+            .engines = read_engines(facts, rendering),
+            .vertex_run_length = static_cast<int>(facts.at("geometry.vertex_run_length").integer(1, 1024)),
             .vertex_cache_size = static_cast<int>(facts.at("geometry.vertex_cache_size").integer(3, 1 << 20)),
             .vertex_batch_triangles = facts.count("geometry.vertex_batch_triangles", 0),
             .deferred_vertex_side = facts.count("geometry.deferred_vertex_side", 0),
@@ -37,8 +42,10 @@ Pipeline read_pipeline(FactReader& facts) {
             .hidden_surface_removal = parse_name<HiddenSurfaceRemoval>("hidden-surface removal", removal.string(),
                                                                        hidden_surface_removal_names, removal.where()),
             .float_blend_instructions = facts.non_negative("raster.float_blend_instructions"),
+            .blend_instructions = facts.positive_or("raster.blend_instructions", 0),
+            .blend_cost = facts.positive_or("raster.blend_cost", 1),
             .tile_side = static_cast<int>(facts.at("tile.side").integer(4, 4096)),
-            .tile_color_memory = read_bytes(facts, "tile.color_kib") * 1024,
+            .tile_color_memory = rendering == Rendering::tiles ? read_bytes(facts, "tile.color_kib") * 1024 : Bytes{},
             .merged_color_bits = facts.count("tile.merged_color_bits", 0),
             .skips_unchanged_tiles = facts.flag("tile.skips_unchanged"),
             .instruction_latency = facts.non_negative("shading.instruction_latency"),

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "models/facts.h"
+#include "models/rendering.h"
 #include "models/units.h"
 
 namespace drawcost {
@@ -14,8 +15,11 @@ enum class HiddenSurfaceRemoval {
     none,
     forward_kill,  ///< An opaque fragment cancels those that still wait to be shaded.
     prepass,       ///< Each tile's depth is settled first, alpha tests included, by rasterising it twice.
+    deferred,      ///< Opaque fragments wait for the whole tile; blending or an alpha test shades those that wait.
+    coarse_depth,  ///< The binning pass leaves one depth for each block of pixels.
 };
-inline constexpr std::array<std::string_view, 3> hidden_surface_removal_names{"none", "forward-kill", "prepass"};
+inline constexpr std::array<std::string_view, 5> hidden_surface_removal_names{"none", "forward-kill", "prepass",
+                                                                              "deferred", "coarse-depth"};
 
 /// Behaviour that vendors do not publish. Each has a range, which gives an estimate its low and high figures.
 enum class Unknown {
@@ -31,15 +35,19 @@ enum class Unknown {
     cache_share,
     memory_latency,
     texels_per_pixel,
+    bin_clocks,
+    feedback_clocks,
+    tiled_caching,
 };
 
 struct UnknownInfo {
     std::string_view key;
     std::string_view meaning;
     double most = 1e6;
+    bool optional = false;  ///< Zero for a pipeline that leaves it out.
 };
 
-inline constexpr std::array<UnknownInfo, 12> unknowns{{
+inline constexpr std::array<UnknownInfo, 15> unknowns{{
     {"raster.hidden_surface_share", "share of hidden fragments that are never shaded", 1},
     {"shading.unit_contention", "share of the other units' cycles that adds to the busiest unit's", 1},
     {"shading.queue_overlap", "share of geometry time that hides behind fragment work", 1},
@@ -52,6 +60,9 @@ inline constexpr std::array<UnknownInfo, 12> unknowns{{
     {"memory.cache_share", "share of the L2 cache that keeps textures or vertices", 1},
     {"memory.latency_ns", "nanoseconds that a read from memory takes"},
     {"texture.texels_per_pixel", "texels touched for each pixel where coordinates cannot be followed"},
+    {"tile.start_clocks", "clocks to start a bin", 1e6, true},
+    {"raster.feedback_clocks", "clocks that the depth test waits for a quad's alpha test", 1e6, true},
+    {"raster.tiled_caching", "share of overdraw that is reordered to stay in the L2 cache", 1, true},
 }};
 
 /// Which end of an unknown's range: the one that costs least, the estimate, or the one that costs most.
@@ -87,6 +98,10 @@ struct FramebufferCompression {
 /// The fixed-function hardware around the shader cores: how a GPU turns draws into fragments and bytes.
 /// Rates are for one core.
 struct Pipeline {
+    Rendering rendering = Rendering::tiles;
+    std::optional<BinMemory> bin_memory;
+    std::optional<Engines> engines;
+
     /// The post-transform cache, as VertexReuse describes it.
     int vertex_run_length = 1;
     int vertex_cache_size = 0;
@@ -100,6 +115,8 @@ struct Pipeline {
     HiddenSurfaceRemoval hidden_surface_removal = HiddenSurfaceRemoval::none;
     /// Instructions that blend a floating-point target in the shader; 0 when the blender does it.
     double float_blend_instructions = 0;
+    double blend_instructions = 0;  ///< Likewise, for other targets.
+    double blend_cost = 1;          ///< Of a blended pixel, against the pixel rate.
 
     int tile_side = 0;
     Bytes tile_color_memory;    ///< A pass that needs more gets smaller tiles.

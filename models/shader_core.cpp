@@ -12,6 +12,8 @@ RegisterFile read_registers(FactReader& facts) {
                       .gles_fragment_least = facts.count("registers.gles_fragment_least", 0),
                       .position_least = facts.count("registers.position_least", 0)};
     file.slots = read_warp_slots(facts, facts.count("core.warp_size"), facts.count("core.max_threads"));
+    file.eagerness = facts.positive_or("registers.eagerness", 0);
+    file.packing = facts.positive_or("registers.packing", 1);
     return file;
 }
 

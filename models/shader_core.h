@@ -19,6 +19,10 @@ struct RegisterFile {
     int gles_fragment_least = 0;
     int position_least = 0;
     WarpSlots slots;
+    /// Where a compiler hides latency at the cost of threads: how far it goes from the order that needs fewest
+    /// registers towards the order as written, and the words that it then takes for each live one.
+    double eagerness = 0;
+    double packing = 1;
 };
 
 /// What one shader core does in a clock.

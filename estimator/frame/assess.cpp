@@ -90,6 +90,8 @@ void Assessment::add_ranges(FrameCost& frame) const {
     trials.insert(trials.end(), {device.gpu->pipeline.guesses(Outlook::low), dear});
     std::vector<ViewCost> results(trials.size());
     parallel_for(trials.size(), [&](std::size_t i) {
+        results[i] = views_[worst_];
+        if (trials[i].values == pricing_.machine.guess.values) return;
         const Pricing pricing{pricing_.plan, pricing_.programs, {device, trials[i]}, pricing_.correction};
         const Counters counters = price_frame(pricing, worst_counts_);
         results[i] = {.clocks = clocks_of(counters, pricing), .bytes = counters.bytes()};
@@ -124,7 +126,7 @@ void Assessment::add_assumptions(FrameCost& frame) const {
     for (std::size_t index = 0; index < frame.passes.size(); ++index) {
         const Pass& pass = plan.frame->passes[index];
         outside += worst_counts_.passes[index].objects_outside;
-        if (pass.merge && !frame.passes[index].merged)
+        if (pass.merge && !frame.passes[index].merged && !pricing_.machine.pipeline.engines)
             frame.assumptions.push_back(
                 {"split-subpass",
                  fmt::format(

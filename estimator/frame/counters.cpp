@@ -37,10 +37,25 @@ Counters& Counters::operator+=(const Counters& other) {
 }
 
 std::string_view describe(Limit limit) {
-    constexpr std::array<std::string_view, limit_names.size()> words{
-        "fragment arithmetic", "fragment loads and stores", "varying interpolation", "texture filtering",
-        "shader latency",      "pixel fill rate",           "rasterisation",         "vertex shading",
-        "triangle binning",    "compute shading",           "memory bandwidth",      "draw and pass overhead"};
+    constexpr std::array<std::string_view, limit_names.size()> words{"fragment arithmetic",
+                                                                     "fragment loads and stores",
+                                                                     "varying interpolation",
+                                                                     "texture filtering",
+                                                                     "shader latency",
+                                                                     "pixel fill rate",
+                                                                     "depth and blending (ROPs)",
+                                                                     "L2 cache bandwidth",
+                                                                     "attribute set-up",
+                                                                     "rasterisation",
+                                                                     "vertex shading",
+                                                                     "primitive distribution",
+                                                                     "vertex fetch",
+                                                                     "tessellation",
+                                                                     "primitive culling",
+                                                                     "triangle binning",
+                                                                     "compute shading",
+                                                                     "memory bandwidth",
+                                                                     "draw and pass overhead"};
     return words.at(static_cast<std::size_t>(limit));
 }
 

@@ -71,16 +71,25 @@ enum class Limit : std::uint8_t {
     texture,
     latency,
     fill_rate,
+    rop,
+    l2_cache,
+    attribute_setup,
     rasterizer,
     vertex_shading,
+    primitive_distributor,
+    vertex_fetch,
+    tessellator,
+    primitive_culling,
     tiler,
     compute,
     memory,
     overhead
 };
-inline constexpr std::array<std::string_view, 12> limit_names{
-    "arithmetic", "load_store",     "varying", "texture", "latency", "fill_rate",
-    "rasterizer", "vertex_shading", "tiler",   "compute", "memory",  "overhead"};
+inline constexpr std::array<std::string_view, 19> limit_names{
+    "arithmetic",   "load_store",  "varying",           "texture",    "latency",        "fill_rate",
+    "rop",          "l2_cache",    "attribute_setup",   "rasterizer", "vertex_shading", "primitive_distributor",
+    "vertex_fetch", "tessellator", "primitive_culling", "tiler",      "compute",        "memory",
+    "overhead"};
 [[nodiscard]] constexpr std::string_view name_of(Limit limit) {
     return limit_names.at(static_cast<std::size_t>(limit));
 }

@@ -56,6 +56,11 @@ std::string evidence_for(Limit limit, const FrameCost& frame) {
     const Counters& counters = cost.counters;
     switch (limit) {
         case Limit::vertex_shading:
+        case Limit::primitive_distributor:
+        case Limit::vertex_fetch:
+        case Limit::tessellator:
+        case Limit::primitive_culling:
+        case Limit::attribute_setup:
         case Limit::tiler:
         case Limit::rasterizer: return geometry_evidence(counters);
         case Limit::compute: return fmt::format("{} threads", with_commas(counters.compute_threads));

@@ -87,6 +87,8 @@ struct PassCost {
     bool merged = false;  ///< It runs as a subpass of the pass before it.
     int color_bits = 0;   ///< For a sample, over the subpasses that it is merged with.
     Resolution tile;
+    int bins = 0;         ///< Of the size of `tile`, for one view; 0 on a GPU that has none.
+    bool direct = false;  ///< It draws straight to memory, and its attachments' loads and stores are that traffic.
     std::vector<AttachmentCost> attachments;
     std::vector<DrawCost> draws;  ///< Those that the view submits.
     Cost cost;

@@ -15,6 +15,7 @@ struct Pace {
     void at_least(Cycles other, Limit cause) {
         if (other > cycles) *this = {other, cause};
     }
+    void at_least(const Pace& other) { at_least(other.cycles, other.limit); }
 };
 
 /// What one thread does.

@@ -36,6 +36,9 @@ struct PricedDraw {
 /// The bytes of a batch's indices and vertices.
 [[nodiscard]] double mesh_bytes(const Batch& batch, const Shading& shading);
 
+/// What one fragment takes of the pixel rate.
+[[nodiscard]] double output_slots(const DrawContext& draw);
+
 /// Vertex fetch and shading, binning, and the round trip of their results through memory.
 void price_geometry(const DrawContext& draw, PricedDraw& priced);
 /// Rasterisation and fragment shading.

@@ -1,3 +1,4 @@
+#include "estimator/frame/engines.h"
 #include "estimator/frame/price_draw.h"
 
 namespace drawcost {
@@ -5,7 +6,7 @@ namespace {
 
 Coverage shaded_coverage(const DrawContext& draw) {
     const bool removes = draw.machine.pipeline.hidden_surface_removal != HiddenSurfaceRemoval::none;
-    const double removed = removes ? draw.machine.guess[Unknown::hidden_surface_share] : 0;
+    const double removed = removes ? draw.machine.guess[Unknown::hidden_surface_share] * draw.pass.removable_share : 0;
     const auto between = [&](std::uint64_t early, std::uint64_t ideal) {
         return whole(std::lerp(real(early), real(ideal), removed));
     };
@@ -28,10 +29,19 @@ Cycles front_end_clocks(const DrawContext& draw) {
         real(draw.counts.rasterized.quads) * std::max(draw.pass.cost.samples / 4, 1) / pipeline.quads_per_clock;
     const bool twice = pipeline.hidden_surface_removal == HiddenSurfaceRemoval::prepass && !*draw.shading.look.blend &&
                        !draw.shading.pass->depth_only();
-    return {std::max(setup, testing) * (twice ? 2 : 1) / draw.machine.device.cores};
+    // Where depth waits for the shader's word, the test cannot run ahead of shading.
+    const double feedback = draw.shading.traits.late_depth_update()
+                                ? real(draw.counts.early.quads) * draw.machine.guess[Unknown::feedback_clocks]
+                                : 0;
+    return {(std::max(setup, testing) * (twice ? 2 : 1) + feedback) / draw.machine.device.cores};
 }
 
 }  // namespace
+
+double output_slots(const DrawContext& draw) {
+    return std::max(draw.pass.written_bits / 32.0, 1.0) *
+           (*draw.shading.look.blend ? draw.machine.pipeline.blend_cost : 1);
+}
 
 Cycles PricedDraw::run(const Machine& machine, const UnitCycles& units, Cycles pace, double threads) {
     for (const Unit unit : all_units) counters.shader_cycles[unit] += units[unit] * threads;
@@ -46,23 +56,26 @@ void price_fragments(const DrawContext& draw, PricedDraw& priced) {
     out.rasterized = draw.counts.rasterized;
     out.samples_passed = draw.counts.samples_passed;
 
-    Pace pace{front_end_clocks(draw), Limit::rasterizer};
+    const Pipeline& pipeline = machine.pipeline;
+    Pace pace{pipeline.engines ? Cycles{} : front_end_clocks(draw), Limit::rasterizer};
     if (draw.shading.has(Stage::fragment) || draw.pass.cost.kind == PassKind::resolve) {
         out.shaded = shaded_coverage(draw);
         if (draw.shading.traits.late_depth_update()) out.late_depth_fragments = out.shaded.fragments;
         ThreadWork thread = thread_of(draw, Stage::fragment);
-        if (*draw.shading.look.blend && draw.pass.float_target) {
-            const double blending = machine.pipeline.float_blend_instructions * draw.pass.cost.samples;
+        if (*draw.shading.look.blend) {
+            const double blending =
+                (draw.pass.float_target ? pipeline.float_blend_instructions : pipeline.blend_instructions) *
+                draw.pass.cost.samples;
             thread.instructions += blending;
             thread.units[Unit::arithmetic] += {blending / machine.gpu.core.fma_per_clock};
         }
         price_textures(draw, out.shaded, thread, priced);
         Pace each = machine.pace(thread);
-        each.at_least({std::max(draw.pass.written_bits / 32.0, 1.0) / machine.pipeline.pixels_per_clock},
-                      Limit::fill_rate);
+        if (!pipeline.engines) each.at_least({output_slots(draw) / pipeline.pixels_per_clock}, Limit::fill_rate);
         // The lanes of a quad that cover no pixel run all the same.
         pace.at_least(priced.run(machine, thread.units, each.cycles, 4 * real(out.shaded.quads)), each.limit);
     }
+    if (pipeline.engines) pace.at_least(pixel_engine_pace(draw, out));
     out.fragment_queue += pace.cycles;
     out[pace.limit] += pace.cycles;
 }

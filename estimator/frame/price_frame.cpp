@@ -70,6 +70,7 @@ PricedDraw price_attachments(const Machine& machine, const RenderPass& pass, con
         priced.non_fragment_bytes = out.bytes();
         return priced;
     }
+    if (pass.cost.direct) return priced;
     const Cycles one_layer{counts.pixels() / (machine.pipeline.pixels_per_clock * machine.device.cores)};
     out.cores = one_layer * loads;
     out.fragment_queue = std::max(out.cores, one_layer * stores - drawing);
@@ -178,7 +179,8 @@ void price_subpasses(const Pricing& pricing, const FrameCounts& counts, std::siz
         starts.push_back(draws.size());
     }
     for (const Queue& queue : queues) wait_for_memory(pricing.machine, queue, draws);
-    const Cycles starting{pricing.machine.guess[Unknown::pass_clocks]};
+    const Cycles starting{pricing.machine.guess[Unknown::pass_clocks] +
+                          subpasses.front().replays * pricing.machine.guess[Unknown::bin_clocks]};
     Counters& own = draws[starts[1] - 1].counters;
     (subpasses.front().cost.kind == PassKind::compute ? own.non_fragment_queue : own.fragment_queue) += starting;
     own[Limit::overhead] += starting;
@@ -199,7 +201,7 @@ void price_subpasses(const Pricing& pricing, const FrameCounts& counts, std::siz
 }  // namespace
 
 Counters price_frame(const Pricing& pricing, const FrameCounts& counts, std::vector<PassCost>* passes) {
-    std::vector<RenderPass> arranged = arrange_passes(*pricing.plan.frame, counts, pricing.machine);
+    std::vector<RenderPass> arranged = arrange_passes(pricing.plan, counts, pricing.machine);
     for (std::size_t first = 0, end = 1; first < arranged.size(); first = end++) {
         while (end < arranged.size() && arranged[end].cost.merged) ++end;
         price_subpasses(pricing, counts, first, std::span(arranged).subspan(first, end - first), passes != nullptr);
@@ -216,7 +218,9 @@ Cycles clocks_of(const Counters& counters, const Pricing& pricing) {
     // The queues share the cores and the bus, so no overlap can beat either of those.
     const Cycles sum = counters.non_fragment_queue + counters.fragment_queue;
     const Cycles least = std::max({counters.non_fragment_queue, counters.fragment_queue, counters.cores, counters.bus});
-    const double overlap = pricing.plan.frame->overlap ? pricing.machine.guess[Unknown::queue_overlap] : 0;
+    // No barrier parts the stages of one draw on an immediate-mode GPU.
+    const bool overlaps = pricing.plan.frame->overlap || pricing.machine.pipeline.rendering == Rendering::immediate;
+    const double overlap = overlaps ? pricing.machine.guess[Unknown::queue_overlap] : 0;
     return sum - std::max(sum - least, Cycles{}) * overlap;
 }
 

@@ -1,6 +1,8 @@
 #include <numeric>
 
+#include "estimator/frame/bins.h"
 #include "estimator/frame/built_in_shaders.h"
+#include "estimator/frame/engines.h"
 #include "estimator/frame/price_draw.h"
 
 namespace drawcost {
@@ -63,15 +65,97 @@ public:
           input_(input_of(draw)) {}
 
     void price() {
+        if (machine_.pipeline.rendering == Rendering::tiles)
+            price_for_tiles();
+        else if (machine_.pipeline.rendering == Rendering::bins && !draw_.pass.cost.direct)
+            price_for_bins();
+        else
+            price_directly();
+    }
+
+private:
+    /// With multiview, what does not depend on the eye is done once.
+    [[nodiscard]] double shared_views() const {
+        return draw_.frame.stereo == Stereo::multiview && draw_.pass.cost.kind != PassKind::shadow
+                   ? draw_.pass.cost.views
+                   : 1;
+    }
+
+    /// Adds the work, and the starting of the draw's calls, to the non-fragment queue.
+    void enqueue(const Pace& pace) {
+        out_.draw_calls = whole(real(counts_.calls) / shared_views());
+        const Cycles starting{real(out_.draw_calls) * machine_.guess[Unknown::draw_clocks]};
+        out_.non_fragment_queue += pace.cycles + starting;
+        out_[pace.limit] += pace.cycles;
+        out_[Limit::overhead] += starting;
+    }
+
+    [[nodiscard]] Pace culling_pace(double primitives, Limit limit) const {
+        return {{primitives * machine_.guess[Unknown::primitive_clocks]}, limit};
+    }
+
+    /// Every vertex is shaded whole, once, and nothing of it goes back to memory.
+    void price_directly() {
+        const double vertices = real(counts_.vertices_shaded);
+        out_.positions_shaded = out_.varyings_shaded = counts_.vertices_shaded;
+        Pace pace{{}, Limit::vertex_shading};
+        for (const PartCost& part : stage_cost(draw_.program, Stage::vertex).parts)
+            if (part.part == Part::main || !machine_.gpu.core.instructions.compiler.bins_with_position)
+                pace.cycles += run(part, vertices);
+        later_stages(pace.cycles);
+        const double fetched = vertices / shared_views();
+        out_.read.geometry += fetch(fetched, fetched, real(counts_.copies) / shared_views());
+        priced_.non_fragment_bytes = out_.bytes();
+        pace.at_least(machine_.pipeline.engines
+                          ? geometry_engine_pace(draw_, fetched * (input_.position + input_.rest))
+                          : culling_pace(real(counts_.primitives.input()), Limit::primitive_culling));
+        enqueue(pace);
+    }
+
+    /// The binning pass shades positions and keeps only which bins show each triangle. Each bin then fetches and
+    /// shades its own triangles' vertices again, whole, in the fragment queue.
+    void price_for_bins() {
+        const ShaderCost& vertex = stage_cost(draw_.program, Stage::vertex);
+        const PartCost* position = vertex.find(Part::position);
+        const double shared = shared_views();
+        const double positions = real(counts_.vertices_shaded);
+        const BinLayout layout{draw_.pass.cost.tile, std::max(draw_.pass.cost.bins, 1)};
+        const double visible = real(counts_.primitives.visible);
+        const double visits = std::min(counts_.extents.tile_visits(layout.bin), visible * layout.count);
+        const Bytes visibility = bytes_of(visits * machine_.guess[Unknown::tile_list_bytes]);
+
+        Pace binning{{}, Limit::vertex_shading};
+        if (!vertex.parts.empty()) binning.cycles = run(position ? *position : vertex.parts.front(), positions);
+        later_stages(binning.cycles);
+        binning.at_least(culling_pace(real(counts_.primitives.input()), Limit::tiler));
+        out_.read.geometry += fetch(positions / shared, 0, real(counts_.copies) / shared);
+        out_.written.geometry += visibility;
+        priced_.non_fragment_bytes = out_.bytes();
+        enqueue(binning);
+
+        const double again = real(counts_.visible_vertices_shaded) * share_of(visits, visible);
+        out_.positions_shaded = counts_.vertices_shaded + whole(again);
+        out_.varyings_shaded = whole(again);
+        Pace rendering{{}, Limit::vertex_shading};
+        for (const PartCost& part : vertex.parts)
+            if (part.part != Part::position) rendering.cycles += run(part, again);
+        rendering.at_least(culling_pace(visits, Limit::primitive_culling));
+        const double index_share = share_of(visits, real(counts_.primitives.input()));
+        out_.read.geometry +=
+            visibility + fetch(again / shared, again / shared, real(counts_.copies) * index_share / shared);
+        const Cycles replaying{replayed_calls(counts_, layout) / shared * machine_.guess[Unknown::draw_clocks]};
+        out_.fragment_queue += rendering.cycles + replaying;
+        out_[rendering.limit] += rendering.cycles;
+        out_[Limit::overhead] += replaying;
+    }
+
+    void price_for_tiles() {
         const ShaderCost& vertex = stage_cost(draw_.program, Stage::vertex);
         const bool more_stages = amplification_of(draw_.shading.look) > 1 ||
                                  draw_.shading.has(Stage::tess_evaluation) || draw_.shading.has(Stage::geometry);
         const bool splits = vertex.find(Part::position) != nullptr && !more_stages;
         const double varying_bytes = this->varying_bytes();
-        // With multiview, what does not depend on the eye is done once.
-        const double shared = draw_.frame.stereo == Stereo::multiview && draw_.pass.cost.kind != PassKind::shadow
-                                  ? draw_.pass.cost.views
-                                  : 1;
+        const double shared = shared_views();
         const double positions = real(counts_.vertices_shaded);
         const double visible = real(counts_.visible_vertices_shaded);
         const double survivors = varying_bytes > 0 ? visible / shared : 0;
@@ -103,16 +187,11 @@ public:
             out_.read.geometry += bytes_of(visible * deferred * input_.position *
                                            machine_.miss_chance(mesh_bytes(draw_.batch, draw_.shading)));
 
-        out_.draw_calls = whole(real(counts_.calls) / shared);
         Pace pace{shading, Limit::vertex_shading};
-        pace.at_least({real(counts_.primitives.input()) * machine_.guess[Unknown::primitive_clocks]}, Limit::tiler);
-        const Cycles starting{real(out_.draw_calls) * machine_.guess[Unknown::draw_clocks]};
-        out_.non_fragment_queue += pace.cycles + starting;
-        out_[pace.limit] += pace.cycles;
-        out_[Limit::overhead] += starting;
+        pace.at_least(culling_pace(real(counts_.primitives.input()), Limit::tiler));
+        enqueue(pace);
     }
 
-private:
     /// What the last geometry stage writes for a vertex. A built-in one writes whatever the fragment shader reads.
     [[nodiscard]] double varying_bytes() const {
         for (const Stage stage : {Stage::geometry, Stage::tess_evaluation, Stage::vertex})
@@ -151,8 +230,8 @@ private:
         }
     }
 
-    /// Runs the tessellation and geometry stages, which pass their vertices on through memory. Returns the vertices
-    /// that come out for each one that went in.
+    /// Runs the tessellation and geometry stages, which on a tiler pass their vertices on through memory. Returns the
+    /// vertices that come out for each one that went in.
     double later_stages(Cycles& shading) {
         const Look& look = draw_.shading.look;
         double triangles = real(counts_.triangles);
@@ -162,8 +241,10 @@ private:
             if (draw_.shading.has(next)) {
                 const Bytes handed = bytes_of(
                     vertices * (position_bytes + total_bytes(stage_cost(draw_.program, writer).traits.outputs)));
-                out_.written.geometry += handed;
-                out_.read.geometry += handed;
+                if (!machine_.pipeline.engines) {
+                    out_.written.geometry += handed;
+                    out_.read.geometry += handed;
+                }
                 for (const PartCost& part : stage_cost(draw_.program, next).parts) shading += run(part, threads);
                 writer = next;
             }

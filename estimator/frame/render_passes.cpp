@@ -1,7 +1,11 @@
 #include "estimator/frame/render_passes.h"
 
+#include <fmt/core.h>
+
 #include <set>
 
+#include "estimator/frame/bins.h"
+#include "estimator/frame/direct.h"
 #include "estimator/frame/load_store.h"
 
 namespace drawcost {
@@ -9,20 +13,23 @@ namespace {
 
 int bits_of(const Attachment& attachment) { return 8 * attachment.format.block_bytes; }
 
-int color_bits(const Frame& frame, std::span<const Pass> passes) {
+int attachment_bits(const Frame& frame, std::span<const Pass> passes, bool depth) {
     std::set<std::size_t> seen;
     int bits = 0;
     for (const Pass& pass : passes) {
         for (const PassTarget& target : pass.targets) {
             const Attachment& attachment = frame.attachments[target.attachment];
-            if (!attachment.is_depth() && seen.insert(target.attachment).second) bits += bits_of(attachment);
+            if (attachment.is_depth() == depth && seen.insert(target.attachment).second) bits += bits_of(attachment);
         }
     }
     return bits;
 }
 
+int color_bits(const Frame& frame, std::span<const Pass> passes) { return attachment_bits(frame, passes, false); }
+
 Resolution tile_for(const Pipeline& pipeline, int bits, int samples) {
     Resolution tile{pipeline.tile_side, pipeline.tile_side};
+    if (pipeline.rendering != Rendering::tiles) return tile;
     while (tile.pixels() > 16 && real(tile.pixels() * bits * samples) / 8 > pipeline.tile_color_memory.real())
         (tile.height >= tile.width ? tile.height : tile.width) /= 2;
     return tile;
@@ -30,12 +37,17 @@ Resolution tile_for(const Pipeline& pipeline, int bits, int samples) {
 
 class Arranger {
 public:
-    Arranger(const Frame& frame, const FrameCounts& counts, const Machine& machine)
-        : frame_(frame), passes_(frame.passes), counts_(counts), machine_(machine), covered_(frame.attachments.size()) {
+    Arranger(const FramePlan& plan, const FrameCounts& counts, const Machine& machine)
+        : plan_(plan),
+          frame_(*plan.frame),
+          passes_(frame_.passes),
+          counts_(counts),
+          machine_(machine),
+          covered_(frame_.attachments.size()) {
         // What no pass has written yet was left whole by the last frame.
-        for (const Attachment& attachment : frame.attachments) {
+        for (const Attachment& attachment : frame_.attachments) {
             const Bytes raw = Bytes{attachment.format.block_bytes} * attachment.size_at(counts.resolution).pixels() *
-                              (frame.stereo == Stereo::off ? 1 : 2);
+                              (frame_.stereo == Stereo::off ? 1 : 2);
             images_.push_back(
                 {raw, raw * (compresses(attachment, 1) ? machine.guess[Unknown::compression_ratio] : 1.0)});
         }
@@ -55,6 +67,7 @@ public:
 
 private:
     [[nodiscard]] bool can_merge(std::size_t first, std::size_t next) const {
+        if (machine_.pipeline.rendering == Rendering::immediate) return false;
         const PassCounts& a = counts_.passes[first];
         const PassCounts& b = counts_.passes[next];
         if (!passes_[next].merge || a.size != b.size || a.samples != b.samples || a.views != b.views) return false;
@@ -96,7 +109,42 @@ private:
                 store(index, first, end, target.attachment, cost);
             images_[target.attachment].on_tile = pass.kind != PassKind::compute;
         }
+        if (machine_.pipeline.rendering != Rendering::tiles && pass.kind != PassKind::compute)
+            bin_or_draw_directly(index, passes_.subspan(first, end - first), arranged);
         return arranged;
+    }
+
+    void bin_or_draw_directly(std::size_t index, std::span<const Pass> subpasses, RenderPass& arranged) const {
+        const Pass& pass = passes_[index];
+        const PassCounts& counts = counts_.passes[index];
+        const Pipeline& pipeline = machine_.pipeline;
+        if (pipeline.engines && pipeline.engines->compute_only)
+            throw InputError(pass.where, fmt::format("{} runs only compute passes, and '{}' draws",
+                                                     machine_.device.name, pass.name));
+        const TargetUse use = target_use(plan_, index, counts);
+        const Bytes pixel =
+            Bytes{1} * ((arranged.cost.color_bits + attachment_bits(frame_, subpasses, true)) / 8 * counts.samples);
+        // With multiview, a bin holds both eyes.
+        const int layers = frame_.stereo == Stereo::multiview && pass.kind != PassKind::shadow ? counts.views : 1;
+        const std::optional<BinLayout> layout =
+            pipeline.bin_memory ? lay_out_bins(*pipeline.bin_memory, counts.size, pixel * layers) : std::nullopt;
+        if (layout && (subpasses.size() > 1 || !(use.has_later_stages || direct_pays(frame_, pass, counts, use)))) {
+            arranged.cost.tile = layout->bin;
+            arranged.cost.bins = layout->count;
+            arranged.replays = layout->count * counts.views / layers;
+            arranged.removable_share = depth_target(frame_, pass) ? whole_block_share(use.occluders) : 0;
+            return;
+        }
+        arranged.cost.direct = true;
+        arranged.cost.tile = counts.size;
+        arranged.cost.bins = pipeline.bin_memory ? 1 : 0;
+        arranged.removable_share = 0;
+        for (std::size_t i = 0; i < pass.targets.size(); ++i) {
+            const Attachment& attachment = frame_.attachments[pass.targets[i].attachment];
+            AttachmentCost& cost = arranged.cost.attachments[i];
+            cost.compressed = compresses(attachment, counts.samples);
+            draw_directly(machine_, counts, use, attachment, pixel * counts.size.pixels(), cost);
+        }
     }
 
     void load(std::size_t index, const PassTarget& target, AttachmentCost& cost) {
@@ -138,6 +186,7 @@ private:
         cost.stored = image.bytes * (image.samples * (skips ? 1 - attachment.unchanged : 1));
     }
 
+    const FramePlan& plan_;
     const Frame& frame_;
     std::span<const Pass> passes_;
     const FrameCounts& counts_;
@@ -148,8 +197,8 @@ private:
 
 }  // namespace
 
-std::vector<RenderPass> arrange_passes(const Frame& frame, const FrameCounts& counts, const Machine& machine) {
-    return Arranger(frame, counts, machine).arrange();
+std::vector<RenderPass> arrange_passes(const FramePlan& plan, const FrameCounts& counts, const Machine& machine) {
+    return Arranger(plan, counts, machine).arrange();
 }
 
 }  // namespace drawcost

@@ -7,6 +7,7 @@
 
 #include "estimator/frame/frame_cost.h"
 #include "estimator/frame/machine.h"
+#include "estimator/frame/plan.h"
 
 namespace drawcost {
 
@@ -23,9 +24,11 @@ struct RenderPass {
     std::vector<StoredImage> images;  ///< For each attachment of the frame, as the pass begins.
     int written_bits = 0;             ///< Of colour, for a fragment.
     bool float_target = false;
+    int replays = 0;             ///< Bins, over all views that are drawn apart.
+    double removable_share = 1;  ///< Of the hidden fragments, those that hidden-surface removal can see.
 };
 
-[[nodiscard]] std::vector<RenderPass> arrange_passes(const Frame& frame, const FrameCounts& counts,
+[[nodiscard]] std::vector<RenderPass> arrange_passes(const FramePlan& plan, const FrameCounts& counts,
                                                      const Machine& machine);
 
 }  // namespace drawcost

@@ -16,13 +16,18 @@ bool is_read_by(const ShaderTraits& next_stage, const ir::Resource& output, std:
     });
 }
 
+std::vector<Part> parts_of(Stage stage, const CompilerTraits& traits) {
+    if (stage == Stage::vertex && traits.splits_position) return {Part::position, Part::varying};
+    if (stage == Stage::vertex && traits.bins_with_position) return {Part::main, Part::position};
+    return {Part::main};
+}
+
 }  // namespace
 
 CompiledShader compile(const ir::Graph& graph, const ir::Declarations& declarations, const CompilerTraits& traits,
                        Api api, const std::map<std::string, double>& assumed, const ShaderTraits* next_stage) {
-    const bool splits = traits.splits_position && declarations.stage == Stage::vertex;
     CompiledShader shader{.api = api};
-    for (const Part part : splits ? std::vector{Part::position, Part::varying} : std::vector{Part::main}) {
+    for (const Part part : parts_of(declarations.stage, traits)) {
         const auto is_root = [&](const ir::Node& node) {
             // Other effects run with the position, which no vertex skips.
             if (node.op != Op::output) return part != Part::varying;
@@ -32,11 +37,12 @@ CompiledShader compile(const ir::Graph& graph, const ir::Declarations& declarati
         };
         Program program(graph, declarations, is_root, traits.max_flattened_size);
         if (part == Part::varying && std::ranges::none_of(program.live, std::identity{})) continue;
-        MachineCode code = generate_code(program, traits, api);
         Control control = resolve_control(program, assumed);
         add_traits(program,
                    block_frequencies(program, control, Way::expected, std::vector<double>(program.flow.size())),
                    shader.traits);
+        if (!traits.hoists_uniform_work) program.run_uniform_work_in_threads();
+        MachineCode code = generate_code(program, traits, api);
         shader.parts.push_back({part, std::move(program), std::move(code), std::move(control)});
     }
     return shader;

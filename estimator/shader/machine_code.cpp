@@ -9,7 +9,8 @@ MachineCode generate_code(const Program& program, const CompilerTraits& traits, 
     const Generation generation{program, traits, choose_instructions(program, traits), code};
     emit_arithmetic(generation);
     emit_messages(generation);
-    code.peak_live_words = peak_live_words(generation);
+    emit_operand_moves(generation);
+    code.live_words = peak_live_words(generation);
 
     const Stage stage = program.declarations.stage;
     InstructionClass frame = stage == Stage::compute ? InstructionClass::compute : InstructionClass::vertex;

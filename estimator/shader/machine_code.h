@@ -16,10 +16,16 @@ struct Instruction {
     ir::SiteId site = 0;
 };
 
+/// The most 32-bit words that are live at once, under two orders of the instructions.
+struct LiveWords {
+    double fewest = 0;
+    double as_written = 0;
+};
+
 /// A program as one family's compiler would leave it, in no particular order.
 struct MachineCode {
     std::vector<Instruction> instructions;
-    double peak_live_words = 0;
+    LiveWords live_words;
     int hoisted = 0;  ///< Per-draw operations, which run once and not in each thread.
     std::vector<Assumption> assumptions;
 };

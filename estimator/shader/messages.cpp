@@ -31,7 +31,10 @@ public:
         count_truncations();
         for (NodeId id = 0; id < graph_.size(); ++id)
             if (generation_.choices[id].needed) visit(id);
-        for (const auto& [key, scalars] : inputs_) emit_input(scalars);
+        for (auto& [key, scalars] : inputs_) {
+            std::erase_if(scalars, [&](NodeId id) { return prefetch_reads_.count(id) == program_.uses[id]; });
+            if (!scalars.empty()) emit_input(scalars);
+        }
         for (const auto& [key, scalars] : accesses_) emit_access(scalars);
         emit_outputs();
         emit_uniform_overflow();
@@ -136,6 +139,26 @@ private:
              std::ceil(static_cast<double>(std::ranges::count_if(values, is_fixed)) / generation_.lanes_of(type)));
     }
 
+    /// A register lies in one run only, so a value that another message already reads is copied.
+    void copy_shared_values(NodeId id, std::span<const NodeId> values) {
+        const auto is_taken = [&](NodeId value) { return !graph_[value].per_draw && !staged_.insert(value).second; };
+        emit(Class::copy, id, static_cast<double>(std::ranges::count_if(values, is_taken)));
+    }
+
+    /// A plain 2D sample at two neighbouring components of a varying, which every thread takes.
+    [[nodiscard]] bool can_prefetch(NodeId id, std::span<const NodeId> coordinates) const {
+        const ir::TextureForm form = graph_[id].texture();
+        const auto is_varying = [&](NodeId value) {
+            return graph_[value].op == Op::input && graph_[value].operand_count == 0;
+        };
+        return static_cast<int>(prefetch_reads_.size() / 2) < generation_.traits.prefetched_samples &&
+               stage_ == Stage::fragment && program_.place[id] == 0 && form.access == ir::TextureAccess::sample &&
+               form.level == ir::TextureLevel::implicit && coordinates.size() == 2 && graph_.operands(id).size() == 4 &&
+               std::ranges::all_of(coordinates, is_varying) &&
+               graph_[coordinates[0]].resource == graph_[coordinates[1]].resource &&
+               graph_[coordinates[1]].imm == graph_[coordinates[0]].imm + 1;
+    }
+
     void emit_texture(NodeId id) {
         using ir::TextureAccess;
         using ir::TextureLevel;
@@ -151,6 +174,13 @@ private:
             emit(Class::image_load, id);
             return;
         }
+        if (can_prefetch(id, coordinates)) {
+            emit(Class::prefetched_sample, id);
+            prefetch_reads_.insert(coordinates.begin(), coordinates.end());
+            return;
+        }
+        copy_shared_values(id, coordinates);
+        emit(Class::sample_word, id, static_cast<double>(graph_.operands(id).size() - 2));
         generation_.emit(Class::sample, id, 1, graph_[id].type == Type::f16);
         if (form.cube) emit(Class::sample_cube, id);
         if (form.level == TextureLevel::gradient) emit(Class::sample_gradient, id);
@@ -163,11 +193,12 @@ private:
             emit(form.level == TextureLevel::bias ? Class::sample_bias : Class::sample_level, id);
     }
 
-    void emit_input(std::span<const NodeId> scalars) const {
+    void emit_input(std::span<const NodeId> scalars) {
         const NodeId first = *std::ranges::min_element(scalars, {}, [&](NodeId id) { return program_.place[id]; });
         const ir::Resource& resource = program_.resource_of(first);
         if (resource.role == Role::color_buffer || stage_ != Stage::fragment) {
             emit(resource.role == Role::color_buffer ? Class::color_read : Class::attribute, first);
+            if (stage_ != Stage::fragment) emit(Class::attribute_word, first, static_cast<double>(scalars.size()));
             return;
         }
         // A scalar that is wanted at both widths is interpolated once, and then narrowed.
@@ -180,6 +211,8 @@ private:
         const auto narrowed = static_cast<double>(scalars.size() - interpolated.size());
         emit(Class::narrow, first, std::ceil(narrowed / generation_.lanes_of(Type::f16)));
         emit(Class::varying, first);
+        if (!resource.flat && !std::exchange(has_perspective_, true))
+            generation_.code.instructions.push_back({.kind = Class::perspective});
         emit(resource.flat ? Class::flat_varying_word : Class::varying_word, first, words_of(interpolated));
     }
 
@@ -227,7 +260,7 @@ private:
         return value.op == Op::uniform ? Type::f32 : value.type;
     }
 
-    void emit_outputs() const {
+    void emit_outputs() {
         std::map<BlockId, std::vector<NodeId>> varyings;
         for (const auto& [key, scalars] : outputs_) {
             const NodeId first = scalars[0];
@@ -236,12 +269,14 @@ private:
             const auto times = static_cast<double>(
                 std::ranges::count(scalars, graph_[first].imm, [&](NodeId id) { return graph_[id].imm; }));
             stage_values(first, values_of(scalars), staged_type(first));
+            copy_shared_values(first, values_of(scalars));
             if (role != Role::ordinary) {
                 emit(role == Role::position ? Class::position_output : Class::depth_output, first, times);
             } else if (stage_ == Stage::fragment) {
                 emit(Class::color_output, first);
             } else {
                 emit(Class::varying_output, first, times);
+                emit(Class::varying_output_word, first, static_cast<double>(scalars.size()));
                 std::vector<NodeId>& all = varyings[program_.place[first]];
                 all.insert(all.end(), scalars.begin(), scalars.end());
             }
@@ -273,6 +308,9 @@ private:
     std::map<std::tuple<Op, BlockId, ir::ResourceId, NodeId, NodeId>, std::vector<NodeId>> accesses_;
     std::set<std::tuple<ir::ResourceId, NodeId, BlockId>> addresses_;
 
+    std::multiset<NodeId> prefetch_reads_;
+    std::set<NodeId> staged_;
+    bool has_perspective_ = false;
     std::vector<NodeId> per_draw_;
     std::map<NodeId, std::uint32_t> truncations_;  ///< How often each system value is made an integer.
     bool has_sample_position_ = false;

@@ -150,6 +150,7 @@ private:
         for (BlockId block = 0; block < flow.size(); ++block) {
             const ir::Block& code = graph_.blocks[block];
             if (code.branches()) emit_at(Class::branch, block);
+            if (code.branches() && program_.divergent[code.condition]) emit_at(Class::divergent_branch, block);
             if (code.branches() && flow[code.successors[0]].loop != flow[code.successors[1]].loop &&
                 program_.divergent[code.condition])
                 emit_at(Class::divergent_exit, flow[flow[block].loop].predecessors[0]);

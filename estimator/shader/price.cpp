@@ -43,7 +43,7 @@ private:
     void for_each_instruction(Visit visit) const {
         for (const auto list : {std::span(part_.code.instructions), std::span<const Instruction>(spills_)})
             for (const Instruction& instruction : list)
-                visit(instruction, core_.instructions.cost(instruction.kind, instruction.is_16_bit));
+                visit(instruction, core_.instructions.cost(instruction.kind, instruction.is_16_bit, api_ == Api::gles));
     }
 
     void allocate_registers(PartCost& cost, std::vector<Assumption>& assumptions) {
@@ -55,13 +55,16 @@ private:
         if (stage == Stage::fragment && api_ == Api::gles) least = file.gles_fragment_least;
 
         // Slack is a luxury: a compiler gives it up before it loses threads or spills.
-        const double words = part_.code.peak_live_words;
-        const int needed = static_cast<int>(std::ceil(words / file.words_each)) + extra;
-        const int wanted =
-            std::max(static_cast<int>(std::ceil(words * file.per_word / file.words_each)) + extra, least);
+        const auto registers_for = [&](double words) {
+            return static_cast<int>(std::ceil(words / file.words_each)) + extra;
+        };
+        const LiveWords& live = part_.code.live_words;
+        const double words = std::lerp(live.fewest, live.as_written, file.eagerness) * file.packing;
+        const int needed = registers_for(live.fewest);
+        const int wanted = std::max(registers_for(words * file.per_word), least);
         const OccupancySteps& steps =
             stage == Stage::fragment || stage == Stage::compute ? file.slots.fragment : file.slots.geometry;
-        const OccupancyStep* fits = step_for(steps, std::max(needed, least));
+        const OccupancyStep* fits = step_for(steps, std::max(registers_for(words), least));
         const OccupancyStep& step = fits ? *fits : steps.back();
         cost.registers = std::min(wanted, step.registers);
         cost.occupancy = step.occupancy;

@@ -31,15 +31,13 @@ void hoist_from_loops(Program& program) {
     }
 }
 
-void sink_to_uses(Program& program) {
+/// Moves each node that `floats` as late as its uses allow, but into no loop.
+template <class Floats>
+void sink_to_uses(Program& program, Floats floats) {
     const ir::Flow& flow = program.flow;
     std::vector<BlockId> latest(program.graph.size(), none);
     const auto use_in = [&](NodeId id, BlockId block) {
         latest[id] = latest[id] == none ? block : flow.common_dominator(latest[id], block);
-    };
-    const auto floats = [&](NodeId id) {
-        const ir::Node& node = program.graph[id];
-        return node.op == Op::resize || (node.op <= Op::system_value && node.operand_count == 0);
     };
     for_each_control_use(program, [&](NodeId id, BlockId block) {
         if (floats(id)) use_in(id, block);
@@ -137,8 +135,19 @@ Program::Program(const ir::Graph& whole, const ir::Declarations& declared, const
         if (live[id])
             for (const NodeId operand : graph.operands(id)) ++uses[operand];
     hoist_from_loops(*this);
-    sink_to_uses(*this);
+    sink_to_uses(*this, [&](NodeId id) {
+        return graph[id].op == Op::resize || (graph[id].op <= Op::system_value && graph[id].operand_count == 0);
+    });
     find_divergence(*this);
+}
+
+void Program::run_uniform_work_in_threads() {
+    std::vector<bool> moved(graph.size());
+    for (NodeId id = 0; id < graph.size(); ++id) {
+        ir::Node& node = graph.nodes[id];
+        if (node.op > Op::uniform && node.op != Op::handle) moved[id] = std::exchange(node.per_draw, false);
+    }
+    sink_to_uses(*this, [&](NodeId id) { return moved[id]; });
 }
 
 }  // namespace drawcost::shader

@@ -26,6 +26,9 @@ struct Program {
     std::vector<BlockId> place;
     std::vector<bool> divergent;  ///< May differ between the threads of a warp.
 
+    /// For a GPU with no preamble: leaves only constants, uniforms and handles marked as per-draw.
+    void run_uniform_work_in_threads();
+
     [[nodiscard]] const ir::Resource& resource_of(NodeId id) const {
         return declarations.resources.at(graph[id].resource);
     }

@@ -18,12 +18,15 @@ public:
         : program_(generation.program),
           graph_(program_.graph),
           choices_(generation.choices),
+          reads_inputs_first_(generation.traits.reads_inputs_first),
           nodes_in_(nodes_in),
           born_(graph_.size(), none),
           dies_(graph_.size(), 0),
           block_end_(program_.flow.size()) {}
 
     double peak(Order order) {
+        for (NodeId id = 0; reads_inputs_first_ && id < graph_.size(); ++id)
+            if (choices_[id].needed && graph_[id].op == Op::input && graph_[id].operand_count == 0) born_[id] = clock_;
         for (BlockId block = 0; block < program_.flow.size(); ++block) schedule(block, order);
         for (NodeId id = 0; id < graph_.size(); ++id)
             if (born_[id] != none)
@@ -103,6 +106,7 @@ private:
     const Program& program_;
     const ir::Graph& graph_;
     const std::vector<Choice>& choices_;
+    bool reads_inputs_first_;
     const std::vector<std::vector<NodeId>>& nodes_in_;
     std::vector<std::uint32_t> born_;
     std::vector<std::uint32_t> dies_;
@@ -114,13 +118,13 @@ private:
 
 }  // namespace
 
-double peak_live_words(const Generation& generation) {
+LiveWords peak_live_words(const Generation& generation) {
     const Program& program = generation.program;
     std::vector<std::vector<NodeId>> nodes_in(program.flow.size());
     for (NodeId id = 0; id < program.graph.size(); ++id)
         if (generation.choices[id].needed && !program.graph[id].per_draw) nodes_in[program.place[id]].push_back(id);
-    return std::min(Pressure(generation, nodes_in).peak(Order::as_written),
-                    Pressure(generation, nodes_in).peak(Order::on_demand));
+    const double as_written = Pressure(generation, nodes_in).peak(Order::as_written);
+    return {std::min(as_written, Pressure(generation, nodes_in).peak(Order::on_demand)), as_written};
 }
 
 }  // namespace drawcost::shader

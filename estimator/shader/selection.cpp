@@ -7,6 +7,8 @@ namespace {
 
 using Class = InstructionClass;
 
+constexpr int longest_chain = 16;
+
 Class class_of(Op op) {
     if (ir::is_comparison(op)) return Class::compare;
     switch (op) {
@@ -130,20 +132,53 @@ private:
         return is(id, Op::fmul) && can_fuse(id, user) && !graph_[id].precise && !graph_[user].precise ? id : none;
     }
 
+    /// An addition of two products, at most `depth` additions down, whose value only this sum wants.
+    [[nodiscard]] NodeId sum_of_products_in(NodeId id, NodeId user, int depth) const {
+        if (depth == 0 || !is(id, Op::fadd) || program_.uses[id] != 1 || !can_fuse(id, user) || choices_[id].issues)
+            return none;
+        const NodeId second = graph_.operand(id, 1);
+        if (product_under(first(id), id) != none && product_under(second, id) != none) return id;
+        return sum_of_products_in(is(first(id), Op::fadd) ? first(id) : second, user, depth - 1);
+    }
+
     /// Turns (a * b + c * d) + e into two instructions: this one takes a product, and leaves the other to the sum.
     bool chain_products(NodeId id, Choice& choice) {
         for (const std::size_t side : {0U, 1U}) {
-            const NodeId sum = graph_.operand(id, side);
-            if (!is(sum, Op::fadd) || program_.uses[sum] != 1 || !can_fuse(sum, id) || graph_[id].precise) continue;
+            const NodeId sum =
+                sum_of_products_in(graph_.operand(id, side), id, traits_.reassociates_sums ? longest_chain : 1);
+            if (sum == none || graph_[id].precise) continue;
             const NodeId kept = product_under(first(sum), sum);
             const NodeId taken = product_under(graph_.operand(sum, 1), sum);
-            if (kept == none || taken == none) continue;
             choices_[sum] = {.issues = true, .kind = Class::multiply_add, .is_16_bit = choice.is_16_bit};
             read_floats(kept, choices_[sum]);
 
             choice.kind = Class::multiply_add;
             read_floats(taken, choice);
-            choice.sources.insert(choice.sources.end(), {sum, past_modifiers(graph_.operand(id, 1 - side))});
+            choice.sources.insert(choice.sources.end(),
+                                  {graph_.operand(id, side), past_modifiers(graph_.operand(id, 1 - side))});
+            return true;
+        }
+        return false;
+    }
+
+    /// Finds a + (b - a) * (condition ? 1 : 0), with the weights either way round.
+    bool select_mix(NodeId id, NodeId product, NodeId start, Choice& choice) const {
+        for (const std::size_t side : {0U, 1U}) {
+            const NodeId weight = graph_.operand(product, side);
+            const NodeId span = graph_.operand(product, 1 - side);
+            if (graph_[weight].op != Op::select || !is(span, Op::fadd)) continue;
+            const auto weights_are = [&](double a, double b) {
+                return graph_.is_real(graph_.operand(weight, 1), a) && graph_.is_real(graph_.operand(weight, 2), b);
+            };
+            const auto undoes_start = [&](NodeId term) { return graph_[term].op == Op::fneg && first(term) == start; };
+            const std::span<const NodeId> terms = graph_.operands(span);
+            if (!(weights_are(0, 1) || weights_are(1, 0)) || std::ranges::none_of(terms, undoes_start)) continue;
+            choice.kind = Class::select;
+            if (traits_.select_compares)
+                read_condition(first(weight), id, choice);
+            else
+                choice.sources = {first(weight)};
+            choice.sources.insert(choice.sources.end(), {start, terms[undoes_start(terms[0]) ? 1 : 0]});
             return true;
         }
         return false;
@@ -159,9 +194,11 @@ private:
             addend = first(id);
         }
         if (product == none) {
-            if (!traits_.chains_two_products || !chain_products(id, choice)) read_floats(id, choice);
+            const bool chains = traits_.chains_two_products || traits_.reassociates_sums;
+            if (!chains || !chain_products(id, choice)) read_floats(id, choice);
             return;
         }
+        if (traits_.selects_mixes && select_mix(id, product, addend, choice)) return;
         choice.kind = Class::multiply_add;
         read_floats(product, choice);
         choice.sources.push_back(past_modifiers(addend));
@@ -170,6 +207,7 @@ private:
     [[nodiscard]] bool takes_result_modifier(NodeId id, bool is_clamp) const {
         if (program_.uses[id] != 1 || graph_[id].per_draw) return false;
         const Op op = graph_[id].op;
+        if (is_clamp && traits_.saturates_any_result && op >= Op::floor && op <= Op::cos) return true;
         return op == Op::fadd || op == Op::fmul || (is_clamp && (op == Op::fmin || op == Op::fmax));
     }
 
@@ -230,6 +268,33 @@ private:
         }
     }
 
+    /// Takes in the first operand that `fits`, if nothing else wants its value.
+    template <class Fits>
+    void choose_three_operands(NodeId id, Choice& choice, Fits fits) const {
+        for (const std::size_t side : {0U, 1U}) {
+            const NodeId inner = graph_.operand(id, side);
+            if (!fits(inner) || program_.uses[inner] != 1 || !can_fuse(inner, id)) continue;
+            if (graph_[inner].op == Op::imul) choice.kind = Class::int_multiply;
+            read_floats(inner, choice);
+            choice.sources.push_back(past_modifiers(graph_.operand(id, 1 - side)));
+            return;
+        }
+        read_floats(id, choice);
+    }
+
+    /// The median of three is a clamp only while its bounds are known to be in order.
+    [[nodiscard]] bool joins_min_max(NodeId inner, NodeId outer) const {
+        const auto has_constant = [&](NodeId id) { return graph_.is_constant(graph_.operand(id, 1)); };
+        return graph_[inner].op == graph_[outer].op ||
+               (class_of(graph_[inner].op) == Class::min_max && has_constant(inner) && has_constant(outer));
+    }
+
+    [[nodiscard]] bool is_scalar_work(NodeId id) const {
+        const auto is_float = [&](NodeId value) { return ir::is_float(graph_[value].type); };
+        return traits_.has_scalar_unit && !program_.divergent[id] && !is_float(id) &&
+               std::ranges::none_of(graph_.operands(id), is_float);
+    }
+
     void choose_resize(NodeId id, Choice& choice) const {
         const Type from = graph_[first(id)].type;
         choice.sources = {past_modifiers(first(id))};
@@ -252,6 +317,11 @@ private:
             choose_logic(id, choice);
         } else if (choice.kind == Class::bitwise) {
             choose_bitwise(id, choice);
+        } else if (choice.kind == Class::int_add && traits_.int_multiply_adds) {
+            choose_three_operands(id, choice,
+                                  [&](NodeId inner) { return is(inner, Op::imul) || is(inner, Op::shift_left); });
+        } else if (choice.kind == Class::min_max && traits_.has_min_max_3) {
+            choose_three_operands(id, choice, [&](NodeId inner) { return joins_min_max(inner, id); });
         } else if (op == Op::resize) {
             choose_resize(id, choice);
         } else if (const NodeId product = op == Op::exp2 && traits_.exp2_scales ? product_under(first(id), id) : none;
@@ -275,6 +345,7 @@ private:
             choice.kind = class_of(node.op);
             choice.is_16_bit = (ir::is_comparison(node.op) ? graph_[first(id)].type : node.type) == Type::f16;
             choose_arithmetic(id, choice);
+            if (is_scalar_work(id)) choice.kind = Class::scalar;
         } else {
             choice.sources.assign(graph_.operands(id).begin(), graph_.operands(id).end());
             // The unit that takes an output converts it.

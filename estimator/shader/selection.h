@@ -42,7 +42,8 @@ struct Generation {
 void emit_arithmetic(const Generation& generation);
 /// Inputs, outputs, memory and textures.
 void emit_messages(const Generation& generation);
-/// The most 32-bit words that are live at once.
-[[nodiscard]] double peak_live_words(const Generation& generation);
+/// Moves and loads that bring constants and uniforms to the instructions.
+void emit_operand_moves(const Generation& generation);
+[[nodiscard]] LiveWords peak_live_words(const Generation& generation);
 
 }  // namespace drawcost::shader

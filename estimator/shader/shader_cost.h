@@ -73,6 +73,7 @@ struct LineCost {
 };
 
 /// `position` runs for every vertex and `varying` only for those of visible triangles, on GPUs that split the two.
+/// A GPU that bins has `position` beside `main`, which runs again for the visible triangles of each bin.
 enum class Part { main, position, varying };
 inline constexpr std::array<std::string_view, 3> part_names{"main", "position", "varying"};
 [[nodiscard]] constexpr std::string_view name_of(Part part) { return part_names.at(static_cast<std::size_t>(part)); }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/device.h"
+#include "models/device_overrides.h"
 #include "tools/cli/command.h"
 
 namespace drawcost {

@@ -19,8 +19,10 @@ std::vector<std::string> joined(std::vector<std::string> first, const std::vecto
 
 }  // namespace
 
-Workspace::Workspace(const Session& session, const std::string& start, const FileSource& files)
-    : file_(ConfigFile::nearest(start, files)), catalog_(joined(session.model_folders, file_.model_folders())) {}
+Workspace::Workspace(const Session& session, const std::string& start, const FileSource& files,
+                     const DeviceOverrides& overrides)
+    : file_(ConfigFile::nearest(start, files)),
+      catalog_(joined(session.model_folders, file_.model_folders()), overrides) {}
 
 const Config& Workspace::config() const {
     if (!config_) config_ = read_config(file_, catalog_);

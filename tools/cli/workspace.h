@@ -16,7 +16,8 @@ namespace drawcost {
 class Workspace {
 public:
     /// `start` is the file or folder to search upwards from; empty for the working folder.
-    Workspace(const Session& session, const std::string& start, const FileSource& files = FileSource());
+    Workspace(const Session& session, const std::string& start, const FileSource& files = FileSource(),
+              const DeviceOverrides& overrides = {});
 
     [[nodiscard]] const Catalog& catalog() const { return catalog_; }
     [[nodiscard]] const ConfigFile& file() const { return file_; }

@@ -100,11 +100,12 @@ Json draw_json(const DrawCost& draw) {
 }
 
 Json pass_json(const PassCost& pass) {
-    Json entry{{"name", pass.name},         {"kind", name_in(pass_kind_names, pass.kind)},
-               {"width", pass.size.width},  {"height", pass.size.height},
-               {"msaa", pass.samples},      {"views", pass.views},
-               {"merged", pass.merged},     {"color_bits", pass.color_bits},
-               {"tile", to_text(pass.tile)}};
+    Json entry{{"name", pass.name},          {"kind", name_in(pass_kind_names, pass.kind)},
+               {"width", pass.size.width},   {"height", pass.size.height},
+               {"msaa", pass.samples},       {"views", pass.views},
+               {"merged", pass.merged},      {"color_bits", pass.color_bits},
+               {"tile", to_text(pass.tile)}, {"bins", pass.bins},
+               {"direct", pass.direct}};
     add_cost(pass.cost, entry);
     Json& attachments = entry["attachments"] = Json::array();
     for (const AttachmentCost& attachment : pass.attachments)

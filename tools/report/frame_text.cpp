@@ -110,6 +110,8 @@ void print_passes(const Terminal& out, const FrameCost& frame) {
         std::string size = to_text(pass.size);
         if (pass.views > 1) size += fmt::format(" x{}", pass.views);
         if (pass.samples > 1) size += fmt::format(" {}xMSAA", pass.samples);
+        if (pass.bins > 0)
+            size += pass.direct ? " direct" : fmt::format(" in {} bin{}", pass.bins, pass.bins == 1 ? "" : "s");
         const Counters& counters = pass.cost.counters;
         table.rows.push_back({(pass.merged ? "+ " : "") + pass.name, pass.attachments.empty() ? "" : size,
                               to_text(pass.cost.clocks), to_text(counters.read.total()),

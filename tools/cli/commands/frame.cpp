@@ -8,6 +8,7 @@
 #include "models/base/names.h"
 #include "rules/frame_setup.h"
 #include "tools/cli/command.h"
+#include "tools/cli/device_options.h"
 #include "tools/cli/workspace.h"
 #include "tools/report/frame_report.h"
 
@@ -20,6 +21,7 @@ struct FrameArguments {
     std::vector<std::string> paths;
     std::vector<std::string> devices;
     std::vector<std::string> tiers;
+    DeviceOverrides overrides;
     std::optional<Resolution> resolution;
     std::optional<double> fps;
     std::optional<double> clock_share;
@@ -88,7 +90,7 @@ void note_foreign_tiers(const FrameOutline& outline, const Workspace& workspace,
 }
 
 ExitCode run(const FrameArguments& arguments, Session& session) {
-    const Workspace workspace(session, arguments.paths.front());
+    const Workspace workspace(session, arguments.paths.front(), FileSource(), arguments.overrides);
     if (!arguments.devices.empty()) std::ignore = workspace.devices(arguments.devices);
     const std::vector<FoundFile> files =
         find_files(arguments.paths, [](const std::string& path) { return is_frame_file(path) || is_model_file(path); });
@@ -125,6 +127,7 @@ Action declare(Options& options) {
     };
     options.arguments("SCENE|FRAME.toml", to.paths, 1, -1, "Scenes, frame files, or folders of them");
     options.list("--device", "DEVICE", to.devices, "Estimate for this device; by default, for those of the tiers");
+    declare_device_options(options, to.overrides);
     options.list("--tier", "TIER", to.tiers, "Use this tier's devices, settings and overrides");
     options.each(
         "--resolution", "WxH", [&to](const std::string& text) { to.resolution = Resolution::parse(text); },

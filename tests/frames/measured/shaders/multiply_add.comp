@@ -2,7 +2,7 @@
 precision PRECISION float;
 // 1,024 multiply-adds for each thread.
 
-layout(local_size_x = 64) in;
+layout(local_size_x = 128) in;
 layout(binding = 0) uniform Terms {
     vec4 scale;
     vec4 offset;

@@ -1,0 +1,55 @@
+#include <array>
+#include <memory>
+
+#include "models/base/names.h"
+#include "tools/cli/command.h"
+#include "tools/cli/workspace.h"
+#include "tools/report/model_report.h"
+
+namespace drawcost {
+namespace {
+
+enum class Listing { gpus, devices };
+constexpr std::array<std::string_view, 2> listing_names{"gpus", "devices"};
+
+/// Models that the user named are shown in full.
+template <class Model>
+void show(const Session& session, const std::vector<const Model*>& models, bool named,
+          void (*print)(const Terminal&, std::span<const Model* const>),
+          void (*write)(std::ostream&, std::span<const Model* const>)) {
+    if (session.format == "json")
+        write(session.out.stream(), models);
+    else if (!named)
+        print(session.out, models);
+    else
+        for (const Model* model : models) print_constants(session.out, *model);
+}
+
+ExitCode run(const std::vector<std::string>& words, const Session& session) {
+    const auto listing = parse_name<Listing>("list", words.front(), listing_names);
+    const std::vector<std::string> names(words.begin() + 1, words.end());
+    const bool named = !names.empty();
+    const Workspace workspace(session, "");
+    if (listing == Listing::gpus)
+        show(session, workspace.gpus(named ? names : workspace.catalog().gpu_names()), named, print_gpus,
+             write_gpus_json);
+    else
+        show(session, workspace.devices(named ? names : workspace.catalog().device_names()), named, print_devices,
+             write_devices_json);
+    return ExitCode::ok;
+}
+
+Action declare(Options& options) {
+    const auto words = std::make_shared<std::vector<std::string>>();
+    options.arguments("gpus|devices|rules [NAME]", *words, 1, -1, "What to list; with a name, all that is known of it");
+    return [words](const Session& session) { return run(*words, session); };
+}
+
+}  // namespace
+
+extern const Command list_command{.name = "list",
+                                  .summary = "The GPUs, devices and rules, with their sources",
+                                  .examples = "  drawcost list devices\n  drawcost list gpus adreno-740",
+                                  .declare = declare};
+
+}  // namespace drawcost

@@ -101,10 +101,10 @@ VariantRange range_on(std::size_t gpu, const PricedShaderFile& file, const std::
     for (const Contrast& contrast : contrasts) range.keywords.push_back(effect_of(contrast, costs, file));
 
     // Many variants tie on the busiest unit; the other units' work then decides.
-    std::ranges::stable_sort(costs, {}, [](const VariantCost& cost) {
+    std::ranges::sort(costs, {}, [](const VariantCost& cost) {
         Cycles all;
         for (const Unit unit : all_units) all += cost.cycles[unit];
-        return std::pair(cost.cycles.bound().value, all.value);
+        return std::tuple(cost.cycles.bound().value, all.value, cost.module);
     });
     range.cheapest = costs.front();
     range.median = costs[costs.size() / 2];

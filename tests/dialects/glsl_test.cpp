@@ -189,7 +189,7 @@ TEST_CASE("an error names the user's file, line and text") {
              {"a.frag", es_300 + "out vec4 o;\nvoid main() {\n\to = tint;\n}",
               "a.frag:5: 'tint': undeclared identifier, in `o = tint;`"},
              {"a.frag", "#version 450\n#include \"bad.h\"\nvoid main() {}",
-              "bad.h:2: 'y': undeclared identifier, in `float x = y;`"},
+              "bad.h:2: for a.frag: 'y': undeclared identifier, in `float x = y;`"},
              {"a.glsl", "void mainImage(out vec4 c, vec2 p) {\n c = vec4(iTme);\n}",
               "a.glsl:2: 'iTme': undeclared identifier, in `c = vec4(iTme);`"},
              {"a.frag", "void main() {\n float x = 1;\n gl_FragColor = z;\n}",

@@ -20,7 +20,7 @@ std::string linear_text(const OpenLoop& loop, double fixed, double each) {
     const bool named = !loop.variable.empty();
     const double constant = named ? fixed + each * loop.trips_at_zero : fixed;
     const double slope = named ? each * loop.trips_per_unit : each;
-    const std::string term = (slope == 1 ? "" : short_number(slope) + " x ") + (named ? loop.variable : "trips");
+    std::string term = (slope == 1 ? "" : short_number(slope) + " x ") + (named ? loop.variable : "trips");
     if (std::abs(constant) < 1e-9) return term;
     return constant < 0 ? term + " - " + short_number(-constant) : short_number(constant) + " + " + term;
 }
@@ -68,6 +68,21 @@ void print_traits(const Terminal& out, const ShaderTraits& traits, Stage stage) 
     if (!list.empty()) out.line({"  ", list});
 }
 
+void print_spills_and_loops(const Terminal& out, const ShaderCost& cost) {
+    for (const PartCost& part : cost.parts) {
+        if (part.spilled.value > 0)
+            out.line({{fmt::format("  {} spills {}", gpu_and_part(cost, part), to_text(part.spilled)), Tone::bad}});
+        for (const OpenLoop& loop : part.open_loops) {
+            std::string formulas = loop.samples_per_trip > 0 ? sample_formula(loop) : "";
+            for (const Unit unit : all_units)
+                if (const std::string formula = loop_formula(loop, unit); !formula.empty())
+                    formulas += (formulas.empty() ? "" : "; ") + formula;
+            if (!formulas.empty())
+                out.line({fmt::format("  loop at {} on {}: {}", loop.where.text(), cost.gpu, formulas)});
+        }
+    }
+}
+
 void print_details(const Terminal& out, const std::vector<ShaderCost>& costs) {
     constexpr std::size_t most_branches = 3;
     std::vector<BranchCost> divergent;
@@ -75,7 +90,9 @@ void print_details(const Terminal& out, const std::vector<ShaderCost>& costs) {
         std::ranges::copy_if(part.branches, std::back_inserter(divergent), [](const BranchCost& branch) {
             return branch.divergent && branch.cheaper_side.value > 0;
         });
-    std::ranges::stable_sort(divergent, std::greater{}, &BranchCost::cheaper_side);
+    std::ranges::sort(divergent, {}, [](const BranchCost& branch) {
+        return std::tuple(-branch.cheaper_side.value, branch.where.file, branch.where.line);
+    });
     for (const BranchCost& branch : std::span(divergent).first(std::min(divergent.size(), most_branches)))
         out.line({fmt::format("  divergent branch at {}: a warp may pay both sides, {} + {} cycles on {}",
                               branch.where.text(), thread_cycles_text(branch.dearer_side),
@@ -83,18 +100,7 @@ void print_details(const Terminal& out, const std::vector<ShaderCost>& costs) {
 
     std::vector<Assumption> assumptions;
     for (const ShaderCost& cost : costs) {
-        for (const PartCost& part : cost.parts) {
-            if (part.spilled.value > 0)
-                out.line({{fmt::format("  {} spills {}", gpu_and_part(cost, part), to_text(part.spilled)), Tone::bad}});
-            for (const OpenLoop& loop : part.open_loops) {
-                std::string formulas = loop.samples_per_trip > 0 ? sample_formula(loop) : "";
-                for (const Unit unit : all_units)
-                    if (const std::string formula = loop_formula(loop, unit); !formula.empty())
-                        formulas += (formulas.empty() ? "" : "; ") + formula;
-                if (!formulas.empty())
-                    out.line({fmt::format("  loop at {} on {}: {}", loop.where.text(), cost.gpu, formulas)});
-            }
-        }
+        print_spills_and_loops(out, cost);
         for (const Assumption& assumption : cost.assumptions) note_once(assumptions, assumption);
     }
     out.assumptions(assumptions);
@@ -122,12 +128,14 @@ bool are_all_alike(const VariantGroup& group) {
            });
 }
 
-/// The lines shown are those of the dearest variant.
+/// The spills, loops and lines shown are those of the dearest variant.
 void print_variants(const Terminal& out, const PricedShaderFile& file, const VariantGroup& group,
                     const SourceText& source) {
     print_heading(out, file, file.file.modules[group.modules.front()],
                   fmt::format("{} variants ({} distinct)", group.modules.size(), group.distinct_programs));
     print_variant_tables(out, file, group);
+    for (std::size_t gpu = 0; gpu < group.ranges.size(); ++gpu)
+        print_spills_and_loops(out, file.costs[group.ranges[gpu].dearest.module][gpu]);
     std::vector<Assumption> assumptions;
     for (const std::size_t module : group.modules)
         for (const ShaderCost& cost : file.costs[module])
@@ -230,13 +238,13 @@ void print_shader_comparison(const Terminal& out, std::span<const PricedShaderFi
     std::map<std::string, std::size_t> gpu_order;
     std::vector<Assumption> assumptions;
     const auto add = [&](const std::string& path, Stage stage, const std::vector<ShaderCost>& costs) {
-        for (std::size_t gpu = 0; gpu < costs.size(); ++gpu) {
-            const std::size_t order = gpu_order.try_emplace(costs[gpu].gpu, gpu_order.size()).first->second;
-            for (const Assumption& assumption : costs[gpu].assumptions) note_once(assumptions, assumption);
-            for (const PartCost& part : costs[gpu].parts) {
+        for (const ShaderCost& cost : costs) {
+            const std::size_t order = gpu_order.try_emplace(cost.gpu, gpu_order.size()).first->second;
+            for (const Assumption& assumption : cost.assumptions) note_once(assumptions, assumption);
+            for (const PartCost& part : cost.parts) {
                 const Cycles bound = part.longest.cycles.bound();
                 const auto [group, is_new] = groups.try_emplace({stage, order, part.part}, Group{bound});
-                std::vector<Cell> row{is_new ? gpu_and_part(costs[gpu], part) : "", path};
+                std::vector<Cell> row{is_new ? gpu_and_part(cost, part) : "", path};
                 add_cycles(row, part.longest.cycles);
                 row.insert(row.end(),
                            {std::to_string(part.registers), is_new ? "" : change_cell(group->second.first, bound)});

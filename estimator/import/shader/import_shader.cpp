@@ -97,10 +97,11 @@ ShaderModule compile_variant(const ShaderSource& source, const Program& program,
         variant.label(module);
         return module;
     } catch (const InputError& error) {
-        std::string keywords;
-        for (const std::string& keyword : variant.keywords) keywords += ' ' + keyword;
-        throw InputError(error.where().file.empty() ? SourceLocation{source.path()} : error.where(),
-                         keywords.empty() ? error.reason() : fmt::format("with{}: {}", keywords, error.reason()));
+        const SourceLocation where = error.where().file.empty() ? SourceLocation{source.path()} : error.where();
+        std::string context = where.file == source.path() ? "" : "for " + source.path();
+        if (!variant.keywords.empty()) context += context.empty() ? "with" : " with";
+        for (const std::string& keyword : variant.keywords) context += ' ' + keyword;
+        throw InputError(where, context.empty() ? error.reason() : context + ": " + error.reason());
     }
 }
 

@@ -49,7 +49,7 @@ void allow_cube_channels(const ShaderSource& source, Program& program) {
 void add_common_tab(const ShaderSource& source, Program& program) {
     const std::string name = lower_case(source.path().substr(source.path().rfind('/') + 1));
     const auto is_tab = [&](std::string_view tab) { return name.starts_with(tab); };
-    if (source.prelude || !source.survey.find_directive({"include"}).empty() ||
+    if (source.prelude != nullptr || !source.survey.find_directive({"include"}).empty() ||
         std::ranges::none_of(std::array{"image", "buffer", "sound", "cube"}, is_tab))
         return;
     const std::string folder = source.path().substr(0, source.path().size() - name.size());

@@ -48,7 +48,7 @@ TextureUse use_by_name(std::string_view path) {
         if (is_among(*word,
                      " roughness metallic metalness occlusion ao orm rma gloss glossiness smoothness "
                      "specular height heightmap displacement ") ||
-            (is_suffix && is_among(*word, " mask rough metal spec disp arm ")))
+            (is_suffix && is_among(*word, " mask rough metal spec disp depth arm ")))
             return TextureUse::data;
     }
     return TextureUse::color;

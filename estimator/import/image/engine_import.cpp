@@ -62,7 +62,8 @@ TextureUse unity_use(const YAML::Node& importer) {
 }
 
 std::optional<ImportSettings> read_unity(const FileData& file) {
-    const YAML::Node root = YAML::Load(std::string(file.text()));
+    // Unity writes every setting before the outlines of the sprites, which can be a hundred times as long.
+    const YAML::Node root = YAML::Load(std::string(file.text().substr(0, file.text().find("\n  spriteSheet:"))));
     if (!root.IsMap()) throw InputError({file.path}, "is empty, or is not a Unity .meta file");
     if (!root["TextureImporter"]) return std::nullopt;
     const YAML::Node importer = root["TextureImporter"];

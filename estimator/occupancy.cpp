@@ -101,7 +101,7 @@ Residency best_block(Launch launch, const Residency& given, const ShaderCore& co
     for (int threads = given.warp_size; threads <= core.workgroups.max_threads; threads += given.warp_size) {
         launch.block = {threads, 1, 1};
         const auto placed = place(launch, core);
-        if (const Residency* other = std::get_if<Residency>(&placed); other && merit(*other) > merit(best))
+        if (const Residency* other = std::get_if<Residency>(&placed); other != nullptr && merit(*other) > merit(best))
             best = *other;
     }
     return best;

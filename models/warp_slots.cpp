@@ -74,7 +74,7 @@ WarpSlots read_warp_slots(FactReader& facts, int warp_size, int max_threads) {
     const TomlValue& occupancy = facts.at("registers.occupancy");
     const TomlValue* wide_up_to = facts.find("registers.wide_warps_up_to");
     const TomlValue* wide_geometry = facts.find("registers.wide_geometry_warps");
-    const bool has_wide = wide_up_to && wide_up_to->integer(0, most_registers) > 0;
+    const bool has_wide = wide_up_to != nullptr && wide_up_to->integer(0, most_registers) > 0;
     const int max_warps = std::max(max_threads / warp_size / (has_wide ? 2 : 1), 1);
 
     WarpSlots slots;

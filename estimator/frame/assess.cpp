@@ -29,6 +29,19 @@ bool shows_a_scene(const PassCost& pass) {
            });
 }
 
+/// The rates that have no range, and so move neither the low nor the high figure.
+void note_guessed_rates(const Gpu& gpu, std::vector<Assumption>& assumptions) {
+    std::string keys;
+    for (const Fact& fact : gpu.facts) {
+        const bool is_rate = fact.key == "core.fma_per_clock" || fact.key == "core.samples_per_clock" ||
+                             fact.key == "raster.pixels_per_clock" || fact.key.starts_with("engines.");
+        if (is_rate && fact.basis == Basis::guessed) keys += (keys.empty() ? "" : ", ") + fact.key;
+    }
+    if (!keys.empty())
+        assumptions.push_back({"guessed-rates", fmt::format("these rates are guesses (see `drawcost list gpus {}`): {}",
+                                                            gpu.name, keys)});
+}
+
 }  // namespace
 
 void Assessment::add_view(const std::string& name, const FrameCounts& counts) {
@@ -110,6 +123,7 @@ void Assessment::add_ranges(FrameCost& frame) const {
                              hardware_assumption(device, static_cast<Unknown>(i), clocks, bytes));
     }
     for (const auto& [swing, assumption] : by_swing) frame.hardware_assumptions.push_back(assumption);
+    note_guessed_rates(*device.gpu, frame.hardware_assumptions);
     frame.hardware_assumptions.push_back(
         {"power",
          "power and throttling rest on guessed voltages and energies, and have been checked against almost nothing"});

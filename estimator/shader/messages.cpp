@@ -151,7 +151,7 @@ private:
         const auto is_varying = [&](NodeId value) {
             return graph_[value].op == Op::input && graph_[value].operand_count == 0;
         };
-        return static_cast<int>(prefetch_reads_.size() / 2) < generation_.traits.prefetched_samples &&
+        return std::cmp_less(prefetch_reads_.size() / 2, generation_.traits.prefetched_samples) &&
                stage_ == Stage::fragment && program_.place[id] == 0 && form.access == ir::TextureAccess::sample &&
                form.level == ir::TextureLevel::implicit && coordinates.size() == 2 && graph_.operands(id).size() == 4 &&
                std::ranges::all_of(coordinates, is_varying) &&

@@ -9,7 +9,7 @@ namespace drawcost {
 using Catch::Contains;
 
 TEST_CASE("list shows specifications, sources and evidence") {
-    CHECK_THAT(test::run({"list", "gpus"}).out, Contains("adreno-660") && Contains("a datasheet only"));
+    CHECK_THAT(test::run({"list", "gpus"}).out, Contains("adreno-660") && Contains("datasheet only"));
     CHECK_THAT(test::run({"list", "devices", "Steam-Deck"}).out, Contains("hardware.cores") && Contains("Valve"));
     const nlohmann::json quest =
         nlohmann::json::parse(test::run({"list", "devices", "quest-2", "--format", "json"}).out)["devices"][0];

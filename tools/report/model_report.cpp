@@ -23,7 +23,7 @@ Cell marked(std::span<const Fact> facts, std::string_view key) {
 }
 
 void print_facts(const Terminal& out, std::vector<Fact> facts) {
-    std::ranges::stable_sort(facts, {}, [](const Fact& fact) { return fact.key.substr(0, fact.key.find('.')); });
+    std::ranges::sort(facts, {}, &Fact::key);
     // The few long values would push every source off the screen.
     constexpr std::size_t widest = 32;
     Table table{{{"constant", Align::left}, {"value", Align::left}, {"basis", Align::left}, {"source", Align::left}}};

@@ -1,0 +1,7 @@
+# mesa.jsonl holds Mesa's figures for the project's own shaders. docs/accuracy.md says how to renew it.
+foreach(gpu adreno-660 adreno-740 nvidia-gk110 nvidia-tu102 amd-navi21 apple-m1)
+    add_test(NAME mesa_${gpu} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+        COMMAND tools/accuracy/compare-mesa samples estimator/frame/shaders tests/frames/measured/shaders
+                --gpu ${gpu} --reference tests/families/mesa.jsonl --drawcost $<TARGET_FILE:drawcost>
+                --max-median 0.12 --min-spearman 0.88)
+endforeach()

@@ -13,10 +13,16 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cerrno>
+#include <chrono>
 #include <csignal>
+#include <cstdio>
 #include <cstdlib>
+#include <ctime>
+#include <filesystem>
 #include <fstream>
+#include <memory>
 #include <system_error>
 #include <thread>
 #include <utility>
@@ -48,6 +54,29 @@ std::uint64_t data_bytes() {
     return pages * static_cast<std::uint64_t>(::sysconf(_SC_PAGESIZE));
 }
 
+std::string read_whole(int descriptor, std::size_t most) {
+    struct stat status{};
+    if (::fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode) || std::cmp_greater(status.st_size, most))
+        return {};
+    std::string bytes(static_cast<std::size_t>(status.st_size), '\0');
+    for (std::size_t done = 0; done < bytes.size();) {
+        const auto got = uninterrupted(
+            [&] { return ::pread(descriptor, &bytes[done], bytes.size() - done, static_cast<off_t>(done)); });
+        if (got <= 0) return {};
+        done += static_cast<std::size_t>(got);
+    }
+    return bytes;
+}
+
+bool write_whole(int descriptor, std::string_view bytes) {
+    while (!bytes.empty()) {
+        const auto written = uninterrupted([&] { return ::write(descriptor, bytes.data(), bytes.size()); });
+        if (written < 0) return false;
+        bytes.remove_prefix(static_cast<std::size_t>(written));
+    }
+    return true;
+}
+
 }  // namespace
 
 MappedFile::MappedFile(const std::string& path) {
@@ -68,6 +97,77 @@ MappedFile::MappedFile(const std::string& path) {
 
 MappedFile::~MappedFile() {
     if (data_) ::munmap(data_, size_);
+}
+
+std::string read_small_file(const std::string& path, std::size_t most) {
+    const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor < 0) return {};
+    std::string bytes = read_whole(descriptor, most);
+    ::close(descriptor);
+    return bytes;
+}
+
+std::string settled_file_stamp(const std::string& path) {
+    constexpr std::time_t coarsest_clock = 2;  // FAT's, in seconds.
+    struct stat status{};
+    if (::stat(path.c_str(), &status) != 0 || std::time(nullptr) - status.st_ctim.tv_sec <= coarsest_clock) return {};
+    const std::array<std::int64_t, 7> parts{static_cast<std::int64_t>(status.st_dev),
+                                            static_cast<std::int64_t>(status.st_ino),
+                                            status.st_size,
+                                            status.st_mtim.tv_sec,
+                                            status.st_mtim.tv_nsec,
+                                            status.st_ctim.tv_sec,
+                                            status.st_ctim.tv_nsec};
+    return {reinterpret_cast<const char*>(parts.data()), sizeof parts};
+}
+
+void replace_file(const std::string& path, std::string_view content, Durability durability) {
+    const auto fail = [&](const std::string& reason) { throw InputError({path}, "cannot be written: " + reason); };
+    std::string target = path;
+    if (struct stat status{}; ::stat(path.c_str(), &status) == 0) {
+        if (!S_ISREG(status.st_mode)) fail("it is a folder, device or pipe");
+        std::error_code error;
+        target = std::filesystem::canonical(path, error).string();  // A link stays a link.
+        if (error) fail(error.message());
+    }
+    static std::atomic<unsigned> count;
+    const auto tick = std::chrono::steady_clock::now().time_since_epoch().count();  // Containers repeat process ids.
+    const std::string draft =
+        target + "." + std::to_string(::getpid()) + "-" + std::to_string(count++) + "-" + std::to_string(tick) + ".tmp";
+    const int descriptor = ::open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (descriptor < 0) fail(std::generic_category().message(errno));
+    const bool written =
+        write_whole(descriptor, content) && (durability == Durability::none || ::fsync(descriptor) == 0);
+    if (::close(descriptor) == 0 && written && std::rename(draft.c_str(), target.c_str()) == 0) return;
+    const int error = errno;
+    ::unlink(draft.c_str());
+    fail(std::generic_category().message(error));
+}
+
+// Its output goes to unnamed files, which cannot fill up and block it as pipes can.
+ProgramResult run_program(std::vector<std::string> words) {
+    const auto fail = [&](int error) {
+        throw InputError({}, "cannot run " + words.front() + ": " + std::generic_category().message(error));
+    };
+    using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
+    const File out(std::tmpfile(), std::fclose);
+    const File err(std::tmpfile(), std::fclose);
+    if (!out || !err) fail(errno);
+    std::vector<char*> pointers(words.size() + 1);
+    std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
+
+    posix_spawn_file_actions_t actions;
+    ::posix_spawn_file_actions_init(&actions);
+    ::posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    ::posix_spawn_file_actions_adddup2(&actions, ::fileno(out.get()), STDOUT_FILENO);
+    ::posix_spawn_file_actions_adddup2(&actions, ::fileno(err.get()), STDERR_FILENO);
+    pid_t id = 0;
+    const int error = ::posix_spawnp(&id, words.front().c_str(), &actions, nullptr, pointers.data(), environ);
+    ::posix_spawn_file_actions_destroy(&actions);
+    if (error != 0) fail(error);
+    int status = 0;
+    uninterrupted([&] { return ::waitpid(id, &status, 0); });
+    return {status == 0, read_whole(::fileno(out.get()), SIZE_MAX), read_whole(::fileno(err.get()), SIZE_MAX)};
 }
 
 bool stdout_is_terminal() { return ::isatty(STDOUT_FILENO) != 0; }

@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace drawcost {
 
@@ -25,6 +26,25 @@ private:
     void* data_ = nullptr;
     std::size_t size_ = 0;
 };
+
+/// For many small files, which threads read sooner than they map. Empty on any fault, and past `most` bytes.
+[[nodiscard]] std::string read_small_file(const std::string& path, std::size_t most);
+
+/// Bytes that differ after any change to the file. Empty when it is missing, or changed so lately that the file
+/// system's clock might not tell the next change apart.
+[[nodiscard]] std::string settled_file_stamp(const std::string& path);
+
+enum class Durability { none, power_loss };
+/// Readers see the old content or the new, never a part. Throws InputError.
+void replace_file(const std::string& path, std::string_view content, Durability durability = Durability::power_loss);
+
+struct ProgramResult {
+    bool succeeded = false;
+    std::string out;
+    std::string err;
+};
+/// Runs a program from the search path, with no shell and no input. Throws InputError when it cannot be started.
+[[nodiscard]] ProgramResult run_program(std::vector<std::string> words);
 
 [[nodiscard]] bool stdout_is_terminal();
 [[nodiscard]] bool stderr_is_terminal();

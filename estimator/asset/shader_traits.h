@@ -45,6 +45,13 @@ struct TextureRead {
     SourceLocation where;
 };
 
+/// Fragment arithmetic that the vertex shader could do in its place.
+struct InterpolableWork {
+    int instructions = 0;
+    int results = 0;       ///< The varying components that moving it would add.
+    SourceLocation where;  ///< Its first multiplication.
+};
+
 /// What a shader does, apart from its cycles, that changes the cost of a frame.
 struct ShaderTraits {
     bool discards = false;
@@ -56,8 +63,11 @@ struct ShaderTraits {
     bool has_barriers = false;
     SourceLocation discard_at;
     SourceLocation depth_write_at;
+    InterpolableWork interpolable;
 
     std::array<int, 3> workgroup_size{};  ///< Compute only.
+    /// The size is a specialisation constant that was left at 1, for the application to set.
+    bool workgroup_size_is_placeholder = false;
     Bytes shared_memory;
     int output_vertices = 0;  ///< Declared by a geometry or tessellation control shader.
 

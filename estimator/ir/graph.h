@@ -107,6 +107,7 @@ struct Declarations {
     /// Such as "lights.color[2].x", by resource and scalar.
     std::map<std::pair<ResourceId, std::uint64_t>, std::string> uniform_names;
     std::array<int, 3> workgroup_size{};
+    bool workgroup_size_is_placeholder = false;
     int output_vertices = 0;
     bool early_fragment_tests = false;
 

@@ -110,6 +110,8 @@ void read_execution_modes(Context& context, Id function) {
         if (!is_composite || context.module.notes(global.result()).built_in != spv::BuiltIn::WorkgroupSize) continue;
         for (std::size_t axis = 0; axis < 3; ++axis)
             declarations.workgroup_size.at(axis) = small(constant_of(context, global[2 + axis]));
+        declarations.workgroup_size_is_placeholder =
+            global.op == spv::Op::OpSpecConstantComposite && declarations.workgroup_size == std::array{1, 1, 1};
     }
 }
 

@@ -5,6 +5,8 @@
 #include <optional>
 #include <tuple>
 
+#include "estimator/shader/interpolable.h"
+
 namespace drawcost::shader {
 namespace {
 
@@ -161,9 +163,11 @@ void add_traits(const Program& program, std::span<const double> frequencies, Sha
     add_interface(program, inputs, false, traits.inputs);
     add_interface(program, outputs, false, traits.outputs);
     if (declarations.stage == Stage::vertex) add_interface(program, position_inputs(program), true, traits.inputs);
+    if (declarations.stage == Stage::fragment) traits.interpolable = find_interpolable_work(program);
 
     traits.forces_early_tests = declarations.early_fragment_tests;
     traits.workgroup_size = declarations.workgroup_size;
+    traits.workgroup_size_is_placeholder = declarations.workgroup_size_is_placeholder;
     traits.output_vertices = declarations.output_vertices;
     traits.shared_memory = {};
     for (const ir::Resource& resource : declarations.resources)

@@ -46,6 +46,7 @@ public:
 
     [[nodiscard]] std::string_view text(std::string_view fallback = {}) const;
     [[nodiscard]] bool flag(bool fallback = false) const;
+    [[nodiscard]] double number() const { return expect(JsonNode::Kind::number).number; }
     [[nodiscard]] float real(float fallback) const;
     /// Leaves `out` alone when absent.
     void reals(std::span<float> out) const;

@@ -1,0 +1,43 @@
+#include "estimator/shader/interpolable.h"
+
+#include <algorithm>
+
+namespace drawcost::shader {
+
+InterpolableWork find_interpolable_work(const Program& program) {
+    const ir::Graph& graph = program.graph;
+    std::vector<bool> linear(graph.size());
+    std::vector<bool> result(graph.size());
+    const auto is_known = [&](NodeId id) { return linear[id] || graph[id].per_draw; };
+    const auto is_per_draw = [&](NodeId id) { return graph[id].per_draw; };
+    InterpolableWork work;
+    int multiplies = 0;
+    int adds = 0;
+    for (NodeId id = 0; id < graph.size(); ++id) {
+        const Op op = graph[id].op;
+        if (!program.live[id] || graph[id].per_draw) continue;
+        const std::span<const NodeId> operands = graph.operands(id);
+        if (op == Op::input) {
+            linear[id] = program.resource_of(id).role == ir::Role::ordinary && !program.resource_of(id).flat;
+        } else if (op == Op::fadd || op == Op::fneg || op == Op::resize ||
+                   (op == Op::fmul && std::ranges::any_of(operands, is_per_draw))) {
+            linear[id] = std::ranges::all_of(operands, is_known);
+        }
+        if (linear[id]) {
+            multiplies += op == Op::fmul ? 1 : 0;
+            adds += op == Op::fadd ? 1 : 0;
+            if (op == Op::fmul && work.where.line == 0) work.where = program.declarations.locate(graph[id].site);
+            continue;
+        }
+        for (NodeId operand : operands) {
+            while (graph[operand].op == Op::fneg || graph[operand].op == Op::resize)
+                operand = graph.operand(operand, 0);
+            if (linear[operand] && graph[operand].op != Op::input) result[operand] = true;
+        }
+    }
+    work.instructions = std::max(multiplies, adds);  // One of each makes a multiply-add.
+    work.results = static_cast<int>(std::count(result.begin(), result.end(), true));
+    return work;
+}
+
+}  // namespace drawcost::shader

@@ -16,7 +16,7 @@ extern const Rule cost_regression_rule{
         "Cycles, triangles, draws, bytes or clocks rose by more than `tolerance` under `[baseline]`. A rise that "
         "comes from a new drawcost model, in an asset that did not change, does not count.",
     .fix = "Win the cost back, or accept it with `drawcost check --update-baseline`.",
-    .source = "Our own."};
+    .source = "Our own"};
 
 const Rule& find_rule(std::string_view name, const SourceLocation& where) {
     std::vector<std::string_view> names;
@@ -36,4 +36,5 @@ std::vector<std::string> threshold_names() {
 }
 
 std::string count_text(double count) { return with_commas(static_cast<std::uint64_t>(std::round(count))); }
+
 }  // namespace drawcost

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "models/base/percent_text.h"
 #include "rules/severity.h"
 #include "rules/target.h"
 
@@ -60,8 +61,10 @@ extern const Rule cost_regression_rule;
 [[nodiscard]] const Rule& find_rule(std::string_view name, const SourceLocation& where = {});
 [[nodiscard]] std::vector<std::string> threshold_names();
 
-/// For messages: "121,496" and "37%".
+/// How far past its limit a value is, for choosing the worst of several.
+[[nodiscard]] constexpr double badness(double value, double limit) { return limit > 0 ? value / limit : value; }
+
+/// For messages: "121,496".
 [[nodiscard]] std::string count_text(double count);
-[[nodiscard]] std::string percent_text(double share);
 
 }  // namespace drawcost

@@ -42,7 +42,7 @@ public:
     template <class Plain>
         requires std::is_trivially_copyable_v<Plain>
     [[nodiscard]] Plain get() {
-        Plain value;
+        Plain value{};
         next(sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
         return value;
     }

@@ -13,6 +13,6 @@ layout(location = 0) out vec4 color;
 
 void main() {
     vec4 leaf = texture(base_color, uv);
-    if (leaf.a < 0.5) discard;  // drawcost: ignore late-depth-test
+    if (leaf.a < 0.5) discard;
     color = vec4(mix(leaf.rgb * light_and_fog.rgb, frame.fog.rgb, light_and_fog.w), 1.0);
 }

@@ -5,12 +5,13 @@
 #include "tools/cli/command.h"
 #include "tools/cli/workspace.h"
 #include "tools/report/model_report.h"
+#include "tools/report/rule_pages.h"
 
 namespace drawcost {
 namespace {
 
-enum class Listing { gpus, devices };
-constexpr std::array<std::string_view, 2> listing_names{"gpus", "devices"};
+enum class Listing { gpus, devices, rules };
+constexpr std::array<std::string_view, 3> listing_names{"gpus", "devices", "rules"};
 
 /// Models that the user named are shown in full.
 template <class Model>
@@ -25,10 +26,26 @@ void show(const Session& session, const std::vector<const Model*>& models, bool 
         for (const Model* model : models) print_constants(session.out, *model);
 }
 
+void show_rules(const std::vector<std::string>& names, const Session& session) {
+    std::vector<const Rule*> rules;
+    rules.reserve(names.size());
+    for (const std::string& name : names) rules.push_back(&find_rule(name));
+    if (session.format == "json")
+        write_rules_json(names.empty() ? all_rules() : std::span<const Rule* const>(rules), session.out.stream());
+    else if (names.empty())
+        write_rule_list(session.out);
+    else
+        for (const Rule* rule : rules) write_rule_page(*rule, session.out);
+}
+
 ExitCode run(const std::vector<std::string>& words, const Session& session) {
     const auto listing = parse_name<Listing>("list", words.front(), listing_names);
     const std::vector<std::string> names(words.begin() + 1, words.end());
     const bool named = !names.empty();
+    if (listing == Listing::rules) {
+        show_rules(names, session);
+        return ExitCode::ok;
+    }
     const Workspace workspace(session, "");
     if (listing == Listing::gpus)
         show(session, workspace.gpus(named ? names : workspace.catalog().gpu_names()), named, print_gpus,

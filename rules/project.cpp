@@ -1,4 +1,4 @@
-#include "tools/cli/workspace.h"
+#include "rules/project.h"
 
 #include <algorithm>
 
@@ -19,17 +19,15 @@ std::vector<std::string> joined(std::vector<std::string> first, const std::vecto
 
 }  // namespace
 
-Workspace::Workspace(const Session& session, const std::string& start, const FileSource& files,
-                     const DeviceOverrides& overrides)
-    : file_(ConfigFile::nearest(start, files)),
-      catalog_(joined(session.model_folders, file_.model_folders()), overrides) {}
+Project::Project(ConfigFile file, const std::vector<std::string>& model_folders, const DeviceOverrides& overrides)
+    : file_(std::move(file)), catalog_(joined(model_folders, file_.model_folders()), overrides) {}
 
-const Config& Workspace::config() const {
+const Config& Project::config() const {
     if (!config_) config_ = read_config(file_, catalog_);
     return *config_;
 }
 
-std::vector<Tier> Workspace::tiers(const std::vector<std::string>& names) const {
+std::vector<Tier> Project::tiers(const std::vector<std::string>& names) const {
     if (names.empty()) return tiers();
     std::vector<std::string_view> known;
     for (const Tier& tier : tiers()) known.emplace_back(tier.name);
@@ -41,7 +39,7 @@ std::vector<Tier> Workspace::tiers(const std::vector<std::string>& names) const 
     return chosen;
 }
 
-std::vector<const Gpu*> Workspace::gpus(const std::vector<std::string>& names) const {
+std::vector<const Gpu*> Project::gpus(const std::vector<std::string>& names) const {
     std::vector<const Gpu*> chosen;
     for (const std::string& name : names) add_once(chosen, &catalog_.gpu(name));
     if (names.empty())
@@ -49,7 +47,7 @@ std::vector<const Gpu*> Workspace::gpus(const std::vector<std::string>& names) c
     return chosen;
 }
 
-std::vector<const Device*> Workspace::devices(const std::vector<std::string>& names) const {
+std::vector<const Device*> Project::devices(const std::vector<std::string>& names) const {
     std::vector<const Device*> chosen;
     for (const std::string& name : names) add_once(chosen, &catalog_.device(name));
     if (names.empty())

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <initializer_list>
+#include <optional>
+#include <span>
+
+#include "rules/check/judge.h"
+#include "rules/check/recorder.h"
+
+namespace drawcost {
+
+/// By the name alone. Empty for a file that is not met as an asset in a folder.
+[[nodiscard]] std::optional<AssetKind> kind_of(const std::string& path);
+
+/// One asset on its way through a check.
+struct AssetCheck {
+    std::span<const TierSettings> tiers;  ///< In one array, whose order the findings keep.
+    const Recorder& files;
+    bool in_frame = false;
+    Judge judge;
+    AssetReport report;
+
+    /// An infinite budget is none.
+    void add_costs(const std::string& item, const Target& target, std::string_view note,
+                   std::initializer_list<Figure> figures);
+    void assume(std::span<const Assumption> assumptions);
+};
+
+/// Each reads `report.file`, prices it for every tier and device, and shows it to the judge. Throws InputError.
+void check_shader(AssetCheck& check);
+void check_model(AssetCheck& check);
+void check_texture(AssetCheck& check);
+void check_frame(AssetCheck& check);
+
+/// Runs the right one of those. A fault ends up in the report.
+[[nodiscard]] AssetReport check_asset(const std::string& file, AssetKind kind, std::span<const TierSettings> tiers,
+                                      const Recorder& files, bool in_frame);
+
+}  // namespace drawcost

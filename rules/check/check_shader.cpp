@@ -1,0 +1,100 @@
+#include <algorithm>
+
+#include "estimator/price_shader_files.h"
+#include "rules/check/check_asset.h"
+#include "rules/shader_facts.h"
+
+namespace drawcost {
+namespace {
+
+std::string joined(std::string first, std::string_view second) {
+    return first.append(first.empty() || second.empty() ? "" : " ").append(second);
+}
+
+/// Where the shader's own file spends most, counting what its lines call.
+int dearest_line(const ShaderFacts& shader) {
+    const PartCost& part = shader.dearest_part();
+    int line = 0;
+    Cycles most;
+    for (const LineCost& cost : part.lines) {
+        if (cost.where.file != shader.module.file || cost.own.bound() + cost.called.bound() <= most) continue;
+        most = cost.own.bound() + cost.called.bound();
+        line = cost.where.line;
+    }
+    return line;
+}
+
+void judge_module(const ShaderFacts& shader, bool alone, const TierSettings& tier, const Device& device,
+                  AssetCheck& check) {
+    const ShaderModule& module = shader.module;
+    const std::string subject =
+        joined(joined(module.pass, name_of(module.stage)), module.entry_point == "main" ? "" : module.entry_point);
+    std::string item = subject;
+    for (const std::string& keyword : module.keywords) item = joined(item, keyword);
+    check.judge.run(&Rule::shader, shader, tier, device, {subject, alone ? "" : item, dearest_line(shader)});
+
+    UnitCycles units;
+    double samples = 0;
+    for (const PartCost& part : shader.cost.parts) {
+        for (const Unit unit : all_units) units[unit] += part.expected.cycles[unit];
+        samples += part.expected.texture_samples;
+    }
+    const PartCost& dearest = shader.dearest_part();
+    const Target target = tier.on(device);
+    check.add_costs(item, target, name_of(units.busiest()),
+                    {{Measure::cycles, shader.cycles().value, shader_budget(shader, target).value},
+                     {Measure::arithmetic, units[Unit::arithmetic].value},
+                     {Measure::load_store, units[Unit::load_store].value},
+                     {Measure::varying, units[Unit::varying].value},
+                     {Measure::texture, units[Unit::texture].value},
+                     {Measure::registers, static_cast<double>(dearest.registers)},
+                     {Measure::occupancy, dearest.occupancy},
+                     {Measure::texture_samples, samples}});
+    check.assume(shader.cost.assumptions);
+}
+
+bool compile_alike(const Settings& a, const Settings& b) {
+    const auto inputs = [](const Settings& settings) {
+        const ShaderImportOptions& o = settings.shader;
+        return std::tie(o.include_folders, o.defines, o.stage, o.glsl_version, o.api, o.specialization, o.dialect,
+                        o.prelude, o.entry_point, o.variants, settings.assumed);
+    };
+    return inputs(a) == inputs(b);
+}
+
+/// Tiers that compile alike share one compilation and one graph.
+void check_together(const std::vector<const TierSettings*>& tiers, AssetCheck& check) {
+    const Settings& settings = tiers.front()->settings;
+    std::vector<const Gpu*> gpus;
+    for (const TierSettings* tier : tiers)
+        for (const Device* device : tier->tier->devices) gpus.push_back(device->gpu);
+    const ShaderJob job{settings.shader, {.assumed = settings.assumed, .lines = true}};
+    const PricedShaderFile priced = std::move(price_shader_files({check.report.file}, gpus, job, check.files).front());
+    if (priced.error) throw InputError(*priced.error);
+    const ShaderFile& file = priced.file;
+    const std::vector<std::vector<ShaderCost>>& costs = priced.costs;
+    check.report.kind = file.include_only && check.report.costs.empty() ? AssetKind::include : AssetKind::shader;
+    for (const FileData& source : check.files.files_read()) check.judge.read_comments(source);
+
+    for (std::size_t i = 0; i < costs.size(); ++i) {
+        check.assume(file.modules[i].assumptions);
+        auto cost = costs[i].begin();
+        for (const TierSettings* tier : tiers)
+            for (const Device* device : tier->tier->devices)
+                judge_module({file.modules[i], *cost++, check.in_frame}, costs.size() == 1, *tier, *device, check);
+    }
+}
+
+}  // namespace
+
+void check_shader(AssetCheck& check) {
+    std::vector<std::vector<const TierSettings*>> groups;
+    for (const TierSettings& tier : check.tiers) {
+        const auto alike = std::ranges::find_if(
+            groups, [&](const auto& group) { return compile_alike(group.front()->settings, tier.settings); });
+        (alike == groups.end() ? groups.emplace_back() : *alike).push_back(&tier);
+    }
+    for (const auto& group : groups) check_together(group, check);
+}
+
+}  // namespace drawcost

@@ -1,0 +1,87 @@
+#include "rules/check/project_check.h"
+
+#include "estimator/platform/find_files.h"
+#include "models/gpu.h"
+#include "rules/check/check_asset.h"
+#include "rules/check/dependents.h"
+#include "rules/check/digest.h"
+
+namespace drawcost {
+namespace {
+
+std::string model_digest(const Catalog& catalog) {
+    std::string digests(built_in_model_digest());
+    for (const std::string& file : catalog.user_files())
+        digests += digest_text(file.substr(file.rfind('/') + 1)) + digest_text(FileSource().load(file).text());
+    return digest_text(digests);
+}
+
+/// Loading the frames would compile their shaders, which is too slow for a hook.
+std::set<std::string> paths_named_by_frames(const Config& config, const Snapshot& files) {
+    std::set<std::string> paths;
+    for (const std::string& frame : config.frames) {
+        if (extension_of(frame) != ".toml") continue;
+        try {
+            const ConfigFile file{frame, TomlValue::parse(files.read(frame).text(), frame)};
+            for (const std::string& text : strings_in(file.root)) paths.insert(config.project_path(file.resolve(text)));
+        } catch (const InputError&) {
+            continue;  // Checking the frame reports it, and its shaders meanwhile keep the stricter budget.
+        }
+    }
+    return paths;
+}
+
+}  // namespace
+
+ProjectCheck::ProjectCheck(const Project& project, const std::vector<std::string>& tier_names, const Snapshot& files,
+                           ResultCache& cache)
+    : config_(&project.config()),
+      catalog_(&project.catalog()),
+      tiers_(project.tiers(tier_names)),
+      files_(&files),
+      cache_(&cache),
+      model_(model_digest(project.catalog())),
+      shared_key_(fmt::format("{}\n{}\n{}\n", drawcost_version(), model_, project.file().path)),
+      in_frames_(paths_named_by_frames(*config_, files)) {
+    for (const Tier& tier : tiers_) shared_key_ += tier.name + '\n';
+}
+
+std::vector<TargetSummary> ProjectCheck::targets() const {
+    std::vector<TargetSummary> list;
+    for (const Tier& tier : tiers_) {
+        for (const Device* device : tier.devices) {
+            const Target target{tier, *device, tier.budgets};
+            list.push_back({tier.name,
+                            device->name,
+                            device->gpu->name,
+                            target.resolution(),
+                            tier.fps,
+                            {rounded_figure(target.frame_clocks().value)},
+                            target.frame_bytes(),
+                            target.frame_triangles(),
+                            {rounded_figure(target.pixel_cycles().value)},
+                            {rounded_figure(target.vertex_cycles().value)}});
+        }
+    }
+    return list;
+}
+
+CheckedAsset ProjectCheck::check(const std::string& file, AssetKind kind) const {
+    const bool in_frame =
+        kind == AssetKind::shader && !in_frames_.empty() && in_frames_.contains(config_->project_path(file));
+    const std::string settings = digest_text(config_->settings_text(file) + (in_frame ? "in a frame" : ""));
+    const std::string key = fmt::format("{}{}\n{}\n{}", shared_key_, settings, static_cast<int>(kind), file);
+    if (std::optional<CheckedAsset> known = cache_->find(key, *files_)) return std::move(*known);
+
+    std::vector<TierSettings> tiers;
+    tiers.reserve(tiers_.size());
+    for (const Tier& tier : tiers_) tiers.push_back({&tier, config_->settings(file, tier), catalog_});
+    const Recorder recorder(*files_);
+    CheckedAsset asset{.report = check_asset(file, kind, tiers, recorder, in_frame)};
+    asset.report.provenance = {recorder.content_digest(), settings, model_};
+    asset.dependencies = recorder.dependencies();
+    cache_->store(key, asset);
+    return asset;
+}
+
+}  // namespace drawcost

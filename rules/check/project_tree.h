@@ -1,0 +1,63 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "rules/check/snapshot.h"
+#include "rules/project.h"
+
+namespace drawcost {
+
+struct ProjectFile {
+    std::string path;
+    const Project* project = nullptr;
+};
+
+/// The files of one or more projects. Each file belongs to the nearest drawcost.toml at or above its folder.
+class ProjectTree {
+public:
+    /// `model_folders` serve every project.
+    ProjectTree(const Snapshot& files, std::vector<std::string> model_folders)
+        : files_(&files), model_folders_(std::move(model_folders)) {}
+
+    [[nodiscard]] const Snapshot& files() const { return *files_; }
+    /// For a file or a folder. Throws InputError when its drawcost.toml is at fault.
+    [[nodiscard]] const Project& project_of(const std::string& path);
+
+    /// Every file below `folder`, less what is hidden, what .gitignore ignores and what `exclude` names.
+    /// Throws InputError for a folder that cannot be listed.
+    [[nodiscard]] std::vector<ProjectFile> list(const std::string& folder);
+    /// Whether `exclude`, in the file's project or in one around it, leaves it out.
+    [[nodiscard]] bool is_excluded(const std::string& file);
+
+private:
+    /// Patterns, and where in an absolute path their folder's name ends.
+    struct Filter {
+        PathPatterns patterns;
+        std::size_t prefix = 0;
+    };
+    struct Filters {
+        std::vector<Filter> ignored;  ///< From the outermost folder inwards.
+        std::vector<Filter> excluded;
+    };
+
+    void read_ignore_file(const std::string& folder, const char* name, Filters& filters) const;
+    void walk(const std::string& folder, const std::string& absolute, const Project* project, Filters filters,
+              std::vector<ProjectFile>& found);
+
+    const Snapshot* files_;
+    std::vector<std::string> model_folders_;
+    std::map<std::string, std::shared_ptr<const Project>> by_folder_;  ///< Absolute folders; "" for no file at all.
+};
+
+/// Absolute, with no "." or "..", and no slash at the end.
+[[nodiscard]] std::string absolute_path(const std::string& path);
+/// Whether `path` is `folder` or lies below it. Both are absolute.
+[[nodiscard]] bool lies_in(const std::string& path, const std::string& folder);
+[[nodiscard]] bool is_folder(const std::string& path);
+/// The top of the git repository that holds `folder`, or empty. It is absolute.
+[[nodiscard]] std::string repository_of(const std::string& folder);
+
+}  // namespace drawcost

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "estimator/frame/frame_cost.h"
+#include "rules/rule.h"
+
+namespace drawcost {
+
+struct FrameFacts {
+    const FrameCost& frame;
+
+    /// Whether it would show against the frame's budget.
+    [[nodiscard]] bool notable(Cycles clocks, const Target& target) const {
+        return clocks.value > 0 && clocks >= frame.verdict.budget_clocks * target.notable_share();
+    }
+    [[nodiscard]] bool notable(Bytes bytes, const Target& target) const {
+        return bytes.value > 0 && bytes >= frame.verdict.budget_bytes * target.notable_share();
+    }
+};
+
+}  // namespace drawcost

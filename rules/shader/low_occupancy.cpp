@@ -1,0 +1,37 @@
+#include "rules/shader_facts.h"
+
+namespace drawcost {
+namespace {
+
+constexpr Threshold low_occupancy_share{"low_occupancy_share", 0.5,
+                                        "the share of a core's threads at which occupancy is too low"};
+
+void check_shader(const ShaderFacts& shader, const Target& target, Problems& problems) {
+    const PartCost& part = shader.dearest_part();
+    const Cycles waiting = part.expected.cycles[Unit::texture] + part.expected.cycles[Unit::load_store];
+    const double limit = target[low_occupancy_share];
+    if (part.occupancy > limit || !shader.notable(waiting, target)) return;
+    problems.push_back({fmt::format("{} registers leave {} occupancy; it should be over {}", part.registers,
+                                    percent_text(part.occupancy), percent_text(limit)),
+                        1 - part.occupancy, 1 - limit});
+}
+
+}  // namespace
+
+extern const Rule low_occupancy_rule{.name = "low-occupancy",
+                                     .group = "shader",
+                                     .summary = "Registers halve the threads that a core can hold",
+                                     .why =
+                                         "A core hides the wait for textures and memory by running other threads. With "
+                                         "half of them, it stands idle more often.",
+                                     .when =
+                                         "Occupancy is `low_occupancy_share` or less, and the shader waits on memory "
+                                         "for a notable time. Register counts are the model's least certain figure.",
+                                     .fix =
+                                         "Use mediump, whose values take half a register, and keep fewer values alive "
+                                         "at once: use each texture read before starting the next.",
+                                     .source = "Arm's GPU counter guides",
+                                     .thresholds = {&low_occupancy_share},
+                                     .shader = check_shader};
+
+}  // namespace drawcost

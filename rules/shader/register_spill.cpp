@@ -1,0 +1,30 @@
+#include "rules/shader_facts.h"
+
+namespace drawcost {
+namespace {
+
+constexpr Threshold spill_bytes{"spill_bytes", 0, "bytes that a thread may spill"};
+
+void check_shader(const ShaderFacts& shader, const Target& target, Problems& problems) {
+    for (const PartCost& part : shader.cost.parts) {
+        if (part.spilled.real() <= target[spill_bytes]) continue;
+        problems.push_back({fmt::format("each thread spills {} to memory; the limit is {} B", to_text(part.spilled),
+                                        target[spill_bytes]),
+                            part.spilled.real(), target[spill_bytes]});
+    }
+}
+
+}  // namespace
+
+extern const Rule register_spill_rule{
+    .name = "register-spill",
+    .group = "shader",
+    .summary = "A shader spills registers to memory",
+    .why = "Values that do not fit in registers go to memory and back, for every thread.",
+    .when = "The shader spills more than `spill_bytes`.",
+    .fix = "Use mediump, shorten the life of values, and avoid local arrays that are indexed by a variable.",
+    .source = "Arm's GPU counter guides",
+    .thresholds = {&spill_bytes},
+    .shader = check_shader};
+
+}  // namespace drawcost

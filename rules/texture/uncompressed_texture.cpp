@@ -1,0 +1,34 @@
+#include "rules/texture_facts.h"
+
+namespace drawcost {
+namespace {
+
+void check_texture(const TextureFacts& texture, const Target& target, Problems& problems) {
+    const TextureLayout& shipped = texture.shipped;
+    if (shipped.format.compressed() || shipped.depth > 1 || shipped.format.name.ends_with("32f")) return;
+    TextureLayout better = shipped;
+    better.format = texture_format(texture.use == TextureUse::ui || shipped.format.hdr ? "astc-4x4" : "astc-6x6");
+    if (shipped.gpu_bytes() < better.gpu_bytes() + target.notable_memory()) return;
+    problems.push_back(
+        {fmt::format("{}x{} ships as {} in {}; {} would take {}", shipped.width, shipped.height, shipped.format.name,
+                     to_text(shipped.gpu_bytes()), better.format.name, to_text(better.gpu_bytes())),
+         shipped.gpu_bytes().real(), better.gpu_bytes().real()});
+}
+
+}  // namespace
+
+extern const Rule uncompressed_texture_rule{
+    .name = "uncompressed-texture",
+    .group = "texture",
+    .summary = "A texture ships without block compression",
+    .why =
+        "Block compression takes a quarter to a ninth of the memory and of the traffic, and the GPU samples it as it "
+        "is.",
+    .when =
+        "The texture, as the tier ships it, is uncompressed, and compressing it would save more than "
+        "`notable_memory_kb`. Volumes and 32-bit floats, which hold data, are left alone.",
+    .fix = "Encode it as ASTC: 6x6 for most textures, 4x4 for UI. On a desktop GPU, use BC7.",
+    .source = "Meta's Quest guidance; Imagination's PowerVR golden rules; Arm's GPU counter guides",
+    .texture = check_texture};
+
+}  // namespace drawcost

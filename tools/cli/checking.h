@@ -1,0 +1,45 @@
+#pragma once
+
+// What the commands that run a check share.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "rules/check.h"
+#include "tools/cli/command.h"
+
+namespace drawcost {
+
+struct CheckOptions {
+    CheckRequest request;
+    std::optional<std::string> cache_folder;
+
+    /// --tier and --cache-dir.
+    void declare(Options& options);
+    [[nodiscard]] ResultCache open_cache(const Session& session) const;
+    /// Shows progress on a terminal.
+    [[nodiscard]] std::vector<ProjectReport> run(const Session& session, ProjectTree& tree, ResultCache& cache) const;
+};
+
+/// The file that a project's baseline is in: the one `named`, or else its own. Throws InputError when one is named
+/// for several projects, whose paths would be confused.
+[[nodiscard]] std::string baseline_file(const std::optional<std::string>& named, const ProjectReport& part,
+                                        const std::vector<ProjectReport>& parts);
+
+[[nodiscard]] Report joined_report(std::vector<ProjectReport> parts);
+
+/// Prints why files could not be read, and gives the exit code of a check.
+ExitCode report_faults(const Report& report, const Session& session);
+
+struct OutputOptions {
+    std::optional<std::string> file;
+    bool exit_zero = false;
+
+    /// --output and --exit-zero.
+    void declare(Options& options);
+    /// Prints the faults, writes the report in the session's format, and gives the exit code.
+    [[nodiscard]] ExitCode deliver(const Report& report, const Session& session) const;
+};
+
+}  // namespace drawcost

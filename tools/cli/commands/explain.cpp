@@ -1,0 +1,34 @@
+#include <memory>
+
+#include "tools/cli/command.h"
+#include "tools/report/rule_pages.h"
+
+namespace drawcost {
+namespace {
+
+Action declare(Options& options) {
+    const auto names = std::make_shared<std::vector<std::string>>();
+    options.arguments("RULE", *names, 0, 1, "The rule's name; with none, all rules are listed");
+    return [names](const Session& session) {
+        const bool as_markdown = session.format == "markdown";
+        if (names->empty() && as_markdown)
+            write_rules_manual(session.out.stream());
+        else if (names->empty())
+            write_rule_list(session.out);
+        else if (as_markdown)
+            write_rule_markdown(find_rule(names->front()), session.out.stream());
+        else
+            write_rule_page(find_rule(names->front()), session.out);
+        return ExitCode::ok;
+    };
+}
+
+}  // namespace
+
+extern const Command explain_command{.name = "explain",
+                                     .summary = "Say why a rule exists, when it fires, and how to fix or silence it",
+                                     .examples = "  drawcost explain\n  drawcost explain needless-highp",
+                                     .formats = "text,markdown",
+                                     .declare = declare};
+
+}  // namespace drawcost

@@ -1,0 +1,95 @@
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <memory>
+
+#include "estimator/platform/os.h"
+#include "models/base/embedded_file.h"
+#include "rules/config/starter.h"
+#include "tools/cli/command.h"
+
+namespace drawcost {
+
+std::span<const EmbeddedFile> built_in_hooks();
+
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Arguments {
+    std::vector<std::string> folder;
+    std::vector<std::string> presets;
+    bool hook = false;
+};
+
+void write_config(const std::string& folder, const std::string& path, const Arguments& given, const Session& session) {
+    const Snapshot files;
+    ProjectTree tree(files, session.model_folders);
+    ProjectSurvey survey = survey_project(folder, tree);
+    const std::string text = starter_config(survey, given.presets);
+    std::string tiers;
+    try {
+        const Project project({path, TomlValue::parse(text, path)}, session.model_folders);
+        for (const Tier& tier : project.tiers()) tiers += (tiers.empty() ? "" : ", ") + tier.name;
+    } catch (const InputError& error) {
+        throw InputError({}, error.reason());  // The fault is in --preset, since no file was written.
+    }
+    replace_file(path, text);
+    session.out.line({fmt::format("Wrote {} (tiers: {}; shaders: {}, models: {}, textures: {}, frames: {}).", path,
+                                  tiers, survey.counts[AssetKind::shader], survey.counts[AssetKind::model],
+                                  survey.counts[AssetKind::texture], survey.counts[AssetKind::frame])});
+    session.out.line({"Next: `drawcost check`. To accept what it finds today: `drawcost check --update-baseline`."});
+}
+
+/// Git says where, since a worktree or core.hooksPath moves it.
+std::string hook_path(const std::string& folder) {
+    std::string path = run_git(folder, {"rev-parse", "--git-path", "hooks/pre-commit"});
+    path.pop_back();
+    return (fs::path(folder) / path).lexically_normal().string();
+}
+
+void install_hook(const std::string& path, const Session& session) {
+    const std::string_view script = built_in_hooks().front().content;
+    if (!fs::exists(fs::symlink_status(path))) {
+        fs::create_directories(fs::path(path).parent_path());
+        replace_file(path, script);
+        fs::permissions(path, fs::perms::owner_exec | fs::perms::group_exec | fs::perms::others_exec,
+                        fs::perm_options::add);
+    } else if (FileSource().read(path).text().find("drawcost check") == std::string_view::npos) {
+        throw InputError({path},
+                         "is another hook, and was left alone; add the line 'drawcost check --staged || exit' to it");
+    }
+    session.out.line({fmt::format("{} checks each commit.", path)});
+}
+
+ExitCode run(const Arguments& given, const Session& session) {
+    const std::string folder = given.folder.empty() ? "." : given.folder.front();
+    if (!is_folder(folder)) throw InputError({folder}, "no such folder");
+    const std::string path = (fs::path(folder) / config_file_name).lexically_normal().string();
+    const std::string hook = given.hook ? hook_path(folder) : "";
+    if (!FileSource().exists(path))
+        write_config(folder, path, given, session);
+    else if (!given.hook || !given.presets.empty())
+        throw InputError({path}, "exists already, and was left alone");
+    if (given.hook) install_hook(hook, session);
+    return ExitCode::ok;
+}
+
+Action declare(Options& options) {
+    const auto given = std::make_shared<Arguments>();
+    options.arguments("FOLDER", given->folder, 0, 1, "The project; the working folder by default");
+    options.list("--preset", "PRESET", given->presets,
+                 "Make a tier of this preset; low, mid and high phones by default");
+    options.flag("--hook", given->hook, "Also install a git hook that checks each commit");
+    return [given](const Session& session) { return run(*given, session); };
+}
+
+}  // namespace
+
+extern const Command init_command{.name = "init",
+                                  .summary = "Look at a project and write a drawcost.toml for it",
+                                  .examples = "  drawcost init --hook\n  drawcost init --preset vrchat-mobile-good",
+                                  .formats = "",
+                                  .declare = declare};
+
+}  // namespace drawcost

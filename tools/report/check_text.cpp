@@ -1,0 +1,108 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "tools/report/check_formats.h"
+
+namespace drawcost {
+namespace {
+
+std::string counted(std::size_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
+}
+
+void write_remarks(const Report& report, const Terminal& out) {
+    for (const Remark& remark : remarks_of(report)) {
+        const Finding& finding = *remark.worst;
+        out.line({{finding.where.text() + ": ", Tone::heading},
+                  {fmt::format("{}: ", name_of(finding.severity)),
+                   finding.severity == Severity::error ? Tone::bad : Tone::warning},
+                  remark.text,
+                  {fmt::format(" [{}]", finding.rule), Tone::faint}});
+        out.line({{"    fix: ", Tone::faint}, finding.fix});
+    }
+}
+
+double share_of(const CostChange& change) {
+    return change.before && change.after && *change.before > 0 ? *change.after / *change.before - 1 : 0;
+}
+
+Cell change_cell(const CostChange& change) {
+    if (!change.before || !change.after) return change.after ? "added" : "removed";
+    if (*change.before == 0) return {"from 0", Tone::bad};
+    return {fmt::format("{:+.1f}%", share_of(change) * 100), share_of(change) > 0 ? Tone::bad : Tone::good};
+}
+
+}  // namespace
+
+std::string summary_text(const Totals& totals) {
+    std::string text = fmt::format("Checked {}: {}, {}.", counted(totals.checked, "file"),
+                                   counted(totals.errors, "error"), counted(totals.warnings, "warning"));
+    if (totals.unread > 0) text += fmt::format(" {} could not be read.", counted(totals.unread, "file"));
+    if (totals.accepted + totals.fixed > 0)
+        text += fmt::format(" The baseline accepts {}", counted(totals.accepted, "finding")) +
+                (totals.fixed > 0 ? fmt::format(", and lists {} now gone.", totals.fixed) : ".");
+    if (totals.moved_by_model > 0)
+        text += fmt::format(" A new drawcost model moved the costs of {}; record them with --update-baseline.",
+                            counted(totals.moved_by_model, "unchanged file"));
+    return text;
+}
+
+Table changes_table(const Report& report) {
+    std::vector<std::pair<const AssetReport*, const CostChange*>> changes;
+    for (const AssetReport& asset : report.assets)
+        for (const CostChange& change : asset.changes) changes.emplace_back(&asset, &change);
+    std::ranges::stable_sort(changes, std::greater(),
+                             [](const auto& entry) { return std::abs(share_of(*entry.second)); });
+
+    Table table{{{"file", Align::left},
+                 {"tier", Align::left},
+                 {"device", Align::left},
+                 {"measure", Align::left},
+                 {"before"},
+                 {"after"},
+                 {"change"},
+                 {"from", Align::left}}};
+    for (const auto& [asset, change] : changes) {
+        const auto figure = [measure = change->measure](std::optional<double> value) {
+            return value ? to_text(measure, *value) : "-";
+        };
+        table.rows.push_back({asset->file + (change->item.empty() ? "" : " (" + change->item + ")"), change->tier,
+                              change->device, std::string(info_of(change->measure).name), figure(change->before),
+                              figure(change->after), change_cell(*change), std::string(name_of(change->origin))});
+    }
+    return table;
+}
+
+void write_check_text(const Report& report, const Terminal& out) {
+    write_remarks(report, out);
+    const Totals totals = totals_of(report);
+    const Tone tone = totals.warnings > 0 ? Tone::warning : Tone::good;
+    out.line({{summary_text(totals), totals.errors + totals.unread > 0 ? Tone::bad : tone}});
+}
+
+void write_diff_text(const Report& report, const Terminal& out) {
+    const Table table = changes_table(report);
+    if (!table.rows.empty()) out.table(table, 0);
+    write_remarks(report, out);
+    const auto changed =
+        std::ranges::count_if(report.assets, [](const AssetReport& asset) { return !asset.changes.empty(); });
+    const Totals totals = totals_of(report);
+    out.line({{fmt::format("Costs changed in {}. Findings: {} new or worse, {} gone.",
+                           counted(static_cast<std::size_t>(changed), "file"), totals.errors + totals.warnings,
+                           totals.fixed),
+               Tone::heading}});
+}
+
+void write_check(const Report& report, std::string_view format, const Terminal& out) {
+    if (format == "text") write_check_text(report, out);
+    if (format == "json") write_check_json(report, out.stream());
+    if (format == "sarif") write_sarif(report, out.stream());
+    if (format == "github") write_github_annotations(report, out.stream());
+    if (format == "gitlab") write_gitlab_quality(report, out.stream());
+    if (format == "markdown") write_check_markdown(report, out.stream());
+    if (format == "csv") write_cost_csv(report, out.stream());
+}
+
+}  // namespace drawcost

@@ -80,7 +80,8 @@ std::variant<Residency, Refusal> place(const Launch& launch, const ShaderCore& c
         placed.limiter = limiter;
     };
     allow(Limiter::warps, placed.max_warps / placed.warps_per_block);
-    if (limits.max_resident > 0) allow(Limiter::blocks, limits.max_resident);
+    const bool takes_slot = placed.warps_per_block > 1 || !limits.lone_warps_are_free;
+    if (limits.max_resident > 0 && takes_slot) allow(Limiter::blocks, limits.max_resident);
     if (launch.registers) allow(Limiter::registers, step->warps / placed.warps_per_block);
     const std::uint64_t granule = limits.shared_granule.value;
     const std::uint64_t shared = divide_up((launch.shared + limits.shared_reserved).value, granule) * granule;

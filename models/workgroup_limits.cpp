@@ -9,6 +9,7 @@ WorkgroupLimits read_workgroup_limits(FactReader& facts) {
     return {.max_threads = threads,
             .max_size = {threads, threads, depth},
             .max_resident = facts.count_or("workgroups.max_resident", 0),
+            .lone_warps_are_free = facts.flag_or("workgroups.lone_warps_are_free", false),
             .max_registers = facts.count_or("workgroups.max_registers", 0),
             .shared_per_core = Bytes{1024} * facts.count("workgroups.shared_kib_per_core", 0),
             .max_shared = Bytes{1024} * facts.count("workgroups.max_shared_kib", 0),

@@ -74,6 +74,8 @@ TEST_CASE("each resource can be the one that limits the blocks on a core") {
         {"--gpu amd-navi21 --block 128 --registers 90", 5, "registers"},
         {"--gpu amd-navi21 --block 128 --registers 90 --warp-size 32", 5, "registers"},
         {"--gpu amd-navi21 --block 256 --shared 20000", 3, "shared_memory"},
+        // A workgroup of one wave needs no barrier, and so no block slot.
+        {"--gpu amd-navi21 --block 64", 32, "warps"},
         // Four schedulers hold 64 / (2 x 6) = 5 waves of 128 each.
         {"--gpu adreno-660 --block 256 --registers 6", 10, "registers"},
         {"--gpu apple-m1 --block 128 --registers 100", 4, "registers"},

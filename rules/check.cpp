@@ -41,6 +41,7 @@ private:
     void add(const ProjectFile& file, std::optional<AssetKind> kind, bool is_named = false);
     void add_folder(const std::string& folder);
     void run_jobs();
+    void check_named_headers();
     /// Returns those of `changed` that a shader or model does bring in, as absolute paths.
     std::set<std::string> check_dependents(const std::vector<std::string>& changed, const std::string& folder,
                                            bool sharded);
@@ -115,7 +116,10 @@ std::set<std::string> Run::check_dependents(const std::vector<std::string>& chan
     const std::span<Job> waiting = std::span(jobs_).subspan(jobs_done_);
     for (const Job& job : waiting) checker(*job.file.project);
     parallel_for(2, [&](std::size_t task) {
-        if (task == 0) return run_jobs();
+        if (task == 0) {
+            run_jobs();
+            return;
+        }
         all = tree_.list(folder);
         for (const std::string& stored : tree_.files().stored_files())
             if (!FileSource().exists(stored) && !tree_.is_excluded(stored))
@@ -161,8 +165,11 @@ void Run::check_paths() {
         }
     }
     run_jobs();
+    check_named_headers();
+}
 
-    // A named header is judged through the shaders that include it.
+/// A header is judged through the shaders that include it.
+void Run::check_named_headers() {
     std::map<std::string, std::vector<std::string>> headers;
     const auto may_be_header = [](const Job& job) {
         return job.is_named &&
@@ -230,7 +237,7 @@ std::vector<ProjectReport> Run::finish() {
     std::vector<ProjectReport> reports;
     std::vector<Job*> order(jobs_.size());
     std::ranges::transform(jobs_, order.begin(), [](Job& job) { return &job; });
-    std::ranges::stable_sort(order, {}, [](const Job* job) -> const std::string& { return job->file.path; });
+    std::ranges::sort(order, {}, [](const Job* job) { return std::tie(job->file.path, job->kind); });
     for (const Project* project : projects_) {
         ProjectReport& part = reports.emplace_back(ProjectReport{.project = project});
         part.report = {std::string(drawcost_version()), std::string(built_in_model_digest()), request_.shard,

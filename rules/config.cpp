@@ -61,7 +61,7 @@ void add_tier(const TomlValue& own, const Catalog& catalog, Config& config) {
                 tier.resolution = Resolution::parse(size->string(), size->where());
         }
     }
-    if (!devices || devices->strings().empty())
+    if (devices == nullptr || devices->strings().empty())
         own.fail(fmt::format("tier '{}' needs 'devices' or a 'preset'", tier.name));
     const bool from_preset = devices != own.find("devices");
     for (const std::string& name : devices->strings()) {

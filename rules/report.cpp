@@ -72,7 +72,7 @@ std::vector<Remark> remarks_of(const Report& report) {
             Group& group = groups[{finding.where.file, finding.where.line, finding.rule, finding.subject}];
             const Finding* worst = group.remark.worst;
             const auto rank = [](const Finding& f) { return std::pair(f.severity, badness(f.value, f.limit)); };
-            if (!worst || rank(finding) > rank(*worst)) group.remark = {&finding, &asset};
+            if (worst == nullptr || rank(finding) > rank(*worst)) group.remark = {&finding, &asset};
             if (std::ranges::count(group.tiers, finding.tier) == 0) group.tiers.emplace_back(finding.tier);
             group.assets.insert(&asset);
         }
@@ -105,7 +105,7 @@ void append_report(Report& whole, Report part) {
 
 void sort_assets(Report& report) {
     const auto key = [](const AssetReport& asset) { return std::tie(asset.file, asset.kind); };
-    if (!std::ranges::is_sorted(report.assets, {}, key)) std::ranges::stable_sort(report.assets, {}, key);
+    if (!std::ranges::is_sorted(report.assets, {}, key)) std::ranges::sort(report.assets, {}, key);
     const auto repeats = std::ranges::unique(report.assets);
     report.assets.erase(repeats.begin(), repeats.end());
 }

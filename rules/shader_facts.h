@@ -37,6 +37,8 @@ struct ShaderFacts {
     }
     /// Whether `gain` shows both in the frame and in the shader.
     [[nodiscard]] bool notable(Cycles gain, const Target& target) const {
+        // One this far over runs once, or needs a new design: tuning it is beside the point.
+        if (is_fragment() && cycles() > budget(target) * 10) return false;
         return gain.value > 0 && gain >= budget(target) * target.notable_share() && gain >= cycles() * 0.1;
     }
 };

@@ -4,6 +4,16 @@
 
 namespace drawcost::shader {
 
+namespace {
+
+/// Looks through what costs no instruction of its own.
+NodeId unmodified(const ir::Graph& graph, NodeId id) {
+    while (graph[id].op == Op::fneg || graph[id].op == Op::resize) id = graph.operand(id, 0);
+    return id;
+}
+
+}  // namespace
+
 InterpolableWork find_interpolable_work(const Program& program) {
     const ir::Graph& graph = program.graph;
     std::vector<bool> linear(graph.size());
@@ -29,10 +39,9 @@ InterpolableWork find_interpolable_work(const Program& program) {
             if (op == Op::fmul && work.where.line == 0) work.where = program.declarations.locate(graph[id].site);
             continue;
         }
-        for (NodeId operand : operands) {
-            while (graph[operand].op == Op::fneg || graph[operand].op == Op::resize)
-                operand = graph.operand(operand, 0);
-            if (linear[operand] && graph[operand].op != Op::input) result[operand] = true;
+        for (const NodeId operand : operands) {
+            const NodeId source = unmodified(graph, operand);
+            result[source] = linear[source] && graph[source].op != Op::input;
         }
     }
     work.instructions = std::max(multiplies, adds);  // One of each makes a multiply-add.

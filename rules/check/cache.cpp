@@ -120,7 +120,7 @@ std::optional<CheckedAsset> ResultCache::find(const std::string& key, const Snap
             renewed = renewed || dependency.stamp != stamp;
             return same;
         };
-        if (!std::all_of(asset.dependencies.begin(), asset.dependencies.end(), holds)) continue;
+        if (!std::ranges::all_of(asset.dependencies, holds)) continue;
         get(in, asset.report);
         if (renewed) {
             version = as_version(asset);

@@ -5,6 +5,7 @@
 
 #include "estimator/mesh_files.h"
 #include "estimator/texture_files.h"
+#include "models/base/names.h"
 #include "models/gpu.h"
 #include "rules/check/check_asset.h"
 #include "rules/model_facts.h"
@@ -57,6 +58,14 @@ std::vector<SeeThroughMaterial> see_through_materials(const Scene& scene, std::v
     return list;
 }
 
+/// Physics reads it, and the GPU never does.
+bool is_collision_mesh(const std::string& file) {
+    const std::string name = lower_case(file.substr(file.rfind('/') + 1));
+    const std::string stem = name.substr(0, name.rfind('.'));
+    return std::ranges::any_of(std::array{"_collision", "-collision", "_collider", "-collider"},
+                               [&](const char* ending) { return stem.ends_with(ending); });
+}
+
 void check_scene(std::span<const TierSettings> tiers, AssetCheck& check) {
     const std::string& file = check.report.file;
     const Scene scene = read_scene(file, check.files, tiers.front().settings.scene);
@@ -99,7 +108,7 @@ void check_scene(std::span<const TierSettings> tiers, AssetCheck& check) {
         for (const Device* device : tier.tier->devices) {
             const Target target = tier.on(*device);
             model.reuse = figures.reuse_index(reuse_of(device->gpu->pipeline));
-            check.judge.run(&Rule::model, model, tier, *device);
+            if (!is_collision_mesh(file)) check.judge.run(&Rule::model, model, tier, *device);
             check.add_costs(
                 "", target, scene.format,
                 {{Measure::triangles, static_cast<double>(figures.triangles_drawn), triangle_budget(target)},

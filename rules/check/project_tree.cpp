@@ -52,7 +52,7 @@ const Project& ProjectTree::project_of(const std::string& path) {
     return *known;
 }
 
-void ProjectTree::read_ignore_file(const std::string& folder, const char* name, Filters& filters) const {
+void ProjectTree::read_ignore_file(const std::string& folder, const char* name, Filters& filters) {
     const std::string path = in_folder(folder, name);
     if (!FileSource().exists(path)) return;
     const FileData data = FileSource().load(path);
@@ -77,7 +77,7 @@ void ProjectTree::walk(const std::string& folder, const std::string& absolute, c
     std::ranges::sort(entries);
 
     read_ignore_file(absolute, ".gitignore", filters);
-    if (!project || std::ranges::binary_search(entries, std::pair(std::string(config_file_name), false))) {
+    if (project == nullptr || std::ranges::binary_search(entries, std::pair(std::string(config_file_name), false))) {
         project = &project_of(folder);
         const Config& config = project->config();
         if (!config.exclude.empty()) filters.excluded.push_back({config.exclude, in_folder(config.folder, "").size()});

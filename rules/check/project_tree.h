@@ -43,7 +43,7 @@ private:
         std::vector<Filter> excluded;
     };
 
-    void read_ignore_file(const std::string& folder, const char* name, Filters& filters) const;
+    static void read_ignore_file(const std::string& folder, const char* name, Filters& filters);
     void walk(const std::string& folder, const std::string& absolute, const Project* project, Filters filters,
               std::vector<ProjectFile>& found);
 

@@ -34,8 +34,8 @@ std::string Snapshot::from_root(std::string_view name) const {
     return (fs::path(root_).is_absolute() ? whole : whole.lexically_proximate(fs::current_path())).string();
 }
 
-void Snapshot::differs(std::string_view name, std::string object) {
-    differences_.try_emplace(std::string(name), std::move(object));
+void Snapshot::differs(std::string_view name, const std::string& object) {
+    differences_.try_emplace(std::string(name), object);
     names_.insert(fs::path(name).filename().string());
 }
 

@@ -26,7 +26,7 @@ public:
 
     [[nodiscard]] bool exists(const std::string& path) const override;
     [[nodiscard]] FileData load(const std::string& path) const override;
-    [[nodiscard]] bool is_on_disk(const std::string& path) const { return !difference(path); }
+    [[nodiscard]] bool is_on_disk(const std::string& path) const { return difference(path) == nullptr; }
 
     /// The repository's top folder.
     [[nodiscard]] const std::string& root() const { return root_; }
@@ -38,7 +38,7 @@ public:
 private:
     void find_root(const std::string& start);
     [[nodiscard]] std::string from_root(std::string_view name) const;
-    void differs(std::string_view name, std::string object);
+    void differs(std::string_view name, const std::string& object);
     [[nodiscard]] const std::string* difference(const std::string& path) const;
 
     std::string root_;

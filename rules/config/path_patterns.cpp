@@ -85,8 +85,9 @@ std::optional<bool> PathPatterns::verdict(std::string_view path, bool is_folder)
             segments.size(), names.size(), [&](std::size_t at) { return segments[at] == "**"; },
             [&](std::size_t at, std::size_t item) { return name_fits(segments[at], names[item]) ? at + 1 : none; });
     };
-    const auto last = std::find_if(patterns_.rbegin(), patterns_.rend(), fits);
-    return last == patterns_.rend() ? std::nullopt : std::optional(!last->negated);
+    for (std::size_t i = patterns_.size(); i > 0; --i)
+        if (fits(patterns_[i - 1])) return !patterns_[i - 1].negated;
+    return std::nullopt;
 }
 
 bool PathPatterns::covers(std::string_view file) const {

@@ -3,7 +3,7 @@
 namespace drawcost {
 namespace {
 
-constexpr Threshold divergent_share{"divergent_share", 0.04,
+constexpr Threshold divergent_share{"divergent_share", 0.1,
                                     "the share of a shader's budget that such a branch or loop may take"};
 
 void check_shader(const ShaderFacts& shader, const Target& target, Problems& problems) {

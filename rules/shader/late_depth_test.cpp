@@ -18,7 +18,8 @@ void check_shader(const ShaderFacts& shader, const Target& target, Problems& pro
     if (traits.writes_depth) {
         problems.push_back({fmt::format("writing depth makes hidden pixels pay this shader's {:.1f} cycles", cycles), 1,
                             0, traits.depth_write_at});
-    } else if (traits.discards && (state || shader.cycles() > shader.budget(target) * target[discard_share])) {
+    } else if (traits.discards && !traits.has_side_effects &&
+               (state || shader.cycles() > shader.budget(target) * target[discard_share])) {
         problems.push_back(
             {fmt::format(
                  "discard delays the depth write of this shader of {:.1f} cycles, so pixels behind it are shaded too",

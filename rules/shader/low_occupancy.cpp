@@ -7,6 +7,8 @@ constexpr Threshold low_occupancy_share{"low_occupancy_share", 0.5,
                                         "the share of a core's threads at which occupancy is too low"};
 
 void check_shader(const ShaderFacts& shader, const Target& target, Problems& problems) {
+    const Stage stage = shader.module.stage;
+    if (stage != Stage::vertex && stage != Stage::fragment && stage != Stage::compute) return;
     const PartCost& part = shader.dearest_part();
     const Cycles waiting = part.expected.cycles[Unit::texture] + part.expected.cycles[Unit::load_store];
     const double limit = target[low_occupancy_share];
@@ -18,20 +20,21 @@ void check_shader(const ShaderFacts& shader, const Target& target, Problems& pro
 
 }  // namespace
 
-extern const Rule low_occupancy_rule{.name = "low-occupancy",
-                                     .group = "shader",
-                                     .summary = "Registers halve the threads that a core can hold",
-                                     .why =
-                                         "A core hides the wait for textures and memory by running other threads. With "
-                                         "half of them, it stands idle more often.",
-                                     .when =
-                                         "Occupancy is `low_occupancy_share` or less, and the shader waits on memory "
-                                         "for a notable time. Register counts are the model's least certain figure.",
-                                     .fix =
-                                         "Use mediump, whose values take half a register, and keep fewer values alive "
-                                         "at once: use each texture read before starting the next.",
-                                     .source = "Arm's GPU counter guides",
-                                     .thresholds = {&low_occupancy_share},
-                                     .shader = check_shader};
+extern const Rule low_occupancy_rule{
+    .name = "low-occupancy",
+    .group = "shader",
+    .summary = "Registers halve the threads that a core can hold",
+    .why =
+        "A core hides the wait for textures and memory by running other threads. With "
+        "half of them, it stands idle more often.",
+    .when =
+        "A vertex, fragment or compute shader has `low_occupancy_share` or less, and waits on memory for a notable "
+        "time. Register counts are the model's least certain figure.",
+    .fix =
+        "Use mediump, whose values take half a register, and keep fewer values alive "
+        "at once: use each texture read before starting the next.",
+    .source = "Arm's GPU counter guides",
+    .thresholds = {&low_occupancy_share},
+    .shader = check_shader};
 
 }  // namespace drawcost

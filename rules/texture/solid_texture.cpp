@@ -3,7 +3,7 @@
 namespace drawcost {
 namespace {
 
-constexpr Threshold solid_texture_kb{"solid_texture_kb", 8, "a texture of one colour, as shipped"};
+constexpr Threshold solid_texture_kb{"solid_texture_kb", 32, "a texture of one colour, as shipped"};
 
 void check_texture(const TextureFacts& texture, const Target& target, Problems& problems) {
     const TextureLayout& shipped = texture.shipped;

@@ -10,7 +10,8 @@ constexpr Threshold unmipped_size{"unmipped_size", 256, "the side of a texture w
 void check_texture(const TextureFacts& texture, const Target& target, Problems& problems) {
     const TextureLayout& shipped = texture.shipped;
     const double side = std::min(shipped.width, shipped.height);
-    if (shipped.faces > 1 || shipped.depth > 1) return;
+    const bool is_height_map = shipped.format.channels == 1 && shipped.format.bits_per_texel() >= 16;
+    if (shipped.faces > 1 || shipped.depth > 1 || is_height_map) return;
     if (texture.use == TextureUse::ui) {
         const Bytes mips = shipped.gpu_bytes() - shipped.level_bytes(0);
         if (mips <= target.notable_memory()) return;
@@ -37,7 +38,8 @@ extern const Rule wrong_mipmaps_rule{
         "its own size, so its mipmaps are a third more memory for nothing.",
     .when =
         "A texture that is not for UI has one level, and both its sides are over `unmipped_size`; or a UI texture's "
-        "mipmaps take more than `notable_memory_kb`. Cubes and volumes are left alone.",
+        "mipmaps take more than `notable_memory_kb`. Cubes, volumes and height maps (one channel of 16 bits or more) "
+        "are left alone.",
     .fix = "Generate mipmaps. If it is UI or a look-up table, set `use = \"ui\"` for its path.",
     .source = "Arm's GPU counter guides; Unity's Project Auditor",
     .thresholds = {&unmipped_size},

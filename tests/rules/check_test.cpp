@@ -146,6 +146,15 @@ TEST_CASE_METHOD(Game, "a file that was not read never passes, and the others ar
     CHECK(run({"check", path("absent.frag")}).exit_code == 2);
 }
 
+TEST_CASE_METHOD(Game, "a model is held to its budget, unless it is for collisions") {
+    configure("budgets = { model_triangles = 1 }");
+    const std::string square = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3 4\n";
+    write("floor.obj", square);
+    write("floor_Collision.obj", square);
+    CHECK_THAT(check().out,
+               Contains("floor.obj: error: 2 triangles drawn; the budget is 1") && Contains("2 files: 1 error"));
+}
+
 TEST_CASE_METHOD(Game, "each file is held to its nearest drawcost.toml") {
     write("tools/dear.frag", blur(taps(8)));
     write("tools/drawcost.toml", "[tiers.desk]\ndevices = 'honor-v20'\nrules = { too-many-samples = 'error' }");

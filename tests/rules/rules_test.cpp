@@ -125,6 +125,12 @@ const std::vector<Case> shader_cases{
          b.lanes_16_bit = n;
      },
      2, 1, "up to 5.0 of 10.0"},
+    {"needless-highp",
+     [](Bench& b, int n) {
+         b.cycles[Unit::arithmetic] = tenths(n);
+         b.part.share_16_bit = 0;
+     },
+     4000, 4010, "of 400.0"},
     {"wide-varyings",
      [](Bench& b, int n) {
          b.cycles[Unit::varying] = {2};
@@ -170,9 +176,9 @@ const std::vector<Case> shader_cases{
     {"divergent-flow",
      [](Bench& b, int n) {
          b.cycles[Unit::arithmetic] = {5};
-         b.part.branches = {{{}, n == 1, {2}, {3}}};
+         b.part.branches = {{{}, n == 1, {5}, {6}}};
      },
-     1, 0, "2.0 cycles on top of 3.0"},
+     1, 0, "5.0 cycles on top of 6.0"},
     {"divergent-flow",
      [](Bench& b, int n) {
          b.part.open_loops = {{.bound_by = "lights", .trips = 8, .assumed = n == 1, .per_trip = {{Cycles{1}}}}};
@@ -275,6 +281,8 @@ const std::vector<Case> texture_cases{
          b.layout.levels = side(n);
      },
      2, 1, "262 kB of mipmaps"},
+    {"wrong-mipmaps", [](Bench& b, int n) { b.layout = {texture_format(n == 8 ? "r8" : "r16"), 512, 512}; }, 8, 16,
+     "512x512"},
     {"oversized-texture", [](Bench& b, int n) { b.layout.width = side(n); }, 2049, 2048, "the limit is 2048"},
     {"oversized-texture",
      [](Bench& b, int n) {
@@ -297,7 +305,7 @@ const std::vector<Case> texture_cases{
          b.one_color = true;
          b.layout = {b.layout.format, side(n), side(n)};
      },
-     128, 64, "128x128 texels of one colour"},
+     256, 128, "256x256 texels of one colour"},
 };
 
 const std::vector<Case> frame_cases{

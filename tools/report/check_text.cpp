@@ -53,8 +53,8 @@ Table changes_table(const Report& report) {
     std::vector<std::pair<const AssetReport*, const CostChange*>> changes;
     for (const AssetReport& asset : report.assets)
         for (const CostChange& change : asset.changes) changes.emplace_back(&asset, &change);
-    std::ranges::stable_sort(changes, std::greater(),
-                             [](const auto& entry) { return std::abs(share_of(*entry.second)); });
+    std::ranges::sort(changes, {},
+                      [](const auto& entry) { return std::pair(-std::abs(share_of(*entry.second)), entry); });
 
     Table table{{{"file", Align::left},
                  {"tier", Align::left},

@@ -82,7 +82,8 @@ void write_rules_manual(std::ostream& out) {
         out << fmt::format("| [{0}](#{0}) | {1} | {2} | {3} |\n", rule->name, rule->group, name_of(rule->severity),
                            rule->summary);
     out << "\n## Shared budgets\n\nAdvice is given only when it is *notable*: when it saves `notable_share` of the "
-           "device's budget for cycles, clocks, vertices or traffic and, in a shader, a tenth of its own cycles.\n";
+           "device's budget for cycles, clocks, vertices or traffic and, in a shader, a tenth of its own cycles. A "
+           "fragment shader at ten times its budget gets the error alone.\n";
     write_thresholds_markdown(shared_thresholds(), out);
     for (const Rule* rule : all_rules()) write_rule_markdown(*rule, out << '\n');
     write_rule_markdown(cost_regression_rule, out << '\n');

@@ -75,28 +75,31 @@ ir::ResourceId Variables::table_for(const Variable& variable) {
     return table->second;
 }
 
+/// Reads every place that the pointer may mean, and selects among them.
+Value Variables::load_one_of(const Pointer& pointer, std::span<const Candidate> places) {
+    ir::Builder& builder = context_.builder;
+    Pointer fixed{pointer.variable, pointer.type, places.front().offset, pointer.relaxed};
+    Value result = load(fixed);
+    for (const Candidate& place : places.subspan(1)) {
+        fixed.offset = place.offset;
+        const Value here = load(fixed);
+        result = context_.lanes(here.size(), [&](std::size_t i) {
+            const Type type = type_at(pointer, static_cast<std::uint32_t>(i));
+            return builder.make(Op::select, type,
+                                {place.chosen, builder.resized(here[i], type), builder.resized(result[i], type)});
+        });
+    }
+    return result;
+}
+
 Value Variables::load_slots(const Pointer& pointer) {
     const Variable& variable = *pointer.variable;
-    const auto read = [&](std::uint32_t offset) {
+    if (pointer.steps.empty()) {
         Value value(pointer.type->scalars);
-        for (std::uint32_t i = 0; i < value.size(); ++i) value[i] = slots.get(variable.first_slot + offset + i);
+        for (std::uint32_t i = 0; i < value.size(); ++i) value[i] = slots.get(variable.first_slot + pointer.offset + i);
         return value;
-    };
-    if (pointer.steps.empty()) return read(pointer.offset);
-
-    ir::Builder& builder = context_.builder;
-    if (const auto places = candidates(pointer)) {
-        Value result = read(places->front().offset);
-        for (const Candidate& place : std::span(*places).subspan(1)) {
-            const Value here = read(place.offset);
-            result = context_.lanes(here.size(), [&](std::size_t i) {
-                const Type type = type_at(pointer, static_cast<std::uint32_t>(i));
-                return builder.make(Op::select, type,
-                                    {place.chosen, builder.resized(here[i], type), builder.resized(result[i], type)});
-            });
-        }
-        return result;
     }
+    ir::Builder& builder = context_.builder;
     ir::ResourceId resource = table_for(variable);
     if (resource == ir::none) {
         indexed_at_run_time_.emplace_back(builder.current(), variable.id);
@@ -155,7 +158,14 @@ std::vector<Variables::Known>& Variables::known_memory() {
 
 Value Variables::load(const Pointer& pointer) {
     context_.spend(pointer.type->scalars / 4);
-    if (pointer.variable->first_slot != ir::none) return load_slots(pointer);
+    const bool in_slots = pointer.variable->first_slot != ir::none;
+    // Other stages read their inputs from memory, at any index.
+    const Stage stage = context_.declarations.stage;
+    const bool is_input =
+        pointer.variable->space == Space::input && (stage == Stage::vertex || stage >= Stage::fragment);
+    if (!pointer.steps.empty() && (in_slots || is_input))
+        if (const auto places = candidates(pointer)) return load_one_of(pointer, *places);
+    if (in_slots) return load_slots(pointer);
     const Indexed indexed = combined_index(pointer);
     return context_.lanes(pointer.type->scalars, [&](std::size_t i) {
         return load_resource(pointer, static_cast<std::uint32_t>(i), indexed);

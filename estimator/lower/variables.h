@@ -102,6 +102,7 @@ private:
     ir::ResourceId table_for(const Variable& variable);
 
     Value load(const Pointer& pointer);
+    Value load_one_of(const Pointer& pointer, std::span<const Candidate> places);
     Value load_slots(const Pointer& pointer);
     NodeId load_resource(const Pointer& pointer, std::uint32_t scalar, const Indexed& indexed);
     std::vector<Known>& known_memory();

@@ -22,6 +22,8 @@ public:
           nodes_in_(nodes_in),
           born_(graph_.size(), none),
           dies_(graph_.size(), 0),
+          dies_in_loop_(graph_.size(), 0),
+          last_exit_(program_.flow.size()),
           block_end_(program_.flow.size()) {}
 
     double peak(Order order) {
@@ -39,6 +41,14 @@ public:
             if (born_[id] == none || dies_[id] <= born_[id] || graph_[id].op == Op::texture) continue;
             change[born_[id]] += ir::byte_size(graph_[id].type);
             change[dies_[id]] -= ir::byte_size(graph_[id].type);
+            // What leaves a loop is dead from the last way out until the loop's end.
+            const BlockId loop = program_.flow[program_.place[id]].loop;
+            if (loop == none) continue;
+            const std::uint32_t idle_from = std::max({born_[id], dies_in_loop_[id], last_exit_[loop]});
+            const std::uint32_t idle_until = block_end_[program_.flow[loop].latch];
+            if (idle_from >= idle_until || dies_[id] <= idle_until) continue;
+            change[idle_from] -= ir::byte_size(graph_[id].type);
+            change[idle_until + 1] += ir::byte_size(graph_[id].type);
         }
         std::partial_sum(change.begin(), change.end(), change.begin());
         return *std::ranges::max_element(change) / 4.0;
@@ -60,6 +70,9 @@ private:
         program_.for_each_argument(block, [&](NodeId, NodeId value) { issue(value, block); });
         for (auto id = nodes_in_[block].rbegin(); id != nodes_in_[block].rend(); ++id) issue(*id, block);
         block_end_[block] = ++clock_;
+        const BlockId loop = program_.flow[block].loop;
+        for (const BlockId next : graph_.blocks[block].next())
+            if (!program_.flow.in_loop(next, loop)) last_exit_[loop] = clock_;
     }
 
     /// Issues `root` after whatever of this block it still needs.
@@ -101,6 +114,8 @@ private:
              loop = flow[loop].outer_loop)
             time = std::max(time, block_end_[flow[loop].latch]);
         dies_[value] = std::max(dies_[value], time);
+        if (flow.in_loop(block, flow[program_.place[value]].loop))
+            dies_in_loop_[value] = std::max(dies_in_loop_[value], time);
     }
 
     const Program& program_;
@@ -110,6 +125,8 @@ private:
     const std::vector<std::vector<NodeId>>& nodes_in_;
     std::vector<std::uint32_t> born_;
     std::vector<std::uint32_t> dies_;
+    std::vector<std::uint32_t> dies_in_loop_;
+    std::vector<std::uint32_t> last_exit_;  ///< By loop header.
     std::vector<std::uint32_t> block_end_;
     std::vector<std::uint32_t> depths_;
     std::vector<NodeId> stack_;

@@ -1,0 +1,191 @@
+// The optimiser may change what a shader costs, but never what it computes.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <catch2/catch.hpp>
+#include <cmath>
+#include <functional>
+#include <random>
+
+#include "estimator/ir/flatten.h"
+#include "tests/analyser/evaluate.h"
+#include "tests/analyser/shaders.h"
+
+namespace drawcost::test {
+namespace {
+
+constexpr LowerOptions literal{
+    .has_16_bit = false, .relaxed_is_16_bit = false, .max_selected_array = 256, .rewrite = false};
+constexpr LowerOptions optimising{.widens_coordinates = true, .max_unrolled_trips = 16, .max_unrolled_size = 2000};
+
+ir::Graph flattened(const LoweredShader& shader, int limit) {
+    return ir::flatten(shader.graph, shader.declarations, [](const ir::Node&) { return true; }, limit);
+}
+
+/// Writes random programs whose arithmetic is exact in floats, so that reordering it cannot flip a branch.
+class ProgramWriter {
+public:
+    explicit ProgramWriter(std::uint32_t seed) : random_(seed) {}
+
+    std::string functions() {
+        in_function_ = true;
+        const std::string body = block(2);
+        in_function_ = false;
+        return "float m[6]; int k; float f(inout float x, float y) { mediump float z = u; " + body +
+               " return x + y + z; }";
+    }
+
+    std::string main() {
+        return "float x = a, y = b; mediump float z = h.x; k = n; for (int i = 0; i < 6; ++i) m[i] = p[i & 3];" +
+               block(3) + "color = vec4(x, y, z, float(k)); result = m[0] + m[2] + m[5];";
+    }
+
+private:
+    std::size_t below(std::size_t count) { return random_() % count; }
+
+    /// One of the forms, with each $ and letter replaced through `fill`.
+    std::string pick(const std::vector<std::string_view>& forms, const std::function<std::string(char)>& fill) {
+        std::string text;
+        const std::string_view form = forms[below(forms.size())];
+        for (std::size_t i = 0; i < form.size(); ++i)
+            text += form[i] == '$' ? fill(form[++i]) : std::string(1, form[i]);
+        return text;
+    }
+
+    /// In a form, $r is a real, $i an integer, $c a condition, $v a variable and $b a block.
+    std::string part(char kind, int depth) {
+        const auto inner = [&](char next) { return part(next, depth - 1); };
+        if (kind == 'b') return block(depth);
+        if (kind == 'v') return pick({"x", "y", "z", "m[2]", "m[5]", "m[k & 3]"}, inner);
+        if (kind == 'c')
+            return pick({"$r < $r", "$r >= $r", "$i == $i", "!($r > $r)", "($r < $r && $i != $i)",
+                         "($i < $i || $r <= $r)", "u > v", "($r < $r ? 1.0 : -1.0) < 0.0", "uint($i) <= 3u"},
+                        inner);
+        if (kind == 'i' && depth <= 0) return pick({"k", "n", "count", "0", "1", "3", "8"}, inner);
+        if (kind == 'i')
+            return pick({"($i + $i)", "($i - 2)", "(($i + 3) * 4)", "(($i & 6) << 1 | ($i & 1))", "(($i << 1) << 2)",
+                         "int(uint($i & 255) / 4u)", "int(uint($i & 255) % 8u)", "int((uint($i) & 12u) >> 2)",
+                         "($i ^ $i)", "min($i, $i)", "int($r)", "(($i & 63) / 3)"},
+                        inner);
+        if (depth <= 0)
+            return pick({"x", "y", "z", "c", "u", "v", "0.0", "1.0", "-1.0", "0.5", "m[k & 3]", "g.y"}, inner);
+        return pick(
+            {"($r + $r)", "($r - $r)", "($r * 2.0 * 0.5)", "(floor($r) * $r)", "(- $r)", "abs($r)", "($r + u + v)",
+             "clamp($r, 0.0, 1.0)", "max(min($r, 1.0), 0.0)", "min($r, $r)", "step($r, $r)", "($c ? $r : $r)",
+             "float($i & 7)", "p[$i & 3]", "table[($i & 7) + 1].y", "float[](1., 2., 4., 8., 3., 5.)[$i & 3]"},
+            inner);
+    }
+
+    std::string statement(int depth) {
+        const auto fill = [&](char kind) { return part(kind, kind == 'b' ? depth - 1 : 2); };
+        const auto loop = [&](std::string_view form) {
+            const std::string counter = fmt::format("i{}", loops_made_++);
+            ++loop_depth_;
+            std::string text = pick({form}, [&](char kind) { return kind == 'n' ? counter : fill(kind); });
+            --loop_depth_;
+            return text;
+        };
+        switch (below(depth <= 0 ? 4 : 12)) {
+            case 0: return pick({"k = $i & 15;"}, fill);
+            case 1: return pick({"if ($c) " + way_out() + ";"}, fill);
+            case 4: return pick({"if ($c) $b"}, fill);
+            case 5: return pick({"if ($c) $b else $b"}, fill);
+            case 6: return loop("for (int $n = 0; $n < 3; ++$n) { m[$n + 1] += 1.0; $b }");
+            case 7: return loop("for (int $n = 0; $n < count; ++$n) $b");
+            case 8: return loop("{ int $n = 0; do { ++$n; $b } while ($n < 2); }");
+            case 9: return pick({"switch ($i & 3) { case 0: $b case 1: $b break; default: $b case 3: $b }"}, fill);
+            case 10: return in_function_ ? "" : pick({"y = clamp(f(x, $r), -8.0, 8.0);"}, fill);
+            default: return pick({"$v = clamp($r, -8.0, 8.0);"}, fill);
+        }
+    }
+
+    std::string way_out() {
+        if (loop_depth_ > 0 && below(4) > 0) return below(2) == 0 ? "break" : "continue";
+        if (in_function_) return "return y";
+        return below(8) == 0 ? "discard" : "x = -x";
+    }
+
+    std::string block(int depth) {
+        std::string text = "{ ";
+        for (std::size_t i = 1 + below(3); i > 0; --i) text += statement(depth) + ' ';
+        return text + '}';
+    }
+
+    std::mt19937 random_;
+    bool in_function_ = false;
+    int loop_depth_ = 0;
+    int loops_made_ = 0;
+};
+
+}  // namespace
+
+TEST_CASE("rewrites, unrolling and flattening keep the results of random programs") {
+    const auto program = static_cast<std::uint32_t>(GENERATE(range(0, 60)));
+    ProgramWriter writer(program);
+    const std::string functions = writer.functions();
+    const std::string body = writer.main();
+    INFO(functions << '\n' << body);
+    const ShaderModule module = fragment(body, functions);
+    const LoweredShader plain = lower_shader(module, literal);
+    const LoweredShader optimised = lower_shader(module, optimising);
+    const ir::Graph flat = flattened(optimised, program % 2 == 0 ? 4 : 100);
+    for (std::uint32_t seed = 0; seed < 6; ++seed) {
+        INFO("inputs " << seed);
+        REQUIRE(evaluate(flat, optimised.declarations, seed) == evaluate(plain.graph, plain.declarations, seed));
+    }
+}
+
+TEST_CASE("a graph computes what its source says") {
+    using Formula = std::function<double(double, double, double)>;
+    const auto fibonacci = [](double a, double b, double) { return 5 * a + 8 * b; };
+    const auto [body, formula] = GENERATE_COPY(table<const char*, Formula>({
+        {"result = mix(a, b, c);", [](double a, double b, double c) { return a * (1 - c) + b * c; }},
+        {"result = mod(a, 0.75);", [](double a, double, double) { return a - 0.75 * std::floor(a / 0.75); }},
+        {"result = smoothstep(-1.0, 1.5, a);",
+         [](double a, double, double) {
+             return 3 * std::pow(std::clamp((a + 1) / 2.5, 0., 1.), 2) -
+                    2 * std::pow(std::clamp((a + 1) / 2.5, 0., 1.), 3);
+         }},
+        {"result = pow(a + 3.0, b) + pow(c + 3.0, 5.0) + pow(c + 3.0, -2.0);",
+         [](double a, double b, double c) { return std::pow(a + 3, b) + std::pow(c + 3, 5) + std::pow(c + 3, -2); }},
+        {"result = exp(a) + log(b + 3.0) + tan(c * 0.5);",
+         [](double a, double b, double c) { return std::exp(a) + std::log(b + 3) + std::tan(c / 2); }},
+        {"result = sinh(a) + cosh(b) + tanh(c);",
+         [](double a, double b, double c) { return std::sinh(a) + std::cosh(b) + std::tanh(c); }},
+        {"result = asinh(a) + acosh(b + 4.0) + atanh(c * 0.4);",
+         [](double a, double b, double c) { return std::asinh(a) + std::acosh(b + 4) + std::atanh(c * 0.4); }},
+        {"result = distance(vec2(a, b), vec2(c, 5.0));",
+         [](double a, double b, double c) { return std::hypot(a - c, b - 5); }},
+        {"result = cross(vec3(a, b, c), vec3(1, 2, 3)).y;", [](double a, double, double c) { return c - 3 * a; }},
+        {"result = reflect(vec2(a, b), vec2(0.6, 0.8)).x;",
+         [](double a, double b, double) { return a - 1.2 * (0.6 * a + 0.8 * b); }},
+        {"result = refract(vec2(0.3 * a, -1), vec2(0, 1), 0.5).y;", [](double, double, double) { return -1.0; }},
+        {"result = (mat2(1, 2, 3, 4) * vec2(a, b)).y + (vec2(a, b) * mat2(1, 2, 3, 4)).y;",
+         [](double a, double b, double) { return (2 * a + 4 * b) + (3 * a + 4 * b); }},
+        {"result = determinant(mat3(a, 1, 0, 0, b, 1, 1, 0, c));",
+         [](double a, double b, double c) { return a * b * c + 1; }},
+        {"mat4 m = mat4(9.0); m[1][0] = a; m[3][2] = b; m[0][3] = c; result = (inverse(m) * (m * vec4(1, 2, 3, 4))).z;",
+         [](double, double, double) { return 3.0; }},
+        {"float whole; result = modf(a, whole) - whole;",
+         [](double a, double, double) { return a - 2 * std::trunc(a); }},
+        {"result = float(bitfieldInsert(0xFF, int(a + 2.0), 4, 3) + bitfieldExtract(0xF0, 3, 4) + findLSB(40));",
+         [](double a, double, double) { return 0x8F + 16 * std::floor(a + 2) - 2 + 3; }},
+        {"float x = a, y = b; for (int i = 0; i < 5; ++i) { float t = x + y; x = y; y = t; } result = y;", fibonacci},
+        {"float x = a, y = b; for (int i = 0; i < 40; ++i) { if (i == 5) break; float t = x + y; x = y; y = t; } "
+         "result = y;",
+         fibonacci},
+        {"result = a; switch (int(b + 2.0)) { case 0: result += 1.0; default: result *= 2.0; break; case 3: result = "
+         "c; }",
+         [](double a, double b, double c) { return std::floor(b + 2) == 3 ? c : 2 * (a + (b < -1 ? 1 : 0)); }},
+    }));
+    INFO(body);
+    const LoweredShader shader = lower_shader(fragment(body), optimising);
+    const ir::Graph flat = flattened(shader, 4);
+    for (std::uint32_t seed = 0; seed < 20; ++seed) {
+        const double expected =
+            formula(input_value("a", 0, seed), input_value("b", 0, seed), input_value("c", 0, seed));
+        CHECK(evaluate(flat, shader.declarations, seed).at("result[0]") == Approx(expected).epsilon(1e-4).margin(1e-4));
+    }
+}
+
+}  // namespace drawcost::test

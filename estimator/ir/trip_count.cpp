@@ -146,7 +146,7 @@ std::optional<int> count_trips(const Graph& graph, const Loop& loop, const Known
         const std::optional<Bits> first = slice ? slice->start(known) : std::nullopt;
         if (!first) continue;
         // A long test gets fewer steps, so that the time to give up stays small.
-        const int most = std::min(fewest.value_or(limit), static_cast<int>(8 * max_counted_trips / slice->size()));
+        const int most = std::min(fewest.value_or(limit), 8 * max_counted_trips / static_cast<int>(slice->size()));
         int trips = 0;
         for (Bits value = *first; (value != 0) != exit.leaves_when && trips <= most; ++trips) value = slice->advance();
         if (trips <= most) fewest = trips;

@@ -32,7 +32,7 @@ public:
     ir::Builder builder;
 
     [[nodiscard]] const ir::Graph& graph() const { return builder.graph(); }
-    [[nodiscard]] bool has_value(Id id) const { return id < bindings_.size() && bindings_[id].type; }
+    [[nodiscard]] bool has_value(Id id) const { return id < bindings_.size() && bindings_[id].type != nullptr; }
     [[nodiscard]] const Value& value(Id id) const { return binding(id).value; }
     [[nodiscard]] NodeId scalar(Id id) const { return value(id).at(0); }
     [[nodiscard]] const TypeInfo& type_of(Id id) const { return *binding(id).type; }

@@ -160,7 +160,7 @@ Value lower_read(Context& context, const Instruction& instruction, const Read& r
 Value lower_size_query(Context& context, const Instruction& instruction) {
     const NodeId handle = context.scalar(instruction[2]);
     const bool is_size = instruction.op == Code::OpImageQuerySize || instruction.op == Code::OpImageQuerySizeLod;
-    const Value size = context.lanes(context.types[instruction.type()].scalars % 8, [&](std::size_t lane) {
+    Value size = context.lanes(context.types[instruction.type()].scalars % 8, [&](std::size_t lane) {
         return context.builder.make(Op::unpack, Type::i32, std::array{handle},
                                     is_size ? lane : static_cast<std::size_t>(instruction.op));
     });

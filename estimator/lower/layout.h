@@ -21,7 +21,7 @@ struct CodeBlock {
     std::optional<std::set<Id>> written;  ///< The variables and pointer parameters that the loop may store through.
     std::vector<Id> escaping;             ///< Values that it defines and later code uses.
 
-    [[nodiscard]] bool starts_loop() const { return merge && merge->op == spv::Op::OpLoopMerge; }
+    [[nodiscard]] bool starts_loop() const { return merge != nullptr && merge->op == spv::Op::OpLoopMerge; }
 };
 
 /// A function's blocks in structured order: a construct's merge block comes after all of it, so a loop is the run of

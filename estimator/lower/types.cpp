@@ -55,7 +55,7 @@ Leaf leaf_at(const TypeInfo& type, std::uint32_t offset) {
     if (!is_composite(type)) return {.type = type.scalar};
     const TypeInfo::Member part = type.part(index_holding(type, offset));
     Leaf leaf = leaf_at(*part.type, offset - part.offset);
-    leaf.relaxed |= part.notes && part.notes->relaxed;
+    leaf.relaxed |= part.notes != nullptr && part.notes->relaxed;
     return leaf;
 }
 
@@ -64,7 +64,7 @@ std::string path_to(const TypeInfo& type, std::uint32_t offset) {
     if (!is_composite(type)) return {};
     const std::uint32_t index = index_holding(type, offset);
     const TypeInfo::Member part = type.part(index);
-    const bool named = part.notes && !part.notes->name.empty();
+    const bool named = part.notes != nullptr && !part.notes->name.empty();
     return (named ? '.' + std::string(part.notes->name) : '[' + std::to_string(index) + ']') +
            path_to(*part.type, offset - part.offset);
 }

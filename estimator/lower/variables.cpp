@@ -102,7 +102,7 @@ void Variables::step_into(Pointer& pointer, NodeId index, bool whole_objects) {
     if (!known) pointer.steps.push_back({context_.builder.resized(index, Type::i32), part.type->scalars, outer.length});
     pointer.type = part.type;
     pointer.offset = std::min(pointer.offset + part.offset, 2 * TypeInfo::many);
-    pointer.relaxed |= part.notes && part.notes->relaxed;
+    pointer.relaxed |= part.notes != nullptr && part.notes->relaxed;
 }
 
 void Variables::access(const Instruction& instruction) {

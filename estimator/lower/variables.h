@@ -90,7 +90,7 @@ private:
 
     void add_parts(Variable& variable, const Notes& notes);
     void add_slots(Variable& variable);
-    [[nodiscard]] bool is_pointer(Id id) const { return id < pointers_.size() && pointers_[id].variable; }
+    [[nodiscard]] bool is_pointer(Id id) const { return id < pointers_.size() && pointers_[id].variable != nullptr; }
     const Pointer& pointer_of(Id id);
     void access(const Instruction& instruction);
     void step_into(Pointer& pointer, NodeId index, bool whole_objects);

@@ -1,0 +1,57 @@
+#pragma once
+
+// What would make a frame cheaper on one device. Every figure is the difference between two estimates.
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "estimator/frame/frame_cost.h"
+
+namespace drawcost {
+
+/// For one frame of the worst view. A figure is negative where the fix costs more than it saves.
+struct Saving {
+    Cycles clocks;
+    Bytes bytes;   ///< Read and written.
+    Bytes memory;  ///< Of the materials' textures.
+};
+
+struct PricedFix {
+    std::string kind;     ///< Such as "mediump" or "add-mips"; docs/advice.md lists them.
+    std::string subject;  ///< The shader, texture, model, material or pass.
+    std::string action;   ///< What to do, as a sentence without its full stop.
+    std::string caution;  ///< What to check afterwards; may be empty.
+    SourceLocation where;
+    bool lossless = false;  ///< The picture stays as it is.
+    Saving saving;          ///< Of this fix alone.
+};
+
+/// Several fixes applied together, and estimated as one.
+struct FixSet {
+    std::vector<std::size_t> fixes;  ///< In FrameAdvice::fixes, in the order to apply them.
+    Saving saving;
+    Verdict verdict;  ///< Afterwards.
+};
+
+/// What is left of the budgets.
+struct Headroom {
+    Cycles clocks;
+    Bytes bytes;
+    double growth = 1;  ///< How many times the frame's work would still fit.
+};
+
+enum class AdviceOutcome : std::uint8_t { fits, fits_with_fixes, cannot_fit };
+inline constexpr std::array<std::string_view, 3> advice_outcome_names{"fits", "fits_with_fixes", "cannot_fit"};
+
+struct FrameAdvice {
+    AdviceOutcome outcome = AdviceOutcome::fits;
+    std::string summary;               ///< The outcome in one sentence.
+    std::vector<PricedFix> fixes;      ///< The largest saving first.
+    FixSet lossless;                   ///< All the lossless fixes.
+    FixSet combined;                   ///< All fixes; of those that exclude each other, the strongest.
+    FixSet short_list;                 ///< What makes it fit, lossless first. Empty unless `fits_with_fixes`.
+    std::optional<Headroom> headroom;  ///< Set when the frame fits.
+};
+
+}  // namespace drawcost

@@ -2,6 +2,7 @@
 
 // What would make a frame cheaper on one device. Every figure is the difference between two estimates.
 
+#include <cmath>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -10,11 +11,18 @@
 
 namespace drawcost {
 
+/// Bytes with a sign.
+using ByteChange = Quantity<ByteUnit>;
+
+[[nodiscard]] inline std::string to_text(ByteChange change) {
+    return (change.value < 0 ? "-" : "") + to_text(Bytes{1} * std::abs(change.value));
+}
+
 /// For one frame of the worst view. A figure is negative where the fix costs more than it saves.
 struct Saving {
     Cycles clocks;
-    Bytes bytes;   ///< Read and written.
-    Bytes memory;  ///< Of the materials' textures.
+    ByteChange bytes;   ///< Read and written.
+    ByteChange memory;  ///< Of the materials' textures.
 };
 
 struct PricedFix {

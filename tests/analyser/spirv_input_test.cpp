@@ -2,6 +2,7 @@
 #include <catch2/catch.hpp>
 #include <random>
 #include <spirv-tools/optimizer.hpp>
+#include <spirv_cross.hpp>
 
 #include "estimator/platform/find_files.h"
 #include "estimator/shader_files.h"
@@ -49,6 +50,31 @@ TEST_CASE("the sample shaders cost the same after spirv-opt") {
         }
     }
     CHECK(compared >= 10);
+}
+
+TEST_CASE("live inputs, outputs and textures are among those that SPIRV-Cross reflects") {
+    int compared = 0;
+    for (const FoundFile& file : find_files({source_path("samples/shaders")}, is_shader_path)) {
+        for (const ShaderModule& module : read_shader(file.path).modules) {
+            const spirv_cross::Compiler reference(module.spirv);
+            const auto resources = reference.get_shader_resources(reference.get_active_interface_variables());
+            const auto check = [&](const auto& reflected, const std::string& name, spv::Decoration kind, int number) {
+                INFO(file.path << ": " << name);
+                const auto found = std::ranges::find(reflected, name, &spirv_cross::Resource::name);
+                REQUIRE(found != reflected.end());
+                CHECK(static_cast<int>(reference.get_decoration(found->id, kind)) == number);
+                ++compared;
+            };
+            const ShaderTraits traits = toy_cost(module).traits;
+            for (const InterfaceUse& use : traits.inputs)
+                check(resources.stage_inputs, use.name, spv::DecorationLocation, use.location);
+            for (const InterfaceUse& use : traits.outputs)
+                check(resources.stage_outputs, use.name, spv::DecorationLocation, use.location);
+            for (const TextureRead& read : traits.textures)
+                check(resources.sampled_images, read.name, spv::DecorationBinding, read.binding);
+        }
+    }
+    CHECK(compared >= 40);
 }
 
 TEST_CASE("values that leave an unrolled loop by several exits are merged") {

@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "estimator/import/shader/stages.h"
 #include "estimator/platform/find_files.h"
 #include "estimator/platform/parallel.h"
 #include "rules/check/check_asset.h"
@@ -30,6 +31,8 @@ public:
 
     void check_paths();
     void check_changes();
+    void refuse_unpriced_stages();
+    void check_deciding_frames();
     [[nodiscard]] std::vector<ProjectReport> finish();
 
 private:
@@ -39,7 +42,11 @@ private:
     ProjectCheck& checker(const Project& project);
     [[nodiscard]] bool is_in_shard(const ProjectFile& file) const;
     void add(const ProjectFile& file, std::optional<AssetKind> kind, bool is_named = false);
+    void add_frame(const ProjectFile& frame);
+    void add_if_listed_frame(const ProjectFile& file);
     void add_folder(const std::string& folder);
+    [[nodiscard]] std::string search_folder(const ProjectFile& file) const;
+    [[nodiscard]] std::vector<ProjectFile> files_in(const std::string& folder);
     void run_jobs();
     void check_named_headers();
     /// Returns those of `changed` that a shader or model does bring in, as absolute paths.
@@ -75,6 +82,37 @@ void Run::add(const ProjectFile& file, std::optional<AssetKind> kind, bool is_na
     if (kind && seen_.emplace(whole_path(file.path), *kind).second) jobs_.push_back({file, *kind, is_named});
 }
 
+/// One of another shard counts as seen, so that no shader brings it into this shard too.
+void Run::add_frame(const ProjectFile& frame) {
+    if (is_in_shard(frame))
+        add(frame, AssetKind::frame);
+    else
+        seen_.emplace(whole_path(frame.path), AssetKind::frame);
+}
+
+void Run::add_if_listed_frame(const ProjectFile& file) {
+    const auto is_this = [&](const std::string& frame) { return whole_path(frame) == whole_path(file.path); };
+    if (std::ranges::any_of(file.project->config().frames, is_this)) add_frame(file);
+}
+
+/// Where to look for the shaders that include `file`.
+std::string Run::search_folder(const ProjectFile& file) const {
+    const std::string& top = file.project->config().folder;
+    if (!lies_in(whole_path(file.path), top)) return normal_path(file.path + "/..");
+    return std::filesystem::path(file.path).is_absolute()
+               ? top
+               : std::filesystem::path(top).lexically_proximate(working_folder_).string();
+}
+
+/// With those that only git holds.
+std::vector<ProjectFile> Run::files_in(const std::string& folder) {
+    std::vector<ProjectFile> all = tree_.list(folder);
+    for (const std::string& stored : tree_.files().stored_files())
+        if (!FileSource().exists(stored) && !tree_.is_excluded(stored))
+            all.push_back({stored, &tree_.project_of(stored)});
+    return all;
+}
+
 void Run::add_folder(const std::string& folder) {
     std::vector<const Project*> projects{&tree_.project_of(folder)};
     std::vector<ProjectFile> files = tree_.list(folder);
@@ -91,8 +129,7 @@ void Run::add_folder(const std::string& folder) {
     for (const Project* project : projects) {
         checker(*project);
         for (const std::string& frame : project->config().frames)
-            if (lies_in(whole_path(frame), whole) && is_in_shard({frame, project}))
-                add({frame, project}, AssetKind::frame);
+            if (lies_in(whole_path(frame), whole)) add_frame({frame, project});
     }
 }
 
@@ -109,7 +146,6 @@ void Run::run_jobs() {
 
 std::set<std::string> Run::check_dependents(const std::vector<std::string>& changed, const std::string& folder,
                                             bool sharded) {
-    std::vector<ProjectFile> all;
     const std::size_t first = jobs_.size();
     std::vector<ProjectFile> dependents;
     // The search hides behind the compiler's start-up, which is one thread's work.
@@ -120,11 +156,7 @@ std::set<std::string> Run::check_dependents(const std::vector<std::string>& chan
             run_jobs();
             return;
         }
-        all = tree_.list(folder);
-        for (const std::string& stored : tree_.files().stored_files())
-            if (!FileSource().exists(stored) && !tree_.is_excluded(stored))
-                all.push_back({stored, &tree_.project_of(stored)});
-        dependents = possible_dependents(changed, all, tree_.files());
+        dependents = possible_dependents(changed, files_in(folder), tree_.files());
     });
     for (const ProjectFile& file : dependents)
         if (tree_.files().exists(file.path) && (!sharded || is_in_shard(file))) add(file, kind_of(file.path));
@@ -160,9 +192,8 @@ void Run::check_paths() {
         } else if (is_in_shard(file)) {
             add(file, kind_of(path).value_or(extension_of(path) == ".toml" ? AssetKind::frame : AssetKind::shader),
                 true);
-            const auto is_this = [&](const std::string& frame) { return whole_path(frame) == whole_path(path); };
-            if (std::ranges::any_of(file.project->config().frames, is_this)) add(file, AssetKind::frame);
         }
+        add_if_listed_frame(file);
     }
     run_jobs();
     check_named_headers();
@@ -178,12 +209,7 @@ void Run::check_named_headers() {
     };
     for (const Job& job : jobs_) {
         if (!may_be_header(job) || !tree_.files().exists(job.file.path)) continue;
-        const std::string& top = job.file.project->config().folder;
-        const std::filesystem::path path = job.file.path;
-        std::string folder =
-            path.is_absolute() ? top : std::filesystem::path(top).lexically_proximate(working_folder_).string();
-        if (!lies_in(whole_path(job.file.path), top)) folder = normal_path(job.file.path + "/..");
-        headers[folder].push_back(job.file.path);
+        headers[search_folder(job.file)].push_back(job.file.path);
     }
     for (const auto& [folder, paths] : headers) {
         const std::set<std::string> included = check_dependents(paths, folder, false);
@@ -217,8 +243,9 @@ void Run::check_changes() {
     if (changed.empty()) return;
 
     for (const std::string& path : changed) {
-        if (tree_.is_excluded(path)) continue;
         const ProjectFile file{path, &tree_.project_of(path)};
+        add_if_listed_frame(file);
+        if (tree_.is_excluded(path)) continue;
         const ConfigFile& config = file.project->file();
         const auto holds = [&](const std::string& folder) { return lies_in(whole_path(path), absolute_path(folder)); };
         if (std::filesystem::path(path).filename() == config_file_name)
@@ -231,6 +258,38 @@ void Run::check_changes() {
             add(file, kind_of(path));
     }
     check_dependents(changed, files.root(), true);
+}
+
+/// A .frag with no entry point that nothing includes is a shader that was never priced, and not a header.
+void Run::refuse_unpriced_stages() {
+    std::map<std::string, std::vector<ProjectFile>> by_folder;
+    for (const Job& job : jobs_)
+        if (job.result.report.kind == AssetKind::include && stage_by_extension(job.file.path) &&
+            checker(*job.file.project).frames_naming(job.file.path).empty())
+            by_folder[search_folder(job.file)].push_back(job.file);
+    std::set<std::string> unpriced;
+    for (const auto& [folder, headers] : by_folder)
+        for (const ProjectFile& file : never_included(headers, files_in(folder), tree_.files()))
+            unpriced.insert(file.path);
+    for (Job& job : jobs_) {
+        if (!unpriced.contains(job.file.path)) continue;
+        job.result.report.kind = AssetKind::shader;
+        job.result.report.faults.push_back(
+            {{job.file.path},
+             "has no entry point, and no shader includes it; if your engine pastes it in, add it to 'exclude'"});
+    }
+}
+
+/// A shader that passes only because a frame names it has no verdict until that frame is estimated.
+void Run::check_deciding_frames() {
+    std::vector<ProjectFile> frames;
+    for (const Job& job : jobs_) {
+        if (std::ranges::count(job.result.report.assumptions, budgeted_in_frame, &Assumption::kind) == 0) continue;
+        for (const std::string& frame : checker(*job.file.project).frames_naming(job.file.path))
+            frames.push_back({frame, job.file.project});
+    }
+    for (const ProjectFile& frame : frames) add(frame, AssetKind::frame);
+    run_jobs();
 }
 
 std::vector<ProjectReport> Run::finish() {
@@ -259,6 +318,8 @@ std::vector<ProjectReport> check_projects(const CheckRequest& request, ProjectTr
         run.check_changes();
     else
         run.check_paths();
+    run.refuse_unpriced_stages();
+    run.check_deciding_frames();
     cache.trim();
     return run.finish();
 }

@@ -12,6 +12,9 @@ namespace drawcost {
 /// By the name alone. Empty for a file that is not met as an asset in a folder.
 [[nodiscard]] std::optional<AssetKind> kind_of(const std::string& path);
 
+/// The kind of assumption on a shader that would be over budget on its own, and leaves the verdict to its frames.
+inline constexpr std::string_view budgeted_in_frame = "budgeted-in-frame";
+
 /// One asset on its way through a check.
 struct AssetCheck {
     std::span<const TierSettings> tiers;  ///< In one array, whose order the findings keep.

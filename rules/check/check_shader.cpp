@@ -51,6 +51,10 @@ void judge_module(const ShaderFacts& shader, bool alone, const TierSettings& tie
                      {Measure::occupancy, dearest.occupancy},
                      {Measure::texture_samples, samples}});
     check.assume(shader.cost.assumptions);
+    if (shader.in_frame && module.stage != Stage::compute && shader.cycles() > shader.budget(target))
+        note_once(check.report.assumptions, {std::string(budgeted_in_frame),
+                                             "over budget outside a frame, so the frames that name it decide",
+                                             {check.report.file}});
 }
 
 bool compile_alike(const Settings& a, const Settings& b) {

@@ -131,4 +131,15 @@ std::vector<ProjectFile> possible_dependents(std::span<const std::string> change
     return dependents;
 }
 
+std::vector<ProjectFile> never_included(std::vector<ProjectFile> headers, std::span<const ProjectFile> all,
+                                        const Snapshot& files) {
+    const Includers includers = find_includers(all, files);
+    std::erase_if(headers, [&](const ProjectFile& header) {
+        const std::string name = file_name(header.path);
+        return includers.contains(name) || includers.contains(stem(name)) ||
+               std::ranges::count(strings_in(header.project->file().root, "prelude"), name, file_name) > 0;
+    });
+    return headers;
+}
+
 }  // namespace drawcost

@@ -16,6 +16,10 @@ namespace drawcost {
 [[nodiscard]] std::vector<ProjectFile> possible_dependents(std::span<const std::string> changed,
                                                            std::span<const ProjectFile> all, const Snapshot& files);
 
+/// Those of `headers` whose name is in no include line of `all`, and in no prelude of their project.
+[[nodiscard]] std::vector<ProjectFile> never_included(std::vector<ProjectFile> headers,
+                                                      std::span<const ProjectFile> all, const Snapshot& files);
+
 /// The strings in a TOML value at any depth: those under `key`, or all of them.
 [[nodiscard]] std::vector<std::string> strings_in(const TomlValue& value, std::string_view key = {});
 

@@ -17,13 +17,14 @@ std::string model_digest(const Catalog& catalog) {
 }
 
 /// Loading the frames would compile their shaders, which is too slow for a hook.
-std::set<std::string> paths_named_by_frames(const Config& config, const Snapshot& files) {
-    std::set<std::string> paths;
+std::map<std::string, std::vector<std::string>> frames_by_named_path(const Config& config, const Snapshot& files) {
+    std::map<std::string, std::vector<std::string>> paths;
     for (const std::string& frame : config.frames) {
         if (extension_of(frame) != ".toml") continue;
         try {
             const ConfigFile file{frame, TomlValue::parse(files.read(frame).text(), frame)};
-            for (const std::string& text : strings_in(file.root)) paths.insert(config.project_path(file.resolve(text)));
+            for (const std::string& text : strings_in(file.root))
+                paths[config.project_path(file.resolve(text))].push_back(frame);
         } catch (const InputError&) {
             continue;  // Checking the frame reports it, and its shaders meanwhile keep the stricter budget.
         }
@@ -42,7 +43,7 @@ ProjectCheck::ProjectCheck(const Project& project, const std::vector<std::string
       cache_(&cache),
       model_(model_digest(project.catalog())),
       shared_key_(fmt::format("{}\n{}\n{}\n", drawcost_version(), model_, project.file().path)),
-      in_frames_(paths_named_by_frames(*config_, files)) {
+      frames_by_path_(frames_by_named_path(*config_, files)) {
     for (const Tier& tier : tiers_) shared_key_ += tier.name + '\n';
 }
 
@@ -66,9 +67,14 @@ std::vector<TargetSummary> ProjectCheck::targets() const {
     return list;
 }
 
+std::vector<std::string> ProjectCheck::frames_naming(const std::string& file) const {
+    if (frames_by_path_.empty()) return {};
+    const auto found = frames_by_path_.find(config_->project_path(file));
+    return found == frames_by_path_.end() ? std::vector<std::string>() : found->second;
+}
+
 CheckedAsset ProjectCheck::check(const std::string& file, AssetKind kind) const {
-    const bool in_frame =
-        kind == AssetKind::shader && !in_frames_.empty() && in_frames_.contains(config_->project_path(file));
+    const bool in_frame = kind == AssetKind::shader && !frames_naming(file).empty();
     const std::string settings = digest_text(config_->settings_text(file) + (in_frame ? "in a frame" : ""));
     const std::string key = fmt::format("{}{}\n{}\n{}", shared_key_, settings, static_cast<int>(kind), file);
     if (std::optional<CheckedAsset> known = cache_->find(key, *files_)) return std::move(*known);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <set>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -17,6 +17,8 @@ public:
                  ResultCache& cache);
 
     [[nodiscard]] std::vector<TargetSummary> targets() const;
+    /// Those of the project's `frames` that name `file`.
+    [[nodiscard]] std::vector<std::string> frames_naming(const std::string& file) const;
     /// Safe to call from several threads.
     [[nodiscard]] CheckedAsset check(const std::string& file, AssetKind kind) const;
 
@@ -28,7 +30,7 @@ private:
     ResultCache* cache_;
     std::string model_;
     std::string shared_key_;
-    std::set<std::string> in_frames_;  ///< Project paths of what the project's frame files name.
+    std::map<std::string, std::vector<std::string>> frames_by_path_;  ///< By the project path that they name.
 };
 
 }  // namespace drawcost

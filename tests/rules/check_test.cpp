@@ -264,6 +264,56 @@ TEST_CASE_METHOD(Game, "--staged reads the index, includes too") {
     }
 }
 
+TEST_CASE_METHOD(Game, "a shader that leaves its budget to a frame is never checked without it") {
+    configure("frames = ['levels/a.toml']");
+    write("levels/a.toml", "resolution = '640x360'\n[pass.post]\nfragment = '../shaders/a.frag'\n");
+    write("shaders/a.frag", blur("#include \"taps.h\""));
+    write("shaders/taps.h", taps(4));
+    commit();
+    // A frame has 9.6 M clocks on each of 10 cores, which is 417 cycles, or 833 taps, for each of 230,400 pixels.
+    const auto [count, summary] = GENERATE(
+        table<int, std::string>({{6, "1 file: 0 errors"}, {8, "2 files: 0 errors"}, {1000, "2 files: 2 errors"}}));
+    write("shaders/taps.h", taps(count));
+    git({"add", "-A"});
+    CHECK_THAT(check({"--staged"}).out, Contains(summary));
+    CHECK_THAT(run({"check", path("shaders")}).out, Contains(summary));
+    CHECK_THAT(run({"check", path("shaders/a.frag")}).out, Contains(summary));
+}
+
+TEST_CASE_METHOD(Game, "--staged checks a listed frame, whatever its name") {
+    configure("frames = ['level.toml']");
+    write("level.toml", "[pass.ui]\ntriangles = 2\n");
+    commit();
+    write("level.toml", "[pass.ui]\ntriangles = 2\nlayers = 100\n");
+    git({"add", "-A"});
+    CHECK_THAT(check({"--staged"}).out, Contains("[frame-over-budget]"));
+    git({"rm", "-qf", "level.toml"});
+    CHECK(check({"--staged"}).exit_code == 2);
+}
+
+TEST_CASE_METHOD(Game, "a stage with no entry point passes only if something includes it") {
+    write("lib/noise.frag", "float noise(float x) { return x; }\n");
+    write("lib/unused.glsl", "float unused(float x) { return x; }\n");
+    for (const std::string& place : {path(), path("lib/noise.frag")}) {
+        const RunResult result = run({"check", place});
+        CHECK(result.exit_code == 2);
+        CHECK_THAT(result.err, Contains("noise.frag: has no entry point") && !Contains("unused"));
+    }
+    SECTION("as a prelude") { configure("shaders = { prelude = 'lib/noise.frag' }"); }
+    SECTION("in another variant") {
+        write("a.frag", blur(taps(2) + "#ifdef NOISE\n#include \"lib/noise.frag\"\n#endif"));
+    }
+    CHECK(run({"check", path("lib")}).exit_code == 0);
+}
+
+TEST_CASE_METHOD(Game, "a frame on a named device keeps the settings that hold for all tiers") {
+    configure("shaders = { include = 'lib' }");
+    write("lib/taps.h", taps(4));
+    write("a.frag", blur("#include \"taps.h\""));
+    write("a.frame.toml", "[pass.post]\nfragment = 'a.frag'\n");
+    CHECK(test::run({"frame", path("a.frame.toml"), "--device", "pixel-6"}).exit_code == 0);
+}
+
 TEST_CASE_METHOD(Game, "diff compares with a git revision") {
     write("taps.h", taps(4));
     write("a.frag", blur("#include \"taps.h\""));

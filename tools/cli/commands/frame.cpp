@@ -63,7 +63,7 @@ void apply_arguments(const FrameArguments& arguments, Frame& frame) {
 
 void estimate_at(const std::string& path, const Tier& tier, const FrameArguments& arguments, const Workspace& workspace,
                  std::vector<FrameEntry>& entries) {
-    const Settings settings = tier.devices.empty() ? Settings() : workspace.config().settings(path, tier);
+    const Settings settings = workspace.config().settings(path, tier.devices.empty() ? Tier() : tier);
     Frame frame = read_frame(path, FileSource(), frame_options(tier, settings, arguments.options));
     apply_arguments(arguments, frame);
     for (const Measurement& measurement : frame.measurements)

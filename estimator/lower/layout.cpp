@@ -3,7 +3,6 @@
 #include <spirv/unified1/GLSL.std.450.h>
 
 #include <algorithm>
-#include <unordered_set>
 
 namespace drawcost::lower {
 namespace {
@@ -90,6 +89,17 @@ std::size_t Layout::position(Id label) const {
     return found->second;
 }
 
+// Without the grammar, a literal can pass for an id here; that only keeps a value that nothing reads.
+std::size_t Layout::last_mention(Id id) {
+    if (last_mentions_.empty()) {
+        for (std::size_t at = 0; at < blocks.size(); ++at)
+            for (const auto instructions : {blocks[at].phis, blocks[at].body, std::span(blocks[at].terminator, 1)})
+                for (const Instruction& instruction : instructions)
+                    for (const Id word : instruction.words) last_mentions_[word] = at;
+    }
+    return last_mentions_[id];
+}
+
 Layout& Layouts::of(Id function) { return layouts_.try_emplace(function, module_.function(function)).first->second; }
 
 const std::set<Id>& Layouts::written_by(Id function, int depth) {
@@ -134,20 +144,11 @@ void Layouts::study_loop(Layout& layout, std::size_t header) {
     if (end <= header) throw Malformed("a loop's merge block comes before the loop");
     loop.written = written_in(layout, header, end, 0);
 
-    // Without the grammar, a literal can pass for an id here; that only adds a value that nothing reads.
-    std::unordered_set<Id> defined;
     for (const CodeBlock& block : std::span(layout.blocks).subspan(header, end - header))
         for (const auto instructions : {block.phis, block.body})
             for (const Instruction& instruction : instructions)
-                if (instruction.words.size() > 2 && instruction.op != Op::OpStore) defined.insert(instruction.result());
-    const auto note_uses = [&](const Instruction& instruction) {
-        for (const Id word : instruction.words)
-            if (defined.erase(word) > 0) loop.escaping.push_back(word);
-    };
-    for (const CodeBlock& block : std::span(layout.blocks).subspan(end)) {
-        for (const auto instructions : {block.phis, block.body, std::span(block.terminator, 1)})
-            std::ranges::for_each(instructions, note_uses);
-    }
+                if (instruction.words.size() > 2 && layout.last_mention(instruction.result()) >= end)
+                    loop.escaping.push_back(instruction.result());
 }
 
 }  // namespace drawcost::lower

@@ -34,9 +34,12 @@ public:
     std::vector<CodeBlock> blocks;
 
     [[nodiscard]] std::size_t position(Id label) const;
+    /// The position of the last block that names `id`.
+    [[nodiscard]] std::size_t last_mention(Id id);
 
 private:
     std::unordered_map<Id, std::size_t> positions_;
+    std::unordered_map<Id, std::size_t> last_mentions_;
 };
 
 /// The labels that a terminator can go to. A switch's literals are `literal_words` wide.

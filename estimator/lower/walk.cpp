@@ -28,7 +28,8 @@ struct Call {
     ir::SiteId site = 0;
     std::vector<std::vector<Path>> waiting;  ///< By block.
     std::vector<Path> returned;
-    /// By merge block, for the loops being walked: the values that leave with each path.
+    std::size_t furthest = 0;  ///< No path waits at a later block.
+                               /// By merge block, for the loops being walked: the values that leave with each path.
     std::map<std::size_t, const std::vector<Id>*> escaping;
 };
 
@@ -173,6 +174,7 @@ private:
             for (const Id id : *loop->second)
                 path.escaped.push_back(context_.has_value(id) ? context_.value(id) : Value{});
         call.waiting[to].push_back(std::move(path));
+        call.furthest = std::max(call.furthest, to);
     }
 
     void locate(const Call& call, const Instruction& instruction) {
@@ -359,7 +361,7 @@ private:
 
         BlockId latch = walk_rolled(call, header, end);
         if (int trips = trips_to_unroll(*code.merge, entry.block, latch, work_since(first_node)); trips > 0) {
-            abandon(call, first_block);
+            abandon(call, end, first_block);
             builder_.reopen(entry.block);
             join({entry}, phis, false);
             bool goes_on = true;
@@ -373,7 +375,7 @@ private:
 
     [[nodiscard]] std::size_t count_ways_out(const Call& call, std::size_t end) const {
         std::size_t count = call.returned.size() + stopped_.size();
-        for (const std::vector<Path>& paths : std::span(call.waiting).subspan(end)) count += paths.size();
+        for (std::size_t at = end; at <= call.furthest; ++at) count += call.waiting[at].size();
         return count;
     }
 
@@ -385,10 +387,10 @@ private:
         return static_cast<std::size_t>(std::ranges::count_if(std::span(context_.graph().nodes).subspan(first), costs));
     }
 
-    /// Forgets the paths that leave the blocks made since `first_block`.
-    void abandon(Call& call, BlockId first_block) {
+    /// Forgets the paths that leave a loop from the blocks made since `first_block`.
+    void abandon(Call& call, std::size_t end, BlockId first_block) {
         const auto is_new = [&](const auto& path) { return path.block >= first_block; };
-        for (std::vector<Path>& paths : call.waiting) std::erase_if(paths, is_new);
+        for (std::size_t at = end; at <= call.furthest; ++at) std::erase_if(call.waiting[at], is_new);
         std::erase_if(call.returned, is_new);
         std::erase_if(stopped_, is_new);
     }

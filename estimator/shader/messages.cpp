@@ -227,7 +227,7 @@ private:
         const auto offset = [&](NodeId id) {
             return std::int64_t{static_cast<std::int32_t>(graph_[id].address().offset)};
         };
-        std::ranges::stable_sort(scalars, {}, offset);
+        std::ranges::sort(scalars, {}, [&](NodeId id) { return std::pair(offset(id), id); });
         const bool is_store = graph_[scalars[0]].op == Op::store;
         const bool is_input = program_.resource_of(scalars[0]).space == Space::input;
         emit_address(scalars[0]);

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "models/device.h"
@@ -177,13 +178,15 @@ void print_overview(const Terminal& out, const PricedMeshes& priced) {
               with_commas(counts.draws), with_commas(counts.vertices), to_text(geometry), to_text(textures)})
             table.rows.back().emplace_back(text, tone);
     };
+    table.columns.insert(table.columns.end(), {{"GPU time"}, {"Bandwidth"}, {"On the slowest device", Align::left}});
     for (const PricedMesh& mesh : priced.meshes) {
         if (mesh.error) continue;
         add_row(mesh.file, mesh.figures, mesh.figures.geometry_bytes(), mesh.texture_totals.gpu_bytes, Tone::plain);
-        for (const DeviceMeshCost& cost : mesh.devices) {
-            if (table.rows.size() == 1) table.columns.push_back({cost.device->name});
-            table.rows.back().emplace_back(fmt::format("{}, {}", to_text(cost.time), to_text(cost.total.bytes())));
-        }
+        if (mesh.devices.empty()) continue;
+        // One device stands for the rest, so that the table fits a terminal however many the tiers have.
+        const DeviceMeshCost& slowest = *std::ranges::max_element(mesh.devices, {}, &DeviceMeshCost::time);
+        table.rows.back().insert(table.rows.back().end(),
+                                 {to_text(slowest.time), to_text(slowest.total.bytes()), slowest.device->name});
     }
     const MeshTotals& totals = priced.totals;
     add_row(counted(totals.files, "model"), totals, totals.geometry_bytes, totals.textures.gpu_bytes, Tone::heading);

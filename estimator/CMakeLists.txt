@@ -6,6 +6,7 @@ add_subdirectory(lower)
 add_subdirectory(shader)
 add_subdirectory(mesh)
 add_subdirectory(frame)
+add_subdirectory(advice)
 
 # The library's front door: the files of this folder chain the stages.
-drawcost_layer(estimator FLAT USES import lower shader mesh frame)
+drawcost_layer(estimator FLAT USES import lower shader mesh frame advice)

@@ -1,5 +1,8 @@
 #include "rules/frame_setup.h"
 
+#include <algorithm>
+#include <set>
+
 namespace drawcost {
 
 FrameOptions frame_options(const Tier& tier, const Settings& settings, FrameOptions options) {
@@ -15,6 +18,30 @@ FrameOptions frame_options(const Tier& tier, const Settings& settings, FrameOpti
 
 FrameTarget frame_target(const Target& target) {
     return {&target.device, target.tier.resolution, {target.tier.fps, target.clock_share(), target.bandwidth()}};
+}
+
+std::vector<FrameVariant> frame_variants(const std::string& path, const FileSource& files, const Config& config,
+                                         const Tier& tier, const FrameOptions& options) {
+    if (tier.devices.empty() || !path.ends_with(".toml")) return {};
+    Settings settings = config.settings(path, tier);
+    const std::vector<std::string> own = settings.shader.defines;
+    std::set<std::vector<std::string>> tried{own};
+    std::vector<FrameVariant> variants;
+    for (const Tier& other : config.tiers) {
+        settings.shader.defines = config.settings(path, other).shader.defines;
+        if (!tried.insert(settings.shader.defines).second) continue;
+        std::string name;
+        for (const std::string& define : settings.shader.defines)
+            if (std::ranges::count(own, define) == 0) name += define + ' ';
+        name += name.empty() ? "the defines of tier " + other.name : "as in tier " + other.name;
+        try {
+            variants.push_back({name, read_frame(path, files, frame_options(tier, settings, options))});
+        } catch (const InputError&) {
+            // This tier's shaders need not compile with another's defines, and then there is no such variant.
+            continue;
+        }
+    }
+    return variants;
 }
 
 }  // namespace drawcost

@@ -2,7 +2,7 @@
 
 // What a tier means for a frame.
 
-#include "estimator/estimate_frame.h"
+#include "estimator/advise_frame.h"
 #include "estimator/frame_files.h"
 #include "rules/config.h"
 #include "rules/target.h"
@@ -12,5 +12,10 @@ namespace drawcost {
 /// `options` with the tier's settings added. Its own defines come last, and so win.
 [[nodiscard]] FrameOptions frame_options(const Tier& tier, const Settings& settings, FrameOptions options = {});
 [[nodiscard]] FrameTarget frame_target(const Target& target);
+
+/// The frame at `tier`, read again with the defines of each other tier, for advise_frame.
+[[nodiscard]] std::vector<FrameVariant> frame_variants(const std::string& path, const FileSource& files,
+                                                       const Config& config, const Tier& tier,
+                                                       const FrameOptions& options = {});
 
 }  // namespace drawcost

@@ -11,6 +11,12 @@
 
 namespace drawcost {
 
+/// The same frame, read with other defines, whose shaders the advice may borrow.
+struct FrameVariant {
+    std::string name;  ///< Such as "QUALITY=0".
+    Frame frame;
+};
+
 /// Bytes with a sign.
 using ByteChange = Quantity<ByteUnit>;
 
@@ -22,7 +28,7 @@ using ByteChange = Quantity<ByteUnit>;
 struct Saving {
     Cycles clocks;
     ByteChange bytes;   ///< Read and written.
-    ByteChange memory;  ///< Of the materials' textures.
+    ByteChange memory;  ///< Of textures, without the attachments.
 };
 
 struct PricedFix {
@@ -31,8 +37,9 @@ struct PricedFix {
     std::string action;   ///< What to do, as a sentence without its full stop.
     std::string caution;  ///< What to check afterwards; may be empty.
     SourceLocation where;
-    bool lossless = false;  ///< The picture stays as it is.
-    Saving saving;          ///< Of this fix alone.
+    bool lossless = false;           ///< The picture stays as it is.
+    Saving saving;                   ///< Of this fix alone.
+    std::vector<std::string> steps;  ///< When it stands for many small fixes of its kind, the action of each.
 };
 
 /// Several fixes applied together, and estimated as one.

@@ -2,6 +2,7 @@
 
 #include <meshoptimizer.h>
 
+#include <cmath>
 #include <cstring>
 #include <map>
 #include <numeric>
@@ -100,9 +101,22 @@ std::vector<std::uint32_t> welded_triangles(const Primitive& primitive) {
     return indices;
 }
 
-void reorder(Primitive& primitive, Reordered& memory) {
+void drop_triangles(const Primitive& primitive, double kept_share, std::vector<std::uint32_t>& indices) {
+    constexpr float max_error = 0.01F;
+    const std::size_t vertices = primitive.end_vertex() - primitive.first_vertex();
+    std::vector<float> positions(vertices * 3);
+    primitive.position().view.read(primitive.first_vertex(), 3, positions);
+    const auto wanted = static_cast<std::size_t>(std::ceil(primitive.triangle_count() * kept_share)) * 3;
+    std::vector<std::uint32_t> kept(indices.size());
+    kept.resize(meshopt_simplify(kept.data(), indices.data(), indices.size(), positions.data(), vertices,
+                                 3 * sizeof(float), wanted, max_error, 0, nullptr));
+    if (!kept.empty()) indices = std::move(kept);
+}
+
+void reorder(Primitive& primitive, Reordered& memory, double kept_share = 1) {
     const std::uint32_t first = primitive.first_vertex();
     std::vector<std::uint32_t>& indices = memory.indices = welded_triangles(primitive);
+    if (kept_share < 1) drop_triangles(primitive, kept_share, indices);
     std::vector<std::uint32_t> places(primitive.end_vertex() - first);
     meshopt_optimizeVertexCache(indices.data(), indices.data(), indices.size(), places.size());
     const auto count = static_cast<std::uint32_t>(
@@ -129,6 +143,14 @@ void reorder(Primitive& primitive, Reordered& memory) {
 }
 
 }  // namespace
+
+std::shared_ptr<const void> simplify(Mesh& mesh, double share) {
+    const auto memory = std::make_shared<std::vector<Reordered>>(mesh.primitives.size());
+    parallel_for(mesh.primitives.size(), [&](std::size_t index) {
+        if (mesh.primitives[index].triangle_count() > 0) reorder(mesh.primitives[index], (*memory)[index], share);
+    });
+    return memory;
+}
 
 void apply_fix(MeshFix fix, Scene& scene) {
     Repacker repacker(scene);

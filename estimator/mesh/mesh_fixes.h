@@ -20,4 +20,8 @@ inline constexpr std::array<std::string_view, 3> mesh_fix_names{"reorder", "quan
 /// Changes every primitive that the fix can help. Quantising changes only the formats that ship, not the values.
 void apply_fix(MeshFix fix, Scene& scene);
 
+/// Leaves as few as `share` of the triangles, where that moves the surface by under 1% of the mesh's size. Returns the
+/// memory that the mesh then points into.
+[[nodiscard]] std::shared_ptr<const void> simplify(Mesh& mesh, double share);
+
 }  // namespace drawcost

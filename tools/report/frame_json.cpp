@@ -164,6 +164,43 @@ Json diagnosis_json(const FrameCost& frame) {
     return causes;
 }
 
+Json saving_json(const Saving& saving) {
+    return {{"clocks", saving.clocks.value},
+            {"bytes", std::llround(saving.bytes.value)},
+            {"memory_bytes", std::llround(saving.memory.value)}};
+}
+
+Json fix_set_json(const FixSet& set) {
+    return {{"fixes", set.fixes},
+            {"saving", saving_json(set.saving)},
+            {"fits", set.verdict.fits()},
+            {"clocks_used", set.verdict.clocks_used},
+            {"bandwidth_used", set.verdict.bytes_used}};
+}
+
+Json advice_json(const FrameAdvice& advice) {
+    Json entry{{"outcome", name_in(advice_outcome_names, advice.outcome)},
+               {"summary", advice.summary},
+               {"fixes", Json::array()},
+               {"lossless", fix_set_json(advice.lossless)},
+               {"combined", fix_set_json(advice.combined)},
+               {"short_list", advice.short_list.fixes.empty() ? Json() : fix_set_json(advice.short_list)},
+               {"headroom", nullptr}};
+    for (const PricedFix& fix : advice.fixes)
+        entry["fixes"].push_back({{"kind", fix.kind},
+                                  {"subject", fix.subject},
+                                  {"action", fix.action},
+                                  {"steps", fix.steps},
+                                  {"caution", fix.caution},
+                                  {"file", fix.where.file},
+                                  {"line", fix.where.line},
+                                  {"lossless", fix.lossless},
+                                  {"saving", saving_json(fix.saving)}});
+    if (const std::optional<Headroom>& room = advice.headroom)
+        entry["headroom"] = {{"clocks", room->clocks.value}, {"bytes", room->bytes.value}, {"growth", room->growth}};
+    return entry;
+}
+
 Json frame_json(const FrameEntry& source) {
     const FrameCost& frame = source.cost;
     Json entry{{"file", source.file},
@@ -208,6 +245,7 @@ Json frame_json(const FrameEntry& source) {
     assumptions.insert(assumptions.end(), frame.hardware_assumptions.begin(), frame.hardware_assumptions.end());
     entry["assumptions"] = assumptions_json(assumptions);
     for (const PassCost& pass : frame.passes) entry["passes"].push_back(pass_json(pass));
+    if (source.advice) entry["advice"] = advice_json(*source.advice);
     return entry;
 }
 

@@ -5,7 +5,7 @@
 #include <span>
 #include <string>
 
-#include "estimator/frame/frame_cost.h"
+#include "estimator/advice/advice.h"
 #include "models/device.h"
 #include "tools/report/terminal.h"
 
@@ -18,6 +18,7 @@ struct FrameEntry {
     const Device* device = nullptr;
     FrameCost cost;
     std::optional<InputError> error;
+    std::optional<FrameAdvice> advice;
 };
 
 struct FrameDetail {

@@ -8,6 +8,7 @@
 
 #include "models/base/percent_text.h"
 #include "models/gpu.h"
+#include "tools/report/advice_report.h"
 #include "tools/report/frame_report.h"
 
 namespace drawcost {
@@ -227,7 +228,13 @@ void print_frames(const Terminal& out, std::span<const FrameEntry> entries, Fram
             print_one(out, *start, detail);
         else
             print_side_by_side(out, {start, end});
-        start = end;
+        for (; start != end; ++start) {
+            if (!start->advice) continue;
+            out.line();
+            out.line({{"Advice for " + start->cost.device, Tone::heading},
+                      start->tier.empty() ? "" : ", tier " + start->tier});
+            print_advice(out, *start->advice);
+        }
     }
 }
 

@@ -29,6 +29,7 @@ struct FrameArguments {
     std::optional<int> orbit;
     std::optional<int> draws;
     bool details = false;
+    bool advise = false;
     FrameOptions options;
 };
 
@@ -74,8 +75,14 @@ void estimate_at(const std::string& path, const Tier& tier, const FrameArguments
          frame.devices.empty() && !tier.devices.empty() ? tier.devices : workspace.devices(frame.devices))
         targets.push_back(frame_target({tier, *device, settings.budgets}));
     std::vector<FrameCost> costs = estimate_frame(frame, targets);
-    for (std::size_t i = 0; i < costs.size(); ++i)
+    std::vector<FrameAdvice> advice;
+    if (arguments.advise)
+        advice = advise_frame(frame, targets,
+                              frame_variants(path, FileSource(), workspace.config(), tier, arguments.options));
+    for (std::size_t i = 0; i < costs.size(); ++i) {
         entries.push_back({path, tier.name, targets[i].device, std::move(costs[i])});
+        if (arguments.advise) entries.back().advice = std::move(advice[i]);
+    }
 }
 
 /// A mistyped tier would otherwise leave its overrides out without a word.
@@ -143,6 +150,7 @@ Action declare(Options& options) {
     options.list("-I", "FOLDER", to.options.include_folders, "Look for shader includes here");
     options.list("-D", "NAME[=VALUE]", to.options.defines, "Define a macro in the frame's shaders");
     options.flag("--details", to.details, "Show every counter for the frame and each pass, and the dearest draws");
+    options.flag("--advise", to.advise, "Try each fix in memory, and rank the fixes by what they save");
     options.integer("--draws", to.draws, 0, 1 << 30, "List so many of the dearest draws");
     return [arguments](Session& session) { return run(*arguments, session); };
 }
@@ -154,7 +162,8 @@ extern const Command frame_command{.name = "frame",
                                    .examples =
                                        "  drawcost frame level.glb --device honor-v20\n"
                                        "  drawcost frame level.glb --preset mobile-forward --orbit 8\n"
-                                       "  drawcost frame level.frame.toml --tier low --details",
+                                       "  drawcost frame level.frame.toml --tier low --details\n"
+                                       "  drawcost frame level.frame.toml --tier low --advise",
                                    .declare = declare};
 
 }  // namespace drawcost

@@ -1,0 +1,1 @@
+drawcost_layer(advice USES import mesh frame)

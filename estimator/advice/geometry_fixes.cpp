@@ -1,0 +1,80 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "estimator/advice/fix.h"
+#include "estimator/mesh/mesh_fixes.h"
+
+namespace drawcost::advice {
+namespace {
+
+/// A smaller mesh is not worth a level of detail.
+constexpr std::uint64_t least_triangles = 500;
+constexpr std::size_t meshes_tried = 4;
+
+std::uint64_t triangles_of(const Mesh& mesh) {
+    std::uint64_t triangles = 0;
+    for (const Primitive& primitive : mesh.primitives) triangles += primitive.triangle_count();
+    return triangles;
+}
+
+void propose_lods(const Scene& scene, std::size_t index, Fixes& fixes) {
+    std::map<std::uint32_t, std::uint64_t> drawn;
+    for (const Placement& placement : scene.placements)
+        if (const std::uint64_t triangles = triangles_of(scene.meshes[placement.mesh]); triangles >= least_triangles)
+            drawn[placement.mesh] += triangles * placement.copies();
+    for (std::size_t tried = 0; tried < meshes_tried && !drawn.empty(); ++tried) {
+        const auto heaviest = std::ranges::max_element(drawn, {}, [](const auto& entry) { return entry.second; });
+        const std::uint32_t number = heaviest->first;
+        const auto weight = static_cast<double>(heaviest->second);
+        drawn.erase(heaviest);
+
+        const Mesh& full = scene.meshes[number];
+        Mesh coarse = full;
+        const std::shared_ptr<const void> memory = simplify(coarse, 0.5);
+        if (triangles_of(coarse) > triangles_of(full) * 9 / 10) continue;
+        const auto apply = [index, number, coarse, memory](Frame& frame) {
+            frame.scenes[index].scene.meshes[number] = coarse;
+            frame.scenes[index].scene.storage.push_back(memory);
+        };
+        const std::string name = full.name.empty() ? fmt::format("mesh {}", number) : full.name;
+        fixes.push_back({{"lod",
+                          name,
+                          fmt::format("Draw '{}' with a LOD of {} triangles in place of {}", name,
+                                      with_commas(triangles_of(coarse)), with_commas(triangles_of(full))),
+                          "check its outline from close by",
+                          {scene.file}},
+                         Harm::visible,
+                         apply,
+                         weight});
+    }
+}
+
+}  // namespace
+
+void propose_geometry_fixes(const Survey& survey, Fixes& fixes) {
+    // Levels of detail come first, since they replace the meshes that the other fixes edit.
+    for (std::size_t index = 0; index < survey.frame.scenes.size(); ++index)
+        propose_lods(survey.frame.scenes[index].scene, index, fixes);
+    for (std::size_t index = 0; index < survey.frame.scenes.size(); ++index) {
+        const Scene& scene = survey.frame.scenes[index].scene;
+        double triangles = 0;
+        for (const Placement& placement : scene.placements)
+            triangles += static_cast<double>(triangles_of(scene.meshes[placement.mesh]) * placement.copies());
+        const auto propose = [&](MeshFix fix, const char* action, const char* caution, Harm harm) {
+            fixes.push_back({{std::string(mesh_fix_names.at(static_cast<std::size_t>(fix))),
+                              scene.file,
+                              action + short_name(scene.file),
+                              caution,
+                              {scene.file}},
+                             harm,
+                             [index, fix](Frame& frame) { apply_fix(fix, frame.scenes[index].scene); },
+                             triangles});
+        };
+        propose(MeshFix::reorder, "Weld and reorder the vertices of ", "", Harm::none);
+        propose(MeshFix::quantize, "Quantise the vertices of ", "check large meshes for cracks", Harm::slight);
+        propose(MeshFix::split_positions, "Give positions a stream of their own in ", "", Harm::none);
+    }
+}
+
+}  // namespace drawcost::advice

@@ -1,0 +1,122 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "estimator/advice/fix.h"
+#include "estimator/advice/precision.h"
+#include "estimator/frame/built_in_shaders.h"
+
+namespace drawcost::advice {
+namespace {
+
+constexpr const char* check_precision = "check the look on a device: 16 bits can band or flicker";
+
+template <class Shaders>
+auto& shader_at(Shaders& shaders, Stage stage) {
+    return shaders.at(static_cast<std::size_t>(stage));
+}
+
+bool runs(const StageShaders& shaders, Stage stage, const std::string& file) {
+    const auto& module = shader_at(shaders, stage).module;
+    return module && module->file == file;
+}
+
+/// As an edit to the file would: in every variant of it that the frame uses.
+void edit_shader(Frame& frame, Stage stage, const std::string& file, const std::function<void(ShaderModule&)>& edit) {
+    std::map<std::shared_ptr<const ShaderModule>, std::shared_ptr<ShaderModule>> edited;
+    for (Look* look : looks_of(frame)) {
+        if (!runs(look->shaders, stage, file)) continue;
+        std::shared_ptr<const ShaderModule>& module = shader_at(look->shaders, stage).module;
+        std::shared_ptr<ShaderModule>& copy = edited[module];
+        if (!copy) edit(*(copy = std::make_shared<ShaderModule>(*module)));
+        module = copy;
+    }
+}
+
+/// The user's fragment shaders, with the clocks of the draws that run them.
+std::map<std::string, double> fragment_shaders(const FrameCost& cost) {
+    std::map<std::string, double> clocks;
+    for_each_draw(cost, [&](const DrawCost& draw) {
+        if (!draw.fragment_shader.empty() && !draw.fragment_shader.starts_with(built_in_prefix))
+            clocks[draw.fragment_shader] += draw.cost.clocks.value;
+    });
+    return clocks;
+}
+
+void propose_variant(const Survey& survey, const FrameVariant& variant, const std::string& file, Fixes& fixes) {
+    const std::vector<const Look*> own = looks_of(survey.frame);
+    const std::vector<const Look*> other = looks_of(variant.frame);
+    std::map<std::size_t, StageShaders> swaps;
+    for (std::size_t i = 0; i < std::min(own.size(), other.size()); ++i)
+        if (runs(own[i]->shaders, Stage::fragment, file) && runs(other[i]->shaders, Stage::fragment, file) &&
+            shader_at(own[i]->shaders, Stage::fragment).module->spirv !=
+                shader_at(other[i]->shaders, Stage::fragment).module->spirv)
+            swaps[i] = other[i]->shaders;
+    if (swaps.empty()) return;
+    fixes.push_back({.words = {"variant",
+                               file,
+                               fmt::format("Compile {} and its vertex shader with {}", short_name(file), variant.name),
+                               "it drops what that variant leaves out",
+                               {file}},
+                     .harm = Harm::plain,
+                     .apply =
+                         [swaps](Frame& frame) {
+                             const std::vector<Look*> looks = looks_of(frame);
+                             for (const auto& [index, shaders] : swaps) looks[index]->shaders = shaders;
+                         },
+                     .setting = "variant of " + file});
+}
+
+void propose_varyings(const Survey& survey, const std::string& file, double clocks, Fixes& fixes) {
+    std::map<std::uint32_t, std::string> inputs;
+    std::set<std::string> writers;
+    for (const StageShaders& program : survey.plan.programs) {
+        const auto& vertex = shader_at(program, Stage::vertex).module;
+        if (!runs(program, Stage::fragment, file) || is_built_in(*vertex)) continue;
+        if (writers.empty()) inputs = relaxable_inputs(*shader_at(program, Stage::fragment).module);
+        writers.insert(vertex->file);
+    }
+    if (inputs.empty()) return;
+    std::set<std::uint32_t> locations;
+    std::string names;
+    for (const auto& [location, name] : inputs) {
+        locations.insert(location);
+        names += (names.empty() ? "" : ", ") + name;
+    }
+    const auto apply = [file, writers, locations](Frame& frame) {
+        const auto relax = [&](ShaderModule& module) { relax_varyings(module, locations); };
+        edit_shader(frame, Stage::fragment, file, relax);
+        for (const std::string& writer : writers) edit_shader(frame, Stage::vertex, writer, relax);
+    };
+    fixes.push_back({{"mediump-varyings",
+                      file,
+                      fmt::format("Declare {} mediump in {} and its vertex shader", names, short_name(file)),
+                      check_precision,
+                      {file}},
+                     Harm::slight,
+                     apply,
+                     clocks});
+}
+
+}  // namespace
+
+void propose_shader_fixes(const Survey& survey, Fixes& fixes) {
+    const std::map<std::string, double> shaders = fragment_shaders(survey.cost);
+    // Variants come first, since they replace the modules that the other fixes edit.
+    for (const FrameVariant& variant : survey.variants)
+        for (const auto& shader : shaders) propose_variant(survey, variant, shader.first, fixes);
+    for (const auto& shader : shaders) {
+        const std::string& file = shader.first;
+        propose_varyings(survey, file, shader.second, fixes);
+        fixes.push_back({{"mediump",
+                          file,
+                          fmt::format("Use mediump in {}, but for coordinates, positions and time", short_name(file)),
+                          check_precision,
+                          {file}},
+                         Harm::slight,
+                         [file](Frame& frame) { edit_shader(frame, Stage::fragment, file, relax_shader); },
+                         shader.second});
+    }
+}
+
+}  // namespace drawcost::advice

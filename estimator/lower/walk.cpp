@@ -350,6 +350,8 @@ private:
         layouts_.study_loop(call.layout, header);
         const CodeBlock& code = call.layout.blocks[header];
         const std::size_t end = call.layout.position((*code.merge)[0]);
+        for (std::size_t at = header + 1; at < end; ++at)
+            if (!call.waiting[at].empty()) throw Malformed("it jumps into a loop");
         call.escaping[end] = &code.escaping;
 
         const std::vector<Receiver> phis = phis_of(call, header);

@@ -116,6 +116,32 @@ TEST_CASE("a loop that never ends is refused") {
     CHECK_THROWS_WITH(toy_cost(fragment("while (true) result += a;")), Contains("never ends"));
 }
 
+TEST_CASE("a jump into the middle of a loop is refused") {
+    ShaderModule module;
+    REQUIRE(spvtools::SpirvTools(SPV_ENV_UNIVERSAL_1_0)
+                .Assemble(R"(
+        OpEntryPoint Fragment %main "main" %in
+        %void = OpTypeVoid
+        %bool = OpTypeBool
+        %signature = OpTypeFunction %void
+        %pointer = OpTypePointer Input %bool
+        %in = OpVariable %pointer Input
+        %main = OpFunction %void None %signature
+        %entry = OpLabel
+        %test = OpLoad %bool %in
+        OpBranchConditional %test %body %header
+        %header = OpLabel
+        OpLoopMerge %end %body None
+        OpBranchConditional %test %body %end
+        %body = OpLabel
+        OpBranch %header
+        %end = OpLabel
+        OpReturn
+        OpFunctionEnd)",
+                          &module.spirv));
+    CHECK_THROWS_WITH(toy_cost(module), Contains("jumps into a loop"));
+}
+
 TEST_CASE("a damaged module is priced or refused, and a cut one is refused") {
     const ShaderModule source =
         fragment(std::string(search_loop) + "color = texture(picture, h.xy) * p[n];", early_returns);

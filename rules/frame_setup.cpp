@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "models/catalog.h"
+
 namespace drawcost {
 
 FrameOptions frame_options(const Tier& tier, const Settings& settings, FrameOptions options) {
@@ -14,6 +16,14 @@ FrameOptions frame_options(const Tier& tier, const Settings& settings, FrameOpti
     options.textures = settings.textures;
     options.scenes = settings.scene;
     return options;
+}
+
+std::vector<const Device*> frame_devices(const Frame& frame, const Tier& tier, const Catalog& catalog) {
+    if (frame.devices.empty()) return tier.devices;
+    std::vector<const Device*> devices;
+    devices.reserve(frame.devices.size());
+    for (const std::string& name : frame.devices) devices.push_back(&catalog.device(name, {frame.file}));
+    return devices;
 }
 
 FrameTarget frame_target(const Target& target) {

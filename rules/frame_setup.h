@@ -11,6 +11,8 @@ namespace drawcost {
 
 /// `options` with the tier's settings added. Its own defines come last, and so win.
 [[nodiscard]] FrameOptions frame_options(const Tier& tier, const Settings& settings, FrameOptions options = {});
+/// Those that the frame names, or else the tier's.
+[[nodiscard]] std::vector<const Device*> frame_devices(const Frame& frame, const Tier& tier, const Catalog& catalog);
 [[nodiscard]] FrameTarget frame_target(const Target& target);
 
 /// The frame at `tier`, read again with the defines of each other tier, for advise_frame.

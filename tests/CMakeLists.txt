@@ -9,6 +9,7 @@ else()
 endif()
 
 add_subdirectory(support)
+add_subdirectory(report)
 
 # One program for each folder of tests, named test_<folder>. A folder's own CMakeLists.txt may add to it.
 file(GLOB_RECURSE test_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)

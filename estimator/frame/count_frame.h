@@ -13,8 +13,9 @@ struct Pipeline;
 
 [[nodiscard]] CountOptions count_options(const Pipeline& pipeline, Resolution resolution);
 
-/// Told of the quads that each rasterised batch shades, as raster::QuadObserver describes.
-using FrameObserver = std::function<void(std::size_t pass, std::size_t batch, std::span<const raster::ShadedQuad>)>;
+/// Told of the quads that each rasterised batch shades for the first eye or cascade, as raster::QuadObserver describes.
+using FrameObserver =
+    std::function<void(std::size_t pass, const raster::ShadedTriangle&, std::span<const raster::ShadedQuad>)>;
 
 /// Counts one view of a plan whose shaders are known. Throws InputError past the rasteriser's limit.
 [[nodiscard]] FrameCounts count_frame(const FramePlan& plan, const Camera& view, const CountOptions& options,

@@ -1,4 +1,3 @@
-#include "models/catalog.h"
 #include "rules/check/check_asset.h"
 #include "rules/frame_facts.h"
 #include "rules/frame_setup.h"
@@ -28,11 +27,8 @@ void check_frame(AssetCheck& check) {
     for (const TierSettings& tier : check.tiers) {
         const Frame frame = read_frame(check.report.file, check.files, frame_options(*tier.tier, tier.settings));
         std::vector<FrameTarget> targets;
-        targets.reserve(frame.devices.size());
-        for (const std::string& name : frame.devices)
-            targets.push_back(frame_target(tier.on(tier.catalog->device(name, {frame.file}))));
-        if (targets.empty())
-            for (const Device* device : tier.tier->devices) targets.push_back(frame_target(tier.on(*device)));
+        for (const Device* device : frame_devices(frame, *tier.tier, *tier.catalog))
+            targets.push_back(frame_target(tier.on(*device)));
         const std::vector<FrameCost> costs = estimate_frame(frame, targets);
         for (std::size_t i = 0; i < costs.size(); ++i) {
             check.judge.run(&Rule::frame, FrameFacts{costs[i]}, tier, *targets[i].device);

@@ -26,7 +26,8 @@ struct Drawn {
         mesh.positions = raster::FloatView(source.positions);
         const raster::Item item{.mesh = &mesh, .to_clip = to_clip};
         const auto width = static_cast<std::size_t>(size.width);
-        const auto observe = [&](std::uint32_t /*draw*/, std::span<const raster::ShadedQuad> quads) {
+        const auto observe = [&](const raster::ShadedTriangle& /*triangle*/,
+                                 std::span<const raster::ShadedQuad> quads) {
             for (const raster::ShadedQuad& quad : quads)
                 for (std::size_t lane = 0; lane < 4; ++lane)
                     if ((quad.lanes >> lane & 1U) != 0) ++layers.at((quad.y + lane / 2) * width + quad.x + lane % 2);

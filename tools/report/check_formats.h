@@ -25,6 +25,11 @@ void write_github_annotations(const Report& report, std::ostream& out);
 void write_check_markdown(const Report& report, std::ostream& out);
 void write_cost_csv(const Report& report, std::ostream& out);
 
+/// Users' text, made safe for Markdown.
+[[nodiscard]] std::string markdown_text(std::string_view text);
+/// Escapes each cell, and cuts a long table short.
+void write_markdown_table(const Table& table, std::ostream& out);
+
 /// Such as "Checked 12 files: 1 error, 2 warnings."
 [[nodiscard]] std::string summary_text(const Totals& totals);
 /// The largest first, by share, as rows of text under headings.

@@ -119,7 +119,7 @@ std::string listed(std::string_view key, const std::set<std::string>& lines) {
 
 }  // namespace
 
-void write_check_json(const Report& report, std::ostream& out) {
+Json check_json(const Report& report) {
     const Totals totals = totals_of(report);
     Json json{{"version", report.version},
               {"model", report.model},
@@ -160,8 +160,10 @@ void write_check_json(const Report& report, std::ostream& out) {
                                         {"kind", name_of(asset.kind)}});
         json["assets"].push_back(asset_json(asset));
     }
-    write_json(out, std::move(json));
+    return json;
 }
+
+void write_check_json(const Report& report, std::ostream& out) { write_json(out, check_json(report)); }
 
 std::string baseline_text(const Baseline& baseline) {
     std::string text = fmt::format("{{\n \"format\": {},\n \"assets\": {{", baseline_format);

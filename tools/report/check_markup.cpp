@@ -28,6 +28,17 @@ void annotate(std::ostream& out, Severity severity, const SourceLocation& where,
     out << ",title=" << github_text(fmt::format("drawcost {}", rule), "%:,") << "::" << text << '\n';
 }
 
+std::string csv_text(std::string_view text) {
+    std::string safe = printable(text);
+    if (safe.find_first_of("=+-@") == 0) safe.insert(0, "'");  // A spreadsheet would run it.
+    if (safe.find_first_of(",;\"") == std::string::npos) return safe;
+    std::string quoted = "\"";
+    for (const char letter : safe) quoted.append(letter == '"' ? 2 : 1, letter);
+    return quoted + '"';
+}
+
+}  // namespace
+
 std::string markdown_text(std::string_view text) {
     std::string safe;
     for (const char letter : printable(text)) {
@@ -52,17 +63,6 @@ void write_markdown_table(const Table& table, std::ostream& out) {
     out << '\n';
     if (table.rows.size() > most_rows) out << "\nAnd " << table.rows.size() - most_rows << " more.\n";
 }
-
-std::string csv_text(std::string_view text) {
-    std::string safe = printable(text);
-    if (safe.find_first_of("=+-@") == 0) safe.insert(0, "'");  // A spreadsheet would run it.
-    if (safe.find_first_of(",;\"") == std::string::npos) return safe;
-    std::string quoted = "\"";
-    for (const char letter : safe) quoted.append(letter == '"' ? 2 : 1, letter);
-    return quoted + '"';
-}
-
-}  // namespace
 
 void write_github_annotations(const Report& report, std::ostream& out) {
     for (const AssetReport& asset : report.assets)

@@ -201,6 +201,8 @@ Json advice_json(const FrameAdvice& advice) {
     return entry;
 }
 
+}  // namespace
+
 Json frame_json(const FrameEntry& source) {
     const FrameCost& frame = source.cost;
     Json entry{{"file", source.file},
@@ -248,8 +250,6 @@ Json frame_json(const FrameEntry& source) {
     if (source.advice) entry["advice"] = advice_json(*source.advice);
     return entry;
 }
-
-}  // namespace
 
 void write_frames_json(std::ostream& stream, std::span<const FrameEntry> entries) {
     Json body{{"frames", Json::array()}};

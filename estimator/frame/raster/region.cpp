@@ -103,7 +103,7 @@ public:
                 if (style_->occlusion == Occlusion::hides) region_.owners.push_back({draw_, {}});
                 if (!style_->textures.empty())
                     footprints_.add(item.style, triangle, planes, quads, recent, counts_.textures);
-                if (job_.observer) job_.observer(draw_, quads);
+                if (job_.observer) job_.observer({draw_, *style_, triangle, planes}, quads);
             }
         }
         flush();

@@ -67,8 +67,18 @@ struct ShadedQuad {
     std::uint8_t lanes = 0;  ///< Bits 0 to 3: top left, top right, bottom left, bottom right.
 };
 
+struct Plane;
+struct ScreenTriangle;
+
+struct ShadedTriangle {
+    std::uint32_t draw = 0;
+    const Style& style;
+    const ScreenTriangle& screen;
+    const Plane* planes = nullptr;  ///< As ScreenTriangle::planes describes.
+};
+
 /// Told of one triangle's quads in one region. Calls for one pixel come in drawing order; others may be concurrent.
-using QuadObserver = std::function<void(std::uint32_t draw, std::span<const ShadedQuad> quads)>;
+using QuadObserver = std::function<void(const ShadedTriangle& triangle, std::span<const ShadedQuad> quads)>;
 
 struct Job {
     SourceLocation where;  ///< To blame for work past the limit.

@@ -9,6 +9,7 @@
 #include "rules/frame_setup.h"
 #include "tools/cli/command.h"
 #include "tools/cli/device_options.h"
+#include "tools/cli/picture_files.h"
 #include "tools/cli/workspace.h"
 #include "tools/report/frame_report.h"
 
@@ -30,6 +31,7 @@ struct FrameArguments {
     std::optional<int> draws;
     bool details = false;
     bool advise = false;
+    std::optional<std::string> pictures;
     FrameOptions options;
 };
 
@@ -82,6 +84,7 @@ void estimate_at(const std::string& path, const Tier& tier, const FrameArguments
     for (std::size_t i = 0; i < costs.size(); ++i) {
         entries.push_back({path, tier.name, targets[i].device, std::move(costs[i])});
         if (arguments.advise) entries.back().advice = std::move(advice[i]);
+        if (arguments.pictures) write_pictures(*arguments.pictures, frame, entries);
     }
 }
 
@@ -149,6 +152,7 @@ Action declare(Options& options) {
     word("--measured", "FILE", to.options.measured, "Calibrate by the profiled frames in this file");
     options.list("-I", "FOLDER", to.options.include_folders, "Look for shader includes here");
     options.list("-D", "NAME[=VALUE]", to.options.defines, "Define a macro in the frame's shaders");
+    options.text("--pictures", "FOLDER", to.pictures, "Write the shaded view, overdraw and other maps here, as PNG");
     options.flag("--details", to.details, "Show every counter for the frame and each pass, and the dearest draws");
     options.flag("--advise", to.advise, "Try each fix in memory, and rank the fixes by what they save");
     options.integer("--draws", to.draws, 0, 1 << 30, "List so many of the dearest draws");

@@ -1,0 +1,37 @@
+#pragma once
+
+// What the rasteriser leaves in each pixel of one view.
+
+#include <glm/vec3.hpp>
+#include <map>
+#include <vector>
+
+#include "estimator/frame/price_frame.h"
+
+namespace drawcost {
+
+/// A small copy of a base-colour image, from its largest level down to one texel.
+using Swatch = std::vector<Pixels>;
+[[nodiscard]] Swatch make_swatch(Pixels image);
+using Swatches = std::map<const Image*, Swatch>;
+
+struct PaintedPixel {
+    glm::vec3 color{0.09F, 0.1F, 0.12F};
+    float depth = 1;
+    float cycles = 0;         ///< On one core.
+    float triangle_area = 0;  ///< In pixels, of the triangle that shows; 0 where there is none.
+    int layers = 0;
+    int mip_level = -1;  ///< -1 where no texture shows.
+};
+
+struct Painting {
+    Resolution drawn;  ///< The size of the passes that it shows.
+    Resolution size;   ///< Less than that when it keeps only every second or third pixel.
+    std::vector<PaintedPixel> pixels;
+};
+
+/// Follows the passes that are as large as the first one to draw a scene in colour.
+[[nodiscard]] Painting paint_view(const Pricing& pricing, const Camera& view, Resolution resolution,
+                                  const Swatches& swatches, int most_width);
+
+}  // namespace drawcost

@@ -1,0 +1,20 @@
+#pragma once
+
+// The library's front door for pictures of a frame.
+
+#include <limits>
+#include <vector>
+
+#include "estimator/frame/frame_cost.h"
+#include "estimator/frame/picture.h"
+
+namespace drawcost {
+
+struct Device;
+
+/// The shaded view, overdraw, cycles per pixel, triangle density and mip levels, for the worst view of `cost`, which
+/// is the frame's estimate on `device`. Throws InputError for a damaged image.
+[[nodiscard]] std::vector<Picture> picture_frame(const Frame& frame, const Device& device, const FrameCost& cost,
+                                                 int most_width = std::numeric_limits<int>::max());
+
+}  // namespace drawcost

@@ -1,0 +1,120 @@
+#include "rules/overview.h"
+
+#include <algorithm>
+#include <set>
+
+#include "estimator/advise_frame.h"
+#include "estimator/picture_frame.h"
+#include "estimator/platform/find_files.h"
+#include "estimator/price_shader_tiers.h"
+#include "rules/frame_setup.h"
+
+namespace drawcost {
+namespace {
+
+constexpr int picture_width = 960;
+
+Bytes texture_memory(const Frame& frame) {
+    std::set<std::string_view> seen;
+    Bytes total;
+    for (const FrameScene& scene : frame.scenes)
+        for (std::size_t i = 0; i < scene.shipped.size(); ++i)
+            if (seen.insert(scene.scene.images[i].name).second) total += scene.shipped[i].gpu_bytes();
+    return total;
+}
+
+void add_frame(const std::string& file, const Project& project, const Tier& tier, const OverviewOptions& options,
+               Overview& overview) {
+    const Settings settings = project.config().settings(file, tier);
+    const Frame frame = read_frame(file, FileSource(), frame_options(tier, settings));
+    std::vector<FrameTarget> targets;
+    for (const Device* device : frame_devices(frame, tier, project.catalog()))
+        targets.push_back(frame_target({tier, *device, settings.budgets}));
+    std::vector<FrameCost> costs = estimate_frame(frame, targets);
+    std::vector<FrameAdvice> advice;
+    if (options.advice)
+        advice = advise_frame(frame, targets, frame_variants(file, FileSource(), project.config(), tier, {}));
+    for (std::size_t i = 0; i < targets.size(); ++i) {
+        const Device& device = *targets[i].device;
+        FrameOverview& shown = overview.frames.emplace_back(
+            FrameOverview{file, tier.name, &device, std::move(costs[i]),
+                          Target{tier, device, settings.budgets}.frame_triangles(), texture_memory(frame)});
+        if (options.advice) shown.advice = std::move(advice[i]);
+        if (options.for_page) shown.pictures = picture_frame(frame, device, shown.cost, picture_width);
+    }
+}
+
+/// What may be shown of one shader: the files that compiling it read, within the project and its include folders.
+/// A `#line` or a module's debug information can name any file at all.
+std::set<std::string> showable_files(const std::vector<Dependency>& read, const std::string& project_folder,
+                                     const std::vector<ShaderTier>& tiers) {
+    std::set<std::string> folders{project_folder};
+    for (const ShaderTier& tier : tiers)
+        folders.insert(tier.job.import.include_folders.begin(), tier.job.import.include_folders.end());
+    std::set<std::string> files;
+    for (const std::string& folder : folders) {
+        const std::string root = canonical_path(folder);
+        for (const Dependency& dependency : read) {
+            const std::string path = canonical_path(dependency.path);
+            if (dependency.was_read && path.starts_with(root.ends_with('/') ? root : root + '/')) files.insert(path);
+        }
+    }
+    return files;
+}
+
+void add_sources(const PricedShaderFile& shader, const std::set<std::string>& showable, Overview& overview) {
+    std::set<std::string> named;
+    for (const std::vector<ShaderCost>& costs : shader.costs)
+        for (const ShaderCost& cost : costs)
+            for (const PartCost& part : cost.parts)
+                for (const LineCost& line : part.lines)
+                    if (line.where.line > 0) named.insert(line.where.file);
+    for (const std::string& file : named)
+        if (!overview.sources.contains(file) && showable.contains(canonical_path(file)) && FileSource().exists(file))
+            overview.sources[file] = FileSource().read(file).text();
+}
+
+void add_shaders(const ProjectReport& part, const std::vector<Tier>& tiers, Overview& overview) {
+    const Config& config = part.project->config();
+    std::vector<std::string> paths;
+    std::map<std::string, std::vector<ShaderTier>> shader_tiers;
+    std::map<std::string, std::set<std::string>> showable;
+    for (std::size_t i = 0; i < part.report.assets.size(); ++i) {
+        const AssetReport& asset = part.report.assets[i];
+        if (asset.kind != AssetKind::shader || !asset.faults.empty()) continue;
+        paths.push_back(asset.file);
+        std::vector<ShaderTier>& own = shader_tiers[asset.file];
+        for (const Tier& tier : tiers) {
+            const Settings settings = config.settings(asset.file, tier);
+            own.push_back({tier.name, {}, {settings.shader, {.assumed = settings.assumed, .lines = true}}});
+            for (const Device* device : tier.devices)
+                if (std::ranges::count(own.back().gpus, device->gpu) == 0) own.back().gpus.push_back(device->gpu);
+        }
+        showable[asset.file] = showable_files(part.dependencies[i], config.folder, own);
+    }
+    const auto tiers_of = [&](const std::string& path) { return shader_tiers.at(path); };
+    for (PricedShaderFile& shader : price_shader_tiers(paths, tiers_of, false)) {
+        add_sources(shader, showable.at(shader.path), overview);
+        overview.shaders.push_back(std::move(shader));
+    }
+}
+
+}  // namespace
+
+void add_details(ProjectReport& part, const OverviewOptions& options, Overview& overview) {
+    const std::vector<Tier> tiers = part.project->tiers(options.tiers);
+    for (const Tier& tier : tiers)
+        overview.devices.insert(overview.devices.end(), tier.devices.begin(), tier.devices.end());
+    for (AssetReport& asset : part.report.assets) {
+        if (asset.kind != AssetKind::frame || !asset.faults.empty()) continue;
+        try {
+            for (const Tier& tier : tiers) add_frame(asset.file, *part.project, tier, options, overview);
+        } catch (const InputError& error) {
+            asset.faults.push_back({error.where(), error.reason()});
+        }
+    }
+    for (const FrameOverview& frame : overview.frames) overview.devices.push_back(frame.device);
+    if (options.for_page) add_shaders(part, tiers, overview);
+}
+
+}  // namespace drawcost

@@ -1,0 +1,49 @@
+#pragma once
+
+// All that `drawcost report` shows: a check, and the detail behind its frames and shaders.
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "estimator/advice/advice.h"
+#include "estimator/frame/picture.h"
+#include "estimator/price_shader_files.h"
+#include "rules/check.h"
+
+namespace drawcost {
+
+/// One frame on one device of one tier.
+struct FrameOverview {
+    std::string file;
+    std::string tier;
+    const Device* device = nullptr;
+    FrameCost cost;
+    double triangle_budget = 0;
+    Bytes texture_memory;  ///< Of its scenes, as the tier ships them.
+    std::optional<FrameAdvice> advice;
+    std::vector<Picture> pictures;
+};
+
+struct Overview {
+    std::string title;
+    Report check;
+    bool has_baseline = false;
+    std::vector<const Device*> devices;  ///< Owned by the projects.
+    std::vector<FrameOverview> frames;
+    std::vector<PricedShaderFile> shaders;       ///< With the cost of each line.
+    std::map<std::string, std::string> sources;  ///< Only of files in a project or its include folders.
+};
+
+struct OverviewOptions {
+    std::vector<std::string> tiers;  ///< Empty for all.
+    bool advice = true;
+    bool for_page = true;  ///< Pictures, shader lines and sources are wanted.
+};
+
+/// Adds the detail for one project's assets, and leaves `check` to the caller. A fault that the check did not meet
+/// goes to its asset in `part`.
+void add_details(ProjectReport& part, const OverviewOptions& options, Overview& overview);
+
+}  // namespace drawcost

@@ -1,0 +1,88 @@
+#include <memory>
+#include <sstream>
+
+#include "estimator/platform/find_files.h"
+#include "estimator/platform/os.h"
+#include "tools/cli/checking.h"
+#include "tools/report/overview_report.h"
+#include "tools/report/saved_results.h"
+
+namespace drawcost {
+namespace {
+
+struct Arguments : CheckOptions {
+    std::optional<std::string> output;
+    std::optional<std::string> baseline;
+    bool no_baseline = false;
+    bool no_advice = false;
+};
+
+using Writer = void (*)(const Overview&, std::ostream&);
+
+Writer writer_for(const std::string& file) {
+    const std::string extension = extension_of(file);
+    if (extension == ".html" || extension == ".htm") return write_overview_html;
+    if (extension == ".md") return write_overview_markdown;
+    if (extension == ".json") return write_overview_json;
+    throw InputError({file}, "--output takes a name that ends in .html, .md or .json");
+}
+
+ExitCode run(const Arguments& given, const Session& session) {
+    if (given.no_baseline && given.baseline) throw InputError({}, "--no-baseline cannot go with --baseline");
+    const Writer write = given.output ? writer_for(*given.output) : nullptr;
+    const Snapshot files;
+    ProjectTree tree(files, session.model_folders);
+    ResultCache cache = given.open_cache(session);
+    std::vector<ProjectReport> parts = given.run(session, tree, cache);
+
+    Overview overview;
+    for (ProjectReport& part : parts) {
+        if (part.report.assets.empty() && parts.size() > 1) continue;
+        const Config& config = part.project->config();
+        overview.title += (overview.title.empty() ? "" : ", ") + config.folder.substr(config.folder.rfind('/') + 1);
+        add_details(part, {given.request.tiers, !given.no_advice, write == write_overview_html}, overview);
+        const std::string baseline = baseline_file(given.baseline, part, parts);
+        if (given.no_baseline || (!given.baseline && !files.exists(baseline))) continue;
+        apply_baseline(read_baseline(files.read(baseline)), config, part.report);
+        overview.has_baseline = true;
+    }
+    overview.check = joined_report(std::move(parts));
+    const ExitCode code = report_faults(overview.check, session);
+
+    if (write) {
+        std::ostringstream text;
+        write(overview, text);
+        replace_file(*given.output, text.view(), Durability::none);
+    }
+    if (session.format == "json")
+        write_overview_json(overview, session.out.stream());
+    else if (session.format == "markdown")
+        write_overview_markdown(overview, session.out.stream());
+    else
+        print_overview(overview, session.out);
+    return code == ExitCode::findings ? ExitCode::ok : code;
+}
+
+Action declare(Options& options) {
+    const auto given = std::make_shared<Arguments>();
+    options.arguments("PATH", given->request.paths, 0, -1, "Files and folders; the working folder by default");
+    options.text("-o,--output", "FILE", given->output, "Write the report here, as .html, .md or .json");
+    given->declare(options);
+    options.text("--baseline", "FILE", given->baseline,
+                 "Show the changes since this file; drawcost-baseline.json by default");
+    options.flag("--no-baseline", given->no_baseline, "Show the findings that the baseline accepts too");
+    options.flag("--no-advice", given->no_advice, "Leave out the priced fixes, which take most of the time");
+    return [given](const Session& session) { return run(*given, session); };
+}
+
+}  // namespace
+
+extern const Command report_command{.name = "report",
+                                    .summary = "One page that says whether each tier fits its devices, and what to fix",
+                                    .examples =
+                                        "  drawcost report --output report.html\n"
+                                        "  drawcost report --tier low --format markdown",
+                                    .formats = "text,json,markdown",
+                                    .declare = declare};
+
+}  // namespace drawcost

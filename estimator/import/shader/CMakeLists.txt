@@ -7,3 +7,8 @@ find_package(glslang REQUIRED)
 drawcost_layer(import_shader USES asset LINKS glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits)
 drawcost_registry(import_shader FUNCTION all_dialects TYPE Dialect HEADER estimator/import/shader/dialect.h
                   SUFFIX _dialect FILES dialects/*.cpp)
+
+if(DRAWCOST_SANITIZE)
+    # glslang is built without the type information that this check reads.
+    set_source_files_properties(glslang.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=vptr)
+endif()

@@ -72,10 +72,14 @@ Picture shaded_picture(const Painting& painting) {
 }
 
 Picture cycles_picture(const Painting& painting, double budget) {
-    double total = 0;
-    for (const PaintedPixel& pixel : painting.pixels) total += pixel.cycles;
+    double cycles = 0;
+    double drawn = 0;
+    for (const PaintedPixel& pixel : painting.pixels) {
+        cycles += pixel.cycles;
+        drawn += pixel.cycles > 0 ? 1 : 0;
+    }
     // Bands double from one to the next, around the picture's own mean, so that a light frame shows detail too.
-    const double middle = std::exp2(std::round(std::log2(std::max(total / real(painting.pixels.size()), 0.5))));
+    const double middle = std::exp2(std::round(std::log2(std::max(share_of(cycles, drawn), 0.5))));
     std::array<double, ramp.size() - 2> bounds{0.25, 0.5, 1, 2, 4, 8};
     Labels labels{"none"};
     for (std::size_t i = 0; i < bounds.size(); ++i)

@@ -5,8 +5,11 @@
 
 namespace drawcost {
 
+inline constexpr Threshold frame_texture_mb{"frame_texture_mb", {}, "a frame's textures as shipped; none unless set"};
+
 struct FrameFacts {
     const FrameCost& frame;
+    Bytes texture_memory;
 
     /// Whether it would show against the frame's budget.
     [[nodiscard]] bool notable(Cycles clocks, const Target& target) const {

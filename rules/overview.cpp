@@ -3,25 +3,18 @@
 #include <algorithm>
 #include <set>
 
+#include "estimator/advice/texture_memory.h"
 #include "estimator/advise_frame.h"
 #include "estimator/picture_frame.h"
 #include "estimator/platform/find_files.h"
 #include "estimator/price_shader_tiers.h"
+#include "rules/frame_facts.h"
 #include "rules/frame_setup.h"
 
 namespace drawcost {
 namespace {
 
 constexpr int picture_width = 960;
-
-Bytes texture_memory(const Frame& frame) {
-    std::set<std::string_view> seen;
-    Bytes total;
-    for (const FrameScene& scene : frame.scenes)
-        for (std::size_t i = 0; i < scene.shipped.size(); ++i)
-            if (seen.insert(scene.scene.images[i].name).second) total += scene.shipped[i].gpu_bytes();
-    return total;
-}
 
 void add_frame(const std::string& file, const Project& project, const Tier& tier, const OverviewOptions& options,
                Overview& overview) {
@@ -36,9 +29,10 @@ void add_frame(const std::string& file, const Project& project, const Tier& tier
         advice = advise_frame(frame, targets, frame_variants(file, FileSource(), project.config(), tier, {}));
     for (std::size_t i = 0; i < targets.size(); ++i) {
         const Device& device = *targets[i].device;
+        const Target target{tier, device, settings.budgets};
         FrameOverview& shown = overview.frames.emplace_back(
-            FrameOverview{file, tier.name, &device, std::move(costs[i]),
-                          Target{tier, device, settings.budgets}.frame_triangles(), texture_memory(frame)});
+            FrameOverview{file, tier.name, &device, std::move(costs[i]), target.frame_triangles(),
+                          texture_memory(frame), target[frame_texture_mb] * 1e6});
         if (options.advice) shown.advice = std::move(advice[i]);
         if (options.for_page) shown.pictures = picture_frame(frame, device, shown.cost, picture_width);
     }

@@ -21,9 +21,12 @@ struct FrameOverview {
     const Device* device = nullptr;
     FrameCost cost;
     double triangle_budget = 0;
-    Bytes texture_memory;  ///< Of its scenes, as the tier ships them.
+    Bytes texture_memory;
+    double texture_budget = 0;  ///< In bytes; infinity when none is set.
     std::optional<FrameAdvice> advice;
     std::vector<Picture> pictures;
+
+    [[nodiscard]] bool fits() const { return cost.verdict.fits() && texture_memory.real() <= texture_budget; }
 };
 
 struct Overview {

@@ -6,6 +6,7 @@
 #include <tuple>
 #include <utility>
 
+#include "estimator/advice/texture_memory.h"
 #include "estimator/platform/parallel.h"
 
 namespace drawcost::advice {
@@ -52,15 +53,6 @@ Fixes proposals(const Survey& survey) {
     return fixes;
 }
 
-double texture_memory(const Frame& frame) {
-    std::map<std::string, double> sizes;
-    for_each_texture(
-        frame, [&](const std::string& name, const TextureLayout& layout) { sizes[name] = layout.gpu_bytes().real(); });
-    double total = 0;
-    for (const auto& [name, size] : sizes) total += size;
-    return total;
-}
-
 double excess(const Verdict& verdict) {
     return std::max(verdict.clocks_used - 1, 0.0) + std::max(verdict.bytes_used - 1, 0.0);
 }
@@ -71,7 +63,7 @@ public:
         : frame_(survey.frame),
           before_(survey.cost),
           estimate_(estimate),
-          memory_(texture_memory(frame_)),
+          memory_(texture_memory(frame_).real()),
           fixes_(proposals(survey)),
           alone_(fixes_.size()) {
         parallel_for_inputs(fixes_.size(), [&](std::size_t fix) { alone_[fix] = priced({fix}); });
@@ -140,7 +132,7 @@ private:
         return {mildest_first(choice),
                 {before_.cost.clocks - after.cost.clocks,
                  {before_.cost.counters.bytes().real() - after.cost.counters.bytes().real()},
-                 {memory_ - texture_memory(frame)}},
+                 {memory_ - texture_memory(frame).real()}},
                 after.verdict};
     }
 

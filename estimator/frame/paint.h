@@ -16,7 +16,7 @@ using Swatch = std::vector<Pixels>;
 using Swatches = std::map<const Image*, Swatch>;
 
 struct PaintedPixel {
-    glm::vec3 color{0.09F, 0.1F, 0.12F};
+    glm::vec3 color{0.42F, 0.45F, 0.5F};
     float depth = 1;
     float cycles = 0;         ///< On one core.
     float triangle_area = 0;  ///< In pixels, of the triangle that shows; 0 where there is none.

@@ -1,3 +1,4 @@
+#include "estimator/advice/texture_memory.h"
 #include "rules/check/check_asset.h"
 #include "rules/frame_facts.h"
 #include "rules/frame_setup.h"
@@ -31,7 +32,7 @@ void check_frame(AssetCheck& check) {
             targets.push_back(frame_target(tier.on(*device)));
         const std::vector<FrameCost> costs = estimate_frame(frame, targets);
         for (std::size_t i = 0; i < costs.size(); ++i) {
-            check.judge.run(&Rule::frame, FrameFacts{costs[i]}, tier, *targets[i].device);
+            check.judge.run(&Rule::frame, FrameFacts{costs[i], texture_memory(frame)}, tier, *targets[i].device);
             add_frame_costs(costs[i], tier.on(*targets[i].device), check);
             check.assume(costs[i].assumptions);
         }

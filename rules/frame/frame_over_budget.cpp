@@ -5,7 +5,7 @@
 namespace drawcost {
 namespace {
 
-void check_frame(const FrameFacts& facts, const Target& /*target*/, Problems& problems) {
+void check_frame(const FrameFacts& facts, const Target& target, Problems& problems) {
     const FrameCost& frame = facts.frame;
     const auto cause = [&](std::string_view budget) {
         const auto found = std::ranges::find(frame.diagnosis, budget, &Cause::budget);
@@ -27,6 +27,13 @@ void check_frame(const FrameFacts& facts, const Target& /*target*/, Problems& pr
                             .limit = verdict.budget_bytes.real(),
                             .aspect = "bandwidth"});
     }
+    if (const double budget = target[frame_texture_mb] * 1e6; facts.texture_memory.real() > budget) {
+        problems.push_back({.message = fmt::format("{} of textures; the budget is {}", to_text(facts.texture_memory),
+                                                   to_text(Bytes{1} * budget)),
+                            .value = facts.texture_memory.real(),
+                            .limit = budget,
+                            .aspect = "memory"});
+    }
 }
 
 }  // namespace
@@ -35,15 +42,16 @@ extern const Rule frame_over_budget_rule{
     .name = "frame-over-budget",
     .group = "frame",
     .severity = Severity::error,
-    .summary = "A frame needs more clocks or bandwidth than the device has",
+    .summary = "A frame needs more clocks, bandwidth or memory than the device has",
     .why =
         "Past the clock budget a device has no headroom for a busy moment or for heat, and drops frames. Past the "
         "bandwidth budget it heats up and throttles.",
     .when =
         "The worst view takes more than `clock_share` of the top clock, or more than `bandwidth_gb_per_s`, at the "
-        "tier's frame rate.",
+        "tier's frame rate; or the frame's textures take more than `frame_texture_mb`.",
     .fix = "`drawcost frame` shows the passes and draws behind it.",
     .source = "UWA's mobile GPU analysis",
+    .thresholds = {&frame_texture_mb},
     .frame = check_frame};
 
 }  // namespace drawcost

@@ -106,7 +106,6 @@ class Report(unittest.TestCase):
         files = "#shaders td:first-child"
         self.assertEqual(self.texts(files), ["dear.frag", f"{ODD}.frag", "cheap.frag"])
         self.press("#shaders th:nth-child(3) button")
-        self.press("#shaders th:nth-child(3) button")
         self.assertEqual(self.texts(files), ["cheap.frag", f"{ODD}.frag", "dear.frag"])
         self.focus("#shaders input")
         self.browser.call("Input.insertText", text="水面 <SCRIPT>")
@@ -174,6 +173,22 @@ class Report(unittest.TestCase):
         frame, = json.loads(self.drawcost("frame", "wall.gltf", "--advise", "--format", "json"))["frames"]
         self.assertEqual(self.texts("#tiers .badge"), ["✕ Over budget"])
         self.assertIn(frame["advice"]["fixes"][0]["action"], self.texts("[aria-label=fixes] td")[0])
+
+    def test_texture_memory_is_held_to_its_budget(self) -> None:
+        # 1024 x 1024 x 4 bytes, and a third more for the mips, is 5.59 MB.
+        for budget, code, verdict in ((5.5, 1, "✕ Over budget"), (5.6, 0, "✓ Fits")):
+            self.write("drawcost.toml", CONFIG + f"textures.format = 'rgba8'\nbudgets.frame_texture_mb = {budget}\n")
+            self.assertEqual("5.59 MB of textures" in self.drawcost("check", code=code), code == 1)
+            self.open()
+            self.assertEqual(self.texts("#tiers .badge"), [verdict])
+
+    def test_every_figure_is_a_number_with_or_without_frames(self) -> None:
+        self.write("post.frame.toml", "[pass.post]\nfragment = 'cheap.frag'\nreads = []\n")
+        for frames in ("'post.frame.toml', 'wall.gltf'", ""):
+            self.write("drawcost.toml", CONFIG.replace("'wall.gltf'", frames))
+            self.open()
+            self.assertNotRegex(self.texts("main")[0], "NaN|undefined|null|∞")
+            (self.project / "post.frame.toml").unlink(missing_ok=True)
 
     def test_other_formats_agree_with_frame(self) -> None:
         self.drawcost("report", "--output", "report.json")

@@ -43,6 +43,8 @@ Json overview_frame_json(const FrameOverview& frame) {
         json["passes"][i]["draws"] = brief_draws_json(frame.cost.passes[i]);
     json["budget_triangles"] = frame.triangle_budget;
     json["budget_power_mw"] = (frame.device->power.sustained - frame.device->power.rest_of_chip).value * 1e3;
+    json["budget_texture_memory"] = frame.texture_budget;  // Infinity is written as null.
+    json["verdict"]["fits"] = frame.fits();
     json["texture_memory"] = frame.texture_memory.value;
     return json;
 }

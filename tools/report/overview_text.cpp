@@ -33,7 +33,7 @@ Table verdicts_table(const Overview& overview) {
         const Verdict& verdict = frame.cost.verdict;
         const std::uint64_t triangles = cost.counters.primitives.input();
         table.rows.push_back({frame.tier, frame.device->name, frame.file,
-                              verdict.fits() ? Cell("fits", Tone::good) : Cell("over budget", Tone::bad),
+                              frame.fits() ? Cell("fits", Tone::good) : Cell("over budget", Tone::bad),
                               against(to_text(cost.clocks), verdict.clocks_used),
                               against(to_text(cost.counters.bytes()), verdict.bytes_used),
                               against(with_commas(triangles), static_cast<double>(triangles) / frame.triangle_budget),

@@ -14,7 +14,7 @@ const shaderLink = (file, text = file) =>
 const shaderColumns = [
   textColumn("Variant", row => row.item),
   numberColumn("Cycles", row => row.cycles, threeDigits),
-  budgetColumn(row => row.cycles / row.budgets.cycles),
+  budgetColumn("cycles"),
   textColumn("Limited by", row => row.note.replace("_", "/")),
   numberColumn("Registers", row => row.registers),
   numberColumn("Occupancy", row => row.occupancy, percent),
@@ -50,7 +50,7 @@ function sourceTable(file, whole, columns) {
     el("thead", null, el("tr", null,
       columns.map(column => el("th.number", null, column.gpu, el("br"), el("small", null, variantName(column)))),
       el("th.number", null, "Line"),
-      el("th", null, file, !sources.has(file) && " (its text is not part of this project)"))),
+      el("th", null, file, !sources.has(file) && " (its text is left out)"))),
     el("tbody", null, numbers.sort((a, b) => a - b).map(line => el("tr", null,
       costs.map((lines, i) => costCell(lines.get(line), dearest[i])),
       el("td.number.faint", null, line),
@@ -60,7 +60,6 @@ function sourceTable(file, whole, columns) {
 const variantName = column => [column.tiers.join(", "), column.pass, column.stage, ...column.keywords].filter(Boolean).join(" ");
 
 function openShader(file) {
-  const dialog = document.getElementById("shader");
   const rows = costRows("shader").filter(row => row.asset.file === file);
   const columns = listings.get(file).flatMap(listing => listing.columns);
   const listing = el("div.stack");
@@ -68,15 +67,12 @@ function openShader(file) {
     .map(source => sourceTable(source, source === file, page)));
   const pages = [...groupBy(columns, column => Math.floor(columns.indexOf(column) / variantsSideBySide)).values()];
   const pager = chooser(pages, page => variantName(page[0]), show);
-  fill(dialog, el("div.stack", null,
-    el("div.split", null, el("h2", { id: "shader-title" }, file),
-      el("button.button", { onclick: () => dialog.close() }, "Close")),
+  openDialog(file,
     table("variants", [textColumn("Tier", targetName), ...shaderColumns], rows, { first: 8 }),
     distinct(rows[0].asset.assumptions.map(item => item.message)).map(text => el("small", null, `Assumed: ${text}`)),
     el("small", null, "Cycles of each line for one thread on one core, on its busiest unit, with each instruction " +
       "counted once. Italics include the functions that the line calls."),
-    pages.length > 1 && pager.node, listing));
-  dialog.showModal();
+    pages.length > 1 && pager, listing);
 }
 
 /** One tier and device at a time, so that each asset has one row. */
@@ -91,18 +87,17 @@ function assetSection(kind, label, sortBy, columns) {
     const query = holder.querySelector("input")?.value ?? "";
     fill(holder, el("small.printed", null, select.value),
       table(label, [fileColumn, ...columns], byTarget.get(select.value), { sortBy, controls: select }));
-    holder.querySelector("input").value = query;
-    holder.querySelector("input").oninput();
+    Object.assign(holder.querySelector("input"), { value: query }).oninput();
   }
   draw();
   return holder;
 }
 
-const shadersSection = () => assetSection("shader", "shaders", "Of budget", shaderColumns);
+const shadersSection = () => assetSection("shader", "shaders", "Cycles", shaderColumns);
 
 const meshesSection = () => assetSection("model", "meshes", "Triangles", [
   numberColumn("Triangles", row => row.triangles),
-  budgetColumn(row => row.triangles / row.budgets.triangles),
+  budgetColumn("triangles"),
   numberColumn("Vertices", row => row.vertices),
   numberColumn("Shaded", row => row.vertices_shaded),
   numberColumn("Draws", row => row.draws),

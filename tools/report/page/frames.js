@@ -1,7 +1,12 @@
 // Tiers against devices, and the detail of each frame.
 
 const bandwidthOf = cost => cost.bandwidth.read + cost.bandwidth.write;
-const fullness = frame => Math.max(frame.verdict.clocks_used, frame.verdict.bandwidth_used);
+const budgetsUsed = frame => [
+  ["clocks", frame.verdict.clocks_used],
+  ["bandwidth", frame.verdict.bandwidth_used],
+  ["texture memory", frame.texture_memory / (frame.budget_texture_memory ?? Infinity)],
+].sort((a, b) => b[1] - a[1]);
+const fullness = frame => budgetsUsed(frame)[0][1];
 const dearestFrame = frames => frames.reduce((worst, frame) => (fullness(frame) > fullness(worst) ? frame : worst));
 const targetName = target => `${target.tier} on ${deviceTitle(target.device)}`;
 const verdictBadge = verdict => (verdict.fits ? badge("✓ Fits") : badge("✕ Over budget", "bad"));
@@ -30,7 +35,8 @@ function tierCard(target, verdict, ...children) {
 function frameCard(frames) {
   const frame = dearestFrame(frames);
   const over = frames.filter(each => !each.verdict.fits).length;
-  const tighter = frame.verdict.bandwidth_used > frame.verdict.clocks_used ? "bandwidth" : "clocks";
+  const tightest = budgetsUsed(frame)[0][0];
+  const advised = frame.advice && frame.verdict.fits === (frame.advice.outcome === "fits");
   return tierCard(frame, verdictBadge(frame.verdict),
     budgetMeter("Clocks", frame.clocks, frame.budget_clocks, amount),
     budgetMeter("Bandwidth", bandwidthOf(frame), frame.budget_bytes, bytes),
@@ -38,9 +44,9 @@ function frameCard(frames) {
     budgetMeter("Triangles", frame.primitives.input, frame.budget_triangles, amount),
     frame.budget_texture_memory
       ? budgetMeter("Texture memory", frame.texture_memory, frame.budget_texture_memory, bytes)
-      : plainMeter("Texture memory", frame.texture_memory, largest(report.frames, each => each.texture_memory), bytes),
-    el("p", null, "Tightest on ", el("b", null, tighter), ". Its speed is limited by ",
-      el("b", null, limitText(frame.limit)), ". ", frame.advice && sentence(frame.advice.summary)),
+      : plainMeter("Texture memory (no budget set)", frame.texture_memory, largest(report.frames, each => each.texture_memory), bytes),
+    el("p", null, frame.verdict.fits ? "Tightest on " : "Over on ", el("b", null, tightest), "; speed is limited by ",
+      el("b", null, limitText(frame.limit)), ". ", advised && sentence(frame.advice.summary)),
     el("small", null, frames.length > 1 && `${over} of ${frames.length} frames are over. The dearest: `,
       el("a.link", { href: "#frames", onclick: () => showFrame(frame) }, fileName(frame.file))));
 }
@@ -52,8 +58,8 @@ function assetCards(targets) {
     const rows = kind => costRows(kind).filter(own);
     return { target,
              errors: report.findings.filter(finding => finding.tier === target.tier && finding.severity === "error").length,
-             shader: largest(rows("shader"), row => row.cycles / row.budgets.cycles),
-             model: largest(rows("model"), row => row.triangles / row.budgets.triangles),
+             shader: largest(rows("shader"), usedOf("cycles")),
+             model: largest(rows("model"), usedOf("triangles")),
              geometry: sum(rows("model"), row => row.geometry_bytes),
              textures: sum(rows("texture"), row => row.texture_bytes) };
   });
@@ -76,13 +82,14 @@ function tiersSection() {
   }
   return [el("div.cards", null, [...groupBy(report.frames, targetName).values()].map(frameCard)),
           el("small", null, "Figures are for one frame of the dearest view, and the mark on a bar is its budget. " +
-            "Clocks and bandwidth decide the verdict. Power rests mostly on guesses.")];
+            "Power and triangles do not decide the verdict, and power rests mostly on guesses.")];
 }
 
-function figure(picture) {
+function figure(picture, enlarged = false) {
+  const image = el("img", { src: `data:image/png;base64,${picture.png}`, alt: picture.title });
   return el("figure", null,
-    el("img", { src: `data:image/png;base64,${picture.png}`, alt: picture.title }),
-    el("figcaption", null, el("h3", null, picture.title),
+    enlarged ? image : el("button", { title: "Enlarge", onclick: () => openDialog(picture.title, figure(picture, true)) }, image),
+    el("figcaption", null, !enlarged && el("h3", null, picture.title),
       picture.legend.length > 0 && el("ul.legend", null, picture.legend.map(entry => el("li", null,
         el("i", { style: `background:rgb(${entry.color})` }), entry.label, el("small", null, percent(entry.share))))),
       el("small", null, picture.caption)));
@@ -97,7 +104,8 @@ function adviceCard(frame) {
   const chosen = shortList?.fixes.map(index => fixes[index]) ?? [];
   const saved = (title, key, format) => numberColumn(title, fix => fix.saving[key] || null, format);
   return card("What to fix",
-    el("p", null, sentence(summary)),
+    el("p", null, sentence(summary), frame.texture_memory > (frame.budget_texture_memory ?? Infinity) &&
+      el("span.over", null, " That is of clocks and bandwidth: its textures are over their budget for memory.")),
     chosen.length > 0 && el("ol", null, chosen.map(fix => el("li", null, sentence(fix.action)))),
     el("div.cards", null, together("After the short list", shortList), together("After lossless fixes", lossless),
       together("After all fixes", combined)),
@@ -106,11 +114,11 @@ function adviceCard(frame) {
         { wrap: true, show: fix => [sentence(fix.action), fix.caution && el("small", null, sentence(fix.caution)),
           fix.steps.length > 0 && el("details", null, el("summary", null, plural(fix.steps.length, "step")),
             fix.steps.map(step => el("small", null, sentence(step))))] }),
-      textColumn("Look", fix => (fix.lossless ? "unchanged" : "check it"),
-        { show: fix => (fix.lossless ? badge("unchanged") : badge("check it", "plain")) }),
       saved("Clocks saved", "clocks", amount),
       saved("Traffic saved", "bytes", bytes),
       saved("Memory saved", "memory_bytes", bytes),
+      textColumn("Look", fix => (fix.lossless ? "unchanged" : "check it"),
+        { show: fix => (fix.lossless ? badge("unchanged") : badge("check it", "plain")) }),
     ], fixes, { first: 8 }));
 }
 
@@ -130,7 +138,7 @@ function frameDetail(frame) {
         el("p.faint", null, `It takes about ${threeDigits(frame.time_ms)} ms at the top clock. Constants that vendors ` +
           `do not publish put it between ${amount(clocks.low)} and ${amount(clocks.high)} clocks, ` +
           `and between ${bytes(bandwidth.low)} and ${bytes(bandwidth.high)}.`)),
-      frame.pictures.map(figure))),
+      frame.pictures.map(picture => figure(picture)))),
     frame.advice && adviceCard(frame),
     card("Passes", table("passes", [
       textColumn("Pass", pass => pass.name),
@@ -158,9 +166,16 @@ function frameDetail(frame) {
 function framesSection() {
   if (!report.frames.length) return null;
   const detail = el("div.stack");
-  const several = distinct(report.frames.map(frame => frame.file)).length > 1;
-  const labelOf = frame => `${frame.verdict.fits ? "✓" : "✕"} ${several ? `${fileName(frame.file)}: ` : ""}${targetName(frame)}`;
-  const choice = chooser(report.frames, labelOf, frame => fill(detail, frameDetail(frame)), dearestFrame(report.frames));
-  showFrame = choice.press;
-  return [choice.node, detail];
+  const tiers = el("div");
+  const byFile = groupBy(report.frames, frame => frame.file);
+  const marked = (frame, text) => `${frame.verdict.fits ? "✓" : "✕"} ${text}`;
+  const files = el("select", { "aria-label": "Frame", onchange: () => showFrame(dearestFrame(byFile.get(files.value))) },
+    [...byFile].map(([file, frames]) => el("option", { value: file }, marked(dearestFrame(frames), file))));
+  showFrame = start => {
+    files.value = start.file;
+    fill(tiers, chooser(byFile.get(start.file), frame => marked(frame, targetName(frame)),
+      frame => fill(detail, frameDetail(frame)), start));
+  };
+  showFrame(dearestFrame(report.frames));
+  return [el("div.controls", null, byFile.size > 1 && files, tiers), detail];
 }

@@ -67,7 +67,7 @@ function evidenceSection() {
 function headline() {
   const { checked, unread, errors, warnings } = report.summary;
   const over = distinct(report.frames.filter(frame => !frame.verdict.fits).map(frame => frame.tier));
-  const allFit = report.frames.length > 0 && !unread && "Every tier fits its devices. ";
+  const allFit = report.frames.length > 0 && !unread && "Every frame fits its tiers. ";
   return [over.length ? el("span.over", null, `Over budget: ${over.join(", ")}. `) : allFit,
           unread > 0 && el("span.over", null, `${plural(unread, "file")} could not be read. `),
           `Checked ${plural(checked, "file")}: ${plural(errors, "error")}, ${plural(warnings, "warning")}.`];

@@ -71,7 +71,10 @@ const numberColumn = (title, value, format = count) =>
 const shareColumn = (title, value, format, whole) =>
   numberColumn(title, value, number => el("div.share", null, format(number), track(number / whole)));
 
-const budgetColumn = value => numberColumn("Of budget", value, used =>
+/** Null for a row that has no budget for the measure. */
+const usedOf = measure => row => (row.budgets[measure] ? row[measure] / row.budgets[measure] : null);
+
+const budgetColumn = measure => numberColumn("Of budget", usedOf(measure), used =>
   el("div.share", null, el(used > 1 ? "span.over" : "span", null, percent(used)), budgetTrack(used)));
 
 /** Sorts and searches all the rows, and draws only the first few, so that their number hardly matters. */
@@ -130,5 +133,14 @@ function chooser(items, labelOf, choose, start = items[0]) {
     choose(item);
   }
   press(start);
-  return { node: el("div.controls", null, buttons), press };
+  return el("div.controls", null, buttons);
+}
+
+function openDialog(title, ...children) {
+  const dialog = document.querySelector("dialog");
+  fill(dialog, el("div.stack", null,
+    el("div.split", null, el("h2", { id: "dialog-title" }, title),
+      el("button.button", { onclick: () => dialog.close() }, "Close")),
+    children));
+  dialog.showModal();
 }

@@ -1,0 +1,16 @@
+#include "estimator/advice/texture_memory.h"
+
+#include "estimator/advice/fix.h"
+
+namespace drawcost {
+
+Bytes texture_memory(const Frame& frame) {
+    std::map<std::string, Bytes> sizes;
+    advice::for_each_texture(
+        frame, [&](const std::string& name, const TextureLayout& layout) { sizes[name] = layout.gpu_bytes(); });
+    Bytes total;
+    for (const auto& [name, size] : sizes) total += size;
+    return total;
+}
+
+}  // namespace drawcost

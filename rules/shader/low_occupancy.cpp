@@ -1,17 +1,28 @@
+#include "models/gpu.h"
 #include "rules/shader_facts.h"
 
 namespace drawcost {
 namespace {
 
 constexpr Threshold low_occupancy_share{"low_occupancy_share", 0.5,
-                                        "the share of a core's threads at which occupancy is too low"};
+                                        "the share of a modest shader's threads at which occupancy is too low"};
+
+/// Eight vec4 values, where Arm's cores since Bifrost still hold all their threads. Ordinary lighting or skinning
+/// cannot get far below it, so a small register file that is short of threads even there is not the shader's fault.
+constexpr int modest_words = 32;
+
+double modest_occupancy(const RegisterFile& file, Stage stage) {
+    const OccupancyStep* step =
+        step_for(stage == Stage::vertex ? file.slots.geometry : file.slots.fragment, modest_words / file.words_each);
+    return step == nullptr ? 1 : step->occupancy;
+}
 
 void check_shader(const ShaderFacts& shader, const Target& target, Problems& problems) {
     const Stage stage = shader.module.stage;
     if (stage != Stage::vertex && stage != Stage::fragment && stage != Stage::compute) return;
     const PartCost& part = shader.dearest_part();
     const Cycles waiting = part.expected.cycles[Unit::texture] + part.expected.cycles[Unit::load_store];
-    const double limit = target[low_occupancy_share];
+    const double limit = target[low_occupancy_share] * modest_occupancy(target.device.gpu->core.registers, stage);
     if (part.occupancy > limit || !shader.notable(waiting, target)) return;
     problems.push_back({fmt::format("{} registers leave {} occupancy; it should be over {}", part.registers,
                                     percent_text(part.occupancy), percent_text(limit)),
@@ -28,8 +39,9 @@ extern const Rule low_occupancy_rule{
         "A core hides the wait for textures and memory by running other threads. With "
         "half of them, it stands idle more often.",
     .when =
-        "A vertex, fragment or compute shader has `low_occupancy_share` or less, and waits on memory for a notable "
-        "time. Register counts are the model's least certain figure.",
+        "A vertex, fragment or compute shader has `low_occupancy_share` or less of the threads that the GPU holds for "
+        "a modest shader, with 32 words of registers, and waits on memory for a notable time. Register counts are the "
+        "model's least certain figure.",
     .fix =
         "Use mediump, whose values take half a register, and keep fewer values alive "
         "at once: use each texture read before starting the next.",

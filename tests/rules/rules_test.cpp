@@ -418,4 +418,18 @@ TEST_CASE("docs/rules.md is what the rules say") {
     CHECK(is_current);
 }
 
+TEST_CASE("low occupancy is judged against what a modest shader gets") {
+    // Adreno 610 holds floor(48 / registers) of its 16 waves, which is 6 for eight vec4 registers.
+    Bench bench;
+    bench.module.stage = Stage::vertex;
+    bench.gpu.core.registers.words_each = 4;
+    bench.gpu.core.registers.slots.geometry = {{8, 6.0 / 16}, {12, 4.0 / 16}, {16, 3.0 / 16}};
+    bench.cycles[Unit::load_store] = {1000};
+    const Rule& rule = find_rule("low-occupancy");
+    bench.part.occupancy = 4.0 / 16;
+    CHECK(bench.run(rule).empty());
+    bench.part.occupancy = 3.0 / 16;
+    CHECK(bench.run(rule).size() == 1);
+}
+
 }  // namespace drawcost

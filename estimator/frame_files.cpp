@@ -129,7 +129,7 @@ FrameOutline outline_frame(const std::string& path, const FileSource& files) {
     const TomlValue document = document_of(path, files, {});
     FrameOutline outline;
     if (const TomlValue* devices = document.find("devices")) outline.devices = devices->strings();
-    for (const TomlValue& tier : members_of(document, "tier")) outline.tiers.push_back(tier.key());
+    for (const TomlValue& tier : members_of(document, "tier")) outline.tiers.emplace(tier.key(), tier.where());
     return outline;
 }
 

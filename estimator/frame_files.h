@@ -2,6 +2,7 @@
 
 // The library's front door for reading frames.
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -31,7 +32,7 @@ struct FrameOptions {
 /// What a frame file says of where it runs, apart from any tier. It is empty for a bare scene.
 struct FrameOutline {
     std::vector<std::string> devices;
-    std::vector<std::string> tiers;  ///< That it has overrides for.
+    std::map<std::string, SourceLocation> tiers;  ///< That it has overrides for.
 };
 
 [[nodiscard]] FrameOutline outline_frame(const std::string& path, const FileSource& files);

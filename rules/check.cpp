@@ -9,6 +9,7 @@
 #include "estimator/import/shader/stages.h"
 #include "estimator/platform/find_files.h"
 #include "estimator/platform/parallel.h"
+#include "models/base/names.h"
 #include "rules/check/check_asset.h"
 #include "rules/check/dependents.h"
 #include "rules/check/digest.h"
@@ -40,7 +41,8 @@ private:
         return (std::filesystem::path(working_folder_) / path).lexically_normal().generic_string();
     }
     ProjectCheck& checker(const Project& project);
-    [[nodiscard]] bool is_in_shard(const ProjectFile& file) const;
+    [[nodiscard]] bool is_in_shard(const ProjectFile& file);
+    [[nodiscard]] std::string run_digest() const;
     void add(const ProjectFile& file, std::optional<AssetKind> kind, bool is_named = false);
     void add_frame(const ProjectFile& frame);
     void add_if_listed_frame(const ProjectFile& file);
@@ -60,6 +62,7 @@ private:
     std::vector<const Project*> projects_;
     std::map<const Project*, ProjectCheck> checkers_;
     std::set<std::pair<std::string, AssetKind>> seen_;
+    std::map<std::string, std::string> shared_out_;  ///< The files of all the shards, with digests of their settings.
     std::vector<Job> jobs_;
     std::size_t jobs_done_ = 0;
 };
@@ -71,11 +74,24 @@ ProjectCheck& Run::checker(const Project& project) {
 }
 
 /// By a digest of the path, so that a file stays with one machine, and its cache, as the project grows.
-bool Run::is_in_shard(const ProjectFile& file) const {
-    const auto [index, count] = request_.shard;
-    return count == 1 ||
-           std::cmp_equal(digest(file.project->config().project_path(file.path)) % static_cast<unsigned>(count),
-                          index - 1);
+bool Run::is_in_shard(const ProjectFile& file) {
+    const Shard& shard = request_.shard;
+    if (shard.count == 1) return true;
+    const Config& config = file.project->config();
+    // Machines may keep their checkouts in different places.
+    shared_out_[std::filesystem::path(whole_path(file.path)).lexically_proximate(working_folder_).generic_string()] =
+        digest_text(config.settings_text(file.path));
+    return std::cmp_equal(digest(config.project_path(file.path)) % static_cast<unsigned>(shard.count), shard.index - 1);
+}
+
+std::string Run::run_digest() const {
+    if (request_.shard.count == 1) return {};
+    std::set<std::string> tiers;
+    for (const std::string& tier : request_.tiers) tiers.insert(lower_case(tier));
+    std::string text = request_.only_changed ? "staged\n" : "\n";
+    for (const std::string& tier : tiers) text.append(tier).append("\n");
+    for (const auto& [path, settings] : shared_out_) text.append(path).append("\n").append(settings);
+    return digest_text(text);
 }
 
 void Run::add(const ProjectFile& file, std::optional<AssetKind> kind, bool is_named) {
@@ -297,9 +313,10 @@ std::vector<ProjectReport> Run::finish() {
     std::vector<Job*> order(jobs_.size());
     std::ranges::transform(jobs_, order.begin(), [](Job& job) { return &job; });
     std::ranges::sort(order, {}, [](const Job* job) { return std::tie(job->file.path, job->kind); });
+    const Shard shard{request_.shard.index, request_.shard.count, run_digest()};
     for (const Project* project : projects_) {
         ProjectReport& part = reports.emplace_back(ProjectReport{.project = project});
-        part.report = {std::string(drawcost_version()), std::string(built_in_model_digest()), request_.shard,
+        part.report = {std::string(drawcost_version()), std::string(built_in_model_digest()), shard,
                        checkers_.at(project).targets()};
         for (Job* job : order) {
             if (job->file.project != project) continue;

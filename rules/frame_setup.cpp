@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <set>
+#include <tuple>
+
+#include "models/base/names.h"
 
 #include "models/catalog.h"
 
@@ -28,6 +31,12 @@ std::vector<const Device*> frame_devices(const Frame& frame, const Tier& tier, c
 
 FrameTarget frame_target(const Target& target) {
     return {&target.device, target.tier.resolution, {target.tier.fps, target.clock_share(), target.bandwidth()}};
+}
+
+void refuse_unknown_tiers(const FrameOutline& outline, std::span<const Tier> tiers) {
+    std::vector<std::string_view> names(tiers.size());
+    std::ranges::transform(tiers, names.begin(), &Tier::name);
+    for (const auto& [name, where] : outline.tiers) std::ignore = index_of_name("tier", name, names, where);
 }
 
 std::vector<FrameVariant> frame_variants(const std::string& path, const FileSource& files, const Config& config,

@@ -15,6 +15,9 @@ namespace drawcost {
 [[nodiscard]] std::vector<const Device*> frame_devices(const Frame& frame, const Tier& tier, const Catalog& catalog);
 [[nodiscard]] FrameTarget frame_target(const Target& target);
 
+/// Throws InputError at a `[tier.NAME]` that is none of `tiers`, since its overrides would never apply.
+void refuse_unknown_tiers(const FrameOutline& outline, std::span<const Tier> tiers);
+
 /// The frame at `tier`, read again with the defines of each other tier, for advise_frame.
 [[nodiscard]] std::vector<FrameVariant> frame_variants(const std::string& path, const FileSource& files,
                                                        const Config& config, const Tier& tier,

@@ -87,7 +87,10 @@ std::vector<Remark> remarks_of(const Report& report) {
 Totals totals_of(const Report& report) {
     Totals totals;
     for (const AssetReport& asset : report.assets) {
-        if (asset.kind != AssetKind::removed) ++(asset.faults.empty() ? totals.checked : totals.unread);
+        if (!asset.faults.empty())
+            ++totals.unread;
+        else if (asset.kind != AssetKind::removed && asset.kind != AssetKind::include)
+            ++totals.checked;
         totals.accepted += static_cast<std::size_t>(asset.accepted_findings);
         totals.fixed += static_cast<std::size_t>(asset.fixed_findings);
         if (std::ranges::count(asset.changes, Origin::model, &CostChange::origin) > 0) ++totals.moved_by_model;
@@ -113,18 +116,31 @@ void sort_assets(Report& report) {
 Report merge_reports(std::vector<Report> parts) {
     Report whole{.version = parts.at(0).version, .model = parts.at(0).model};
     const int count = parts.front().shard.count;
+    const std::string run = parts.front().shard.run;
     std::set<int> shards;
     for (Report& part : parts) {
         if (part.version != whole.version || part.model != whole.model)
             throw InputError({}, "these results come from different builds of drawcost");
         if (part.shard.count != count)
             throw InputError({}, fmt::format("these results mix runs of {} and of {} shards", count, part.shard.count));
-        shards.insert(part.shard.index);
+        const int index = part.shard.index;
+        if (index < 1 || index > count) throw InputError({}, fmt::format("there is no shard {}/{}", index, count));
+        if (part.shard.run != run)
+            throw InputError({}, fmt::format("shards {} and {} come from different runs: their files, tiers, settings "
+                                             "or baseline options differ",
+                                             parts.front().shard.index, index));
+        if (!shards.insert(index).second && count > 1)
+            throw InputError({}, fmt::format("shard {}/{} is given twice", index, count));
         append_report(whole, std::move(part));
     }
     for (int index = 1; index <= count; ++index)
         if (!shards.contains(index)) throw InputError({}, fmt::format("shard {}/{} is missing", index, count));
     sort_assets(whole);
+    const auto twice = std::ranges::adjacent_find(whole.assets, [](const AssetReport& a, const AssetReport& b) {
+        return a.file == b.file && a.kind == b.kind && a.kind != AssetKind::include;
+    });
+    if (twice != whole.assets.end())
+        throw InputError({twice->file}, "has two different results, which come from different runs");
     return whole;
 }
 

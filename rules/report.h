@@ -191,6 +191,7 @@ struct TargetSummary {
 struct Shard {
     int index = 1;  ///< From 1.
     int count = 1;
+    std::string run;  ///< A digest of the files, settings and options that all the shards share. Empty for 1/1.
 
     /// Reads "K/N". Throws InputError.
     [[nodiscard]] static Shard parse(std::string_view text);
@@ -231,8 +232,8 @@ struct Totals {
 void append_report(Report& whole, Report part);
 void sort_assets(Report& report);
 
-/// Joins saved reports into what one run would have given. Throws InputError when a shard is missing, or the parts
-/// come from different versions.
+/// Joins saved reports into what one run would have given. Throws InputError unless they are each shard of
+/// one run, once, or else unsharded results that agree on the files they share.
 [[nodiscard]] Report merge_reports(std::vector<Report> parts);
 
 }  // namespace drawcost

@@ -25,6 +25,7 @@ void add_frame_costs(const FrameCost& frame, const Target& target, AssetCheck& c
 }  // namespace
 
 void check_frame(AssetCheck& check) {
+    refuse_unknown_tiers(outline_frame(check.report.file, check.files), check.tiers.front().project_tiers);
     for (const TierSettings& tier : check.tiers) {
         const Frame frame = read_frame(check.report.file, check.files, frame_options(*tier.tier, tier.settings));
         std::vector<FrameTarget> targets;

@@ -1,12 +1,17 @@
 #include "rules/check/dependents.h"
 
 #include <algorithm>
+#include <array>
+#include <map>
 #include <set>
 #include <unordered_map>
 
+#include "estimator/mesh_files.h"
+#include "estimator/platform/find_files.h"
 #include "estimator/platform/os.h"
 #include "estimator/platform/parallel.h"
 #include "estimator/shader_files.h"
+#include "estimator/texture_files.h"
 #include "models/base/names.h"
 
 namespace drawcost {
@@ -14,17 +19,23 @@ namespace {
 
 constexpr std::size_t none = std::string_view::npos;
 constexpr std::size_t largest_source = 256'000'000;
+constexpr std::array<std::string_view, 4> linked_extensions{".bin", ".glbin", ".glbuf", ".mtl"};
 
 std::string file_name(std::string_view path) { return lower_case(path.substr(path.find_last_of("/\\") + 1)); }
 /// Some engines name an include without its extension.
 std::string stem(const std::string& name) { return name.substr(0, name.find('.')); }
 std::string_view folder_of(std::string_view path) { return path.substr(0, path.rfind('/') + 1); }
 
+/// Empty when the file cannot be read, or is too large.
+std::string content_of(const std::string& path, const Snapshot& files) {
+    if (files.is_on_disk(path)) return read_small_file(path, largest_source);
+    return files.exists(path) ? std::string(files.load(path).text()) : "";
+}
+
 std::vector<std::string> file_names_included_by(const std::string& path, const Snapshot& files) {
     std::vector<std::string> names;
-    if (path.ends_with(".spv") || (!files.is_on_disk(path) && !files.exists(path))) return names;
-    const std::string text =
-        files.is_on_disk(path) ? read_small_file(path, largest_source) : std::string(files.load(path).text());
+    if (path.ends_with(".spv")) return names;
+    const std::string text = content_of(path, files);
     for (const std::string_view name : names_included_by(text)) names.push_back(file_name(name));
     return names;
 }
@@ -63,6 +74,61 @@ bool may_accompany(const std::string& companion, const std::string& asset) {
     if (name.ends_with(".meta") || name.ends_with(".import")) return companion.starts_with(asset);
     const char* model = name.ends_with(".bin") ? ".gltf" : ".obj";
     return companion.starts_with(folder_of(asset)) && file_name(asset).ends_with(model);
+}
+
+/// Finds the names of textures, buffers and material libraries in models of any format, without parsing them.
+class LinkedNames {
+public:
+    /// Ignores a file that no model would link to.
+    void add(const std::string& path) {
+        std::string name = file_name(path);
+        if (name.ends_with(".meta") || name.ends_with(".import")) name.resize(name.rfind('.'));
+        const std::string extension = extension_of(name);
+        if (!is_texture_file(name) && std::ranges::count(linked_extensions, extension) == 0) return;
+        // A format may escape any other letter, as in "old%20wall.png".
+        endings_[extension].push_back(
+            name.substr(name.find_last_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-.") + 1));
+    }
+
+    /// The places in `all` of the files of one kind that may hold one of the names.
+    [[nodiscard]] std::vector<std::size_t> users(std::span<const ProjectFile> all, bool (*is_kind)(const std::string&),
+                                                 const Snapshot& files) const {
+        std::vector<std::size_t> found;
+        if (endings_.empty()) return found;
+        std::vector<char> uses(all.size());
+        parallel_for(all.size(), [&](std::size_t i) {
+            if (!is_kind(all[i].path)) return;
+            const std::string text = lower_case(content_of(all[i].path, files));
+            uses[i] = text.empty() || occurs_in(text) ? 1 : 0;
+        });
+        for (std::size_t i = 0; i < all.size(); ++i)
+            if (uses[i] != 0) found.push_back(i);
+        return found;
+    }
+
+private:
+    [[nodiscard]] bool occurs_in(std::string_view text) const {
+        for (const auto& [extension, endings] : endings_) {
+            for (std::size_t at = text.find(extension); at != none; at = text.find(extension, at + 1)) {
+                const std::string_view head = text.substr(0, at + extension.size());
+                if (std::ranges::any_of(endings, [&](const std::string& ending) { return head.ends_with(ending); }))
+                    return true;
+            }
+        }
+        return false;
+    }
+
+    std::map<std::string, std::vector<std::string>> endings_;  ///< By extension.
+};
+
+/// A commit of shaders alone reads no model.
+std::vector<std::size_t> models_linking_to(std::span<const std::string> changed, std::span<const ProjectFile> all,
+                                           const Snapshot& files) {
+    LinkedNames names;
+    for (const std::string& path : changed) names.add(path);
+    const auto is_library = [](const std::string& path) { return extension_of(path) == ".mtl"; };
+    for (const std::size_t library : names.users(all, is_library, files)) names.add(all[library].path);
+    return names.users(all, [](const std::string& path) { return is_model_file(path); }, files);
 }
 
 void add_strings(const TomlValue& value, std::string_view key, std::vector<std::string>& found) {
@@ -111,6 +177,8 @@ std::vector<ProjectFile> possible_dependents(std::span<const std::string> change
             waiting.push_back(file_name(all[includer].path));
         }
     }
+
+    for (const std::size_t model : models_linking_to(changed, all, files)) depends[model] = true;
 
     std::vector<std::string> companions;
     for (const std::string& path : changed)

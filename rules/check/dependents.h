@@ -11,8 +11,8 @@ namespace drawcost {
 /// The names in quotes or angle brackets on a shader's preprocessor lines, whichever `#if` they are under.
 [[nodiscard]] std::vector<std::string_view> names_included_by(std::string_view text);
 
-/// Those of `all` that may bring in a `changed` file: as an include at any depth, a prelude, a model's buffer or an
-/// engine's import file. It goes by file names and compiles nothing, so it may list too many.
+/// Those of `all` that may bring in a `changed` file: as an include at any depth, a prelude, a model's buffer or
+/// texture, or an engine's import file. It goes by file names and compiles nothing, so it may list too many.
 [[nodiscard]] std::vector<ProjectFile> possible_dependents(std::span<const std::string> changed,
                                                            std::span<const ProjectFile> all, const Snapshot& files);
 

@@ -17,7 +17,8 @@ namespace drawcost {
 struct TierSettings {
     const Tier* tier = nullptr;
     Settings settings;
-    const Catalog* catalog = nullptr;  ///< For a frame that names its own devices.
+    const Catalog* catalog = nullptr;     ///< For a frame that names its own devices.
+    std::span<const Tier> project_tiers;  ///< All of them, whichever are being checked.
 
     [[nodiscard]] Target on(const Device& device) const { return {*tier, device, settings.budgets}; }
 };

@@ -45,6 +45,7 @@ ProjectCheck::ProjectCheck(const Project& project, const std::vector<std::string
       shared_key_(fmt::format("{}\n{}\n{}\n", drawcost_version(), model_, project.file().path)),
       frames_by_path_(frames_by_named_path(*config_, files)) {
     for (const Tier& tier : tiers_) shared_key_ += tier.name + '\n';
+    for (const Tier& tier : config_->tiers) shared_key_ += tier.name + ' ';
 }
 
 std::vector<TargetSummary> ProjectCheck::targets() const {
@@ -81,7 +82,7 @@ CheckedAsset ProjectCheck::check(const std::string& file, AssetKind kind) const 
 
     std::vector<TierSettings> tiers;
     tiers.reserve(tiers_.size());
-    for (const Tier& tier : tiers_) tiers.push_back({&tier, config_->settings(file, tier), catalog_});
+    for (const Tier& tier : tiers_) tiers.push_back({&tier, config_->settings(file, tier), catalog_, config_->tiers});
     const Recorder recorder(*files_);
     CheckedAsset asset{.report = check_asset(file, kind, tiers, recorder, in_frame)};
     asset.report.provenance = {recorder.content_digest(), settings, model_};

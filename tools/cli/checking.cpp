@@ -2,10 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <filesystem>
 #include <set>
 #include <sstream>
 
 #include "estimator/platform/os.h"
+#include "rules/check/check_asset.h"
 #include "tools/cli/progress.h"
 #include "tools/report/check_formats.h"
 
@@ -63,6 +66,19 @@ ExitCode report_faults(const Report& report, const Session& session) {
                 session.report(error);
     if (!shown.empty()) return ExitCode::bad_input;
     return totals_of(report).errors > 0 ? ExitCode::findings : ExitCode::ok;
+}
+
+void refuse_overwriting(const std::string& output, const std::set<std::string>& inputs) {
+    const std::string whole = absolute_path(output);
+    const bool exists = FileSource().exists(output);
+    const auto is_output = [&](const std::string& input) {
+        std::error_code missing;
+        return absolute_path(input) == whole || (exists && std::filesystem::equivalent(input, output, missing));
+    };
+    // A check of one shard or one folder does not read all of the project's files.
+    const bool is_source = exists && (kind_of(output) || std::filesystem::path(output).filename() == config_file_name);
+    if (is_source || std::ranges::any_of(inputs, is_output))
+        throw InputError({output}, "is an input, and was left alone; write to another file");
 }
 
 void OutputOptions::declare(Options& options) {

@@ -3,6 +3,7 @@
 // What the commands that run a check share.
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -31,6 +32,10 @@ struct CheckOptions {
 
 /// Prints why files could not be read, and gives the exit code of a check.
 ExitCode report_faults(const Report& report, const Session& session);
+
+/// Throws InputError when writing `output` would replace one of `inputs`, under any name, or any asset or
+/// configuration.
+void refuse_overwriting(const std::string& output, const std::set<std::string>& inputs);
 
 struct OutputOptions {
     std::optional<std::string> file;

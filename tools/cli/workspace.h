@@ -1,5 +1,9 @@
 #pragma once
 
+#include <map>
+#include <string>
+#include <vector>
+
 #include "estimator/platform/file_source.h"
 #include "rules/project.h"
 #include "tools/cli/command.h"
@@ -13,6 +17,23 @@ public:
     Workspace(const Session& session, const std::string& start, const FileSource& files = FileSource(),
               const DeviceOverrides& overrides = {})
         : Project(ConfigFile::nearest(start, files), session.model_folders, overrides) {}
+};
+
+/// Gives each file the project that it lies in. Not for several threads.
+class Workspaces {
+public:
+    explicit Workspaces(const Session& session, const DeviceOverrides& overrides = {})
+        : session_(&session), overrides_(overrides) {}
+
+    [[nodiscard]] const Workspace& of(const std::string& file);
+    /// For files whose results are added up or compared. Throws InputError when they lie in different projects.
+    [[nodiscard]] const Workspace& shared_by(const std::vector<std::string>& files);
+
+private:
+    const Session* session_;
+    DeviceOverrides overrides_;
+    std::map<std::string, Workspace> by_config_;
+    std::map<std::string, const Workspace*> by_folder_;
 };
 
 }  // namespace drawcost

@@ -130,6 +130,7 @@ Json check_json(const Report& report) {
                 {"unread", totals.unread},
                 {"errors", totals.errors},
                 {"warnings", totals.warnings}}}};
+    if (!report.shard.run.empty()) json["run"] = report.shard.run;
     for (const char* list : {"targets", "findings", "assets"}) json[list] = Json::array();
     for (const TargetSummary& t : report.targets)
         json["targets"].push_back({{"tier", t.tier},

@@ -95,6 +95,7 @@ Report read_saved_report(const FileData& file) {
         throw InputError({file.path}, "is not what 'drawcost check --format json' writes");
     Report report{
         text_of(root["version"]), text_of(root["model"]), {small_count(root["shard"]), small_count(root["shards"])}};
+    if (report.shard.count > 1) report.shard.run = text_of(root["run"]);
     for (const JsonValue& target : root["targets"].items()) report.targets.push_back(read_target(target));
     std::map<std::string, std::size_t> by_file;
     for (const JsonValue& asset : root["assets"].items()) {

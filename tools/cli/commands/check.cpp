@@ -4,6 +4,7 @@
 #include <set>
 
 #include "estimator/platform/os.h"
+#include "rules/check/digest.h"
 #include "tools/cli/checking.h"
 #include "tools/report/check_formats.h"
 #include "tools/report/saved_results.h"
@@ -27,6 +28,8 @@ void refuse_conflicts(const Arguments& given) {
     if (given.no_baseline && (given.baseline || given.update_baseline))
         throw InputError({}, "--no-baseline cannot go with --baseline or --update-baseline");
     if (given.depfile && !given.output.file) throw InputError({}, "--depfile needs --output, which is its target");
+    if (given.depfile && absolute_path(*given.depfile) == absolute_path(*given.output.file))
+        throw InputError({}, "--depfile and --output name the same file");
 }
 
 std::string make_escaped(const std::string& path) {
@@ -39,8 +42,8 @@ std::string make_escaped(const std::string& path) {
     return safe;
 }
 
-/// A file that does not exist is left out, since it would make every build run the check again.
-void write_depfile(const Arguments& given, const std::vector<ProjectReport>& parts) {
+/// With those that were looked for and not found.
+std::set<std::string> inputs_of(const Arguments& given, const std::vector<ProjectReport>& parts) {
     std::set<std::string> files;
     for (const ProjectReport& part : parts) {
         const Config& config = part.project->config();
@@ -50,6 +53,12 @@ void write_depfile(const Arguments& given, const std::vector<ProjectReport>& par
         for (const std::vector<Dependency>& dependencies : part.dependencies)
             for (const Dependency& dependency : dependencies) files.insert(dependency.path);
     }
+    files.erase("");
+    return files;
+}
+
+/// A file that does not exist is left out, since it would make every build run the check again.
+void write_depfile(const Arguments& given, const std::set<std::string>& files) {
     std::string text = make_escaped(*given.output.file) + ":";
     for (const std::string& file : files)
         if (FileSource().exists(file)) text += " \\\n  " + make_escaped(file);
@@ -62,7 +71,8 @@ void update_baseline(const std::string& file, const ProjectReport& part, const S
     forget_absent_assets(config, baseline);
     record_assets(part.report, config, baseline);
     replace_file(file, baseline_text(baseline));
-    session.err.line({fmt::format("Recorded {} files in {}.", with_commas(baseline.assets.size()), file)});
+    const std::size_t count = baseline.assets.size();
+    session.err.line({fmt::format("Recorded {} {} in {}.", with_commas(count), count == 1 ? "file" : "files", file)});
 }
 
 ExitCode run(const Arguments& given, const Session& session) {
@@ -73,6 +83,9 @@ ExitCode run(const Arguments& given, const Session& session) {
     ProjectTree tree(files, session.model_folders);
     ResultCache cache = given.open_cache(session);
     std::vector<ProjectReport> parts = given.run(session, tree, cache);
+    const std::set<std::string> inputs = given.output.file ? inputs_of(given, parts) : std::set<std::string>();
+    if (given.output.file) refuse_overwriting(*given.output.file, inputs);
+    if (given.depfile) refuse_overwriting(*given.depfile, inputs);
     for (ProjectReport& part : parts) {
         if (given.no_baseline || (part.report.assets.empty() && parts.size() > 1)) continue;
         const std::string file = baseline_file(given.baseline, part, parts);
@@ -82,15 +95,19 @@ ExitCode run(const Arguments& given, const Session& session) {
         if (given.baseline || files.exists(file))
             apply_baseline(read_baseline(files.read(file)), part.project->config(), part.report);
     }
-    if (given.depfile) write_depfile(given, parts);
-    return given.output.deliver(joined_report(std::move(parts)), session);
+    if (given.depfile) write_depfile(given, inputs);
+    Report report = joined_report(std::move(parts));
+    // A baseline decides which findings a shard keeps.
+    if (given.no_baseline && request.shard.count > 1) report.shard.run += "-no-baseline";
+    if (given.baseline && request.shard.count > 1) report.shard.run += digest_text(files.read(*given.baseline).text());
+    return given.output.deliver(report, session);
 }
 
 Action declare(Options& options) {
     const auto given = std::make_shared<Arguments>();
     options.arguments("PATH", given->request.paths, 0, -1, "Files and folders; the working folder by default");
     options.flag("--staged", given->request.only_changed,
-                 "Check what git would commit, and the shaders that include it");
+                 "Check what git would commit, and the shaders and models that use it");
     given->declare(options);
     options.text("--baseline", "FILE", given->baseline,
                  "Fail only on what is worse than in this file; drawcost-baseline.json by default");

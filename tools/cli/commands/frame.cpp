@@ -1,5 +1,3 @@
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <memory>
 
@@ -40,7 +38,7 @@ std::vector<Tier> tiers_for(const FrameArguments& arguments, const Workspace& wo
     if (arguments.tiers.empty())
         return arguments.devices.empty() && outline.devices.empty() ? workspace.tiers() : std::vector<Tier>(1);
     std::vector<Tier> known = workspace.tiers();
-    for (const std::string& name : outline.tiers)
+    for (const auto& [name, where] : outline.tiers)
         if (std::ranges::count(known, name, &Tier::name) == 0) known.push_back({name});
     std::vector<std::string_view> names(known.size());
     std::ranges::transform(known, names.begin(), &Tier::name);
@@ -88,32 +86,24 @@ void estimate_at(const std::string& path, const Tier& tier, const FrameArguments
     }
 }
 
-/// A mistyped tier would otherwise leave its overrides out without a word.
-void note_foreign_tiers(const FrameOutline& outline, const Workspace& workspace, FrameCost& cost) {
-    for (const std::string& name : outline.tiers)
-        if (std::ranges::none_of(workspace.tiers(),
-                                 [&](const Tier& tier) { return lower_case(tier.name) == lower_case(name); }))
-            cost.assumptions.push_back(
-                {"unknown-tier",
-                 fmt::format("[tier.{0}] is no tier of the project, so it applies only with --tier {0}", name),
-                 {cost.file}});
-}
-
 ExitCode run(const FrameArguments& arguments, Session& session) {
-    const Workspace workspace(session, arguments.paths.front(), FileSource(), arguments.overrides);
-    if (!arguments.devices.empty()) std::ignore = workspace.devices(arguments.devices);
+    Workspaces workspaces(session, arguments.overrides);
     const std::vector<FoundFile> files =
         find_files(arguments.paths, [](const std::string& path) { return is_frame_file(path) || is_model_file(path); });
     if (files.empty()) throw InputError({arguments.paths.front()}, "holds no scenes and no .frame.toml files");
+    if (!arguments.devices.empty()) std::ignore = workspaces.of(files.front().path).devices(arguments.devices);
 
     std::vector<FrameEntry> entries;
     ExitCode code = ExitCode::ok;
     for (const FoundFile& file : files) {
         try {
+            const Workspace& workspace = workspaces.of(file.path);
             const FrameOutline outline = outline_frame(file.path, FileSource());
             for (const Tier& tier : tiers_for(arguments, workspace, outline)) {
+                // A file may have tiers of its own for --tier to name.
+                if (!tier.devices.empty() || (tier.name.empty() && !workspace.file().path.empty()))
+                    refuse_unknown_tiers(outline, workspace.tiers());
                 estimate_at(file.path, tier, arguments, workspace, entries);
-                if (!tier.devices.empty()) note_foreign_tiers(outline, workspace, entries.back().cost);
             }
         } catch (const InputError& error) {
             session.report(error);

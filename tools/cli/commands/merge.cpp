@@ -15,9 +15,13 @@ struct Arguments {
 
 ExitCode run(const Arguments& given, const Session& session) {
     std::vector<Report> parts;
+    std::set<std::string> inputs;
     for (const FoundFile& file :
-         find_files(given.paths, [](const std::string& path) { return extension_of(path) == ".json"; }))
+         find_files(given.paths, [](const std::string& path) { return extension_of(path) == ".json"; })) {
         parts.push_back(read_saved_report(FileSource().read(file.path)));
+        inputs.insert(file.path);
+    }
+    if (given.output.file) refuse_overwriting(*given.output.file, inputs);
     if (parts.empty()) throw InputError({given.paths.front()}, "holds no .json results");
     return given.output.deliver(merge_reports(std::move(parts)), session);
 }

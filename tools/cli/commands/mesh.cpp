@@ -20,7 +20,8 @@ struct MeshArguments {
 
 ExitCode run(MeshArguments arguments, Session& session) {
     const std::vector<std::string> paths = find_inputs(arguments.paths, is_model_file, "models");
-    const Workspace workspace(session, arguments.paths.front());
+    Workspaces workspaces(session);
+    const Workspace& workspace = workspaces.shared_by(paths);
     MeshJob& job = arguments.job;
     job.devices = workspace.devices(arguments.devices);
     if (arguments.devices.empty() && !arguments.tiers.empty()) job.devices.clear();

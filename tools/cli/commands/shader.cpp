@@ -99,10 +99,11 @@ std::vector<PricedShaderFile> price(const std::vector<std::string>& paths, Shade
         arguments.job.import.progress = [&](std::size_t done, std::size_t total) { compiled.show(done, total); };
         arguments.job.progress = [&](std::size_t done, std::size_t total) { priced.show(done, total); };
     }
-    const Workspace workspace(session, arguments.paths.front());
+    Workspaces workspaces(session);
+    if (arguments.compare || arguments.job.one_program) std::ignore = workspaces.shared_by(paths);
     // The workspace reads its models when first asked, which must not be from several threads.
     std::map<std::string, std::vector<ShaderTier>> tiers;
-    for (const std::string& path : paths) tiers[path] = tiers_of(path, arguments, workspace);
+    for (const std::string& path : paths) tiers[path] = tiers_of(path, arguments, workspaces.of(path));
     return price_shader_tiers(
         paths, [&](const std::string& path) { return tiers.at(path); }, arguments.job.one_program,
         [&](std::size_t done, std::size_t total) { files.show(done, total); });

@@ -18,7 +18,8 @@ struct TextureArguments {
 
 ExitCode run(TextureArguments arguments, Session& session) {
     const std::vector<std::string> paths = find_inputs(arguments.paths, is_texture_file, "textures");
-    const Workspace workspace(session, arguments.paths.front());
+    Workspaces workspaces(session);
+    const Workspace& workspace = workspaces.shared_by(paths);
     TextureJob& job = arguments.job;
     for (const Tier& tier : workspace.tiers(arguments.tiers)) {
         std::vector<const Gpu*> gpus;

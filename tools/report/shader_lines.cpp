@@ -24,6 +24,7 @@ std::vector<std::string> lines_of(const std::string& path, const SourceText& sou
 
 std::vector<Cell> row_of(const LineCost& cost, const std::string& number, const std::string& text) {
     std::vector<Cell> row;
+    row.reserve(all_units.size() + 3);
     for (const Unit unit : all_units)
         row.emplace_back(cost.own[unit].value > 0 ? thread_cycles_text(cost.own[unit]) : "");
     row.insert(row.end(), {{cost.called.bound().value > 0 ? thread_cycles_text(cost.called.bound()) : "", Tone::faint},

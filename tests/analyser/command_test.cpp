@@ -55,6 +55,22 @@ TEST_CASE("the datasheets' rates come out for each generation") {
     CHECK(cycles["varying"].get<double>() == Approx(varying));
 }
 
+TEST_CASE("the text tells uniform branches from divergent ones") {
+    const TempFolder folder;
+    const RunResult result = run({"shader", folder.write("a.frag", R"(#version 450
+layout(location = 0) in vec4 uv;
+layout(binding = 0) uniform sampler2D picture;
+layout(binding = 1) uniform Values { float detail; };
+layout(location = 0) out vec4 color;
+void main() {
+    if (uv.x > 0.0) color = texture(picture, uv.xy); else color = texture(picture, uv.zw);
+    if (detail > 0.0) color *= texture(picture, uv.yx);
+})"),
+                                  "--gpu", "mali-g78"});
+    CHECK_THAT(result.out, Contains("divergent branches: a.frag:7\n") && Contains("uniform branches: a.frag:8\n") &&
+                               Contains("a warp may pay both sides, 0.25 + 0.25 cycles"));
+}
+
 TEST_CASE("two versions compare in one table") {
     const TempFolder folder;
     const RunResult result = run({"shader", folder.write("old.frag", flat_color("tint")),

@@ -83,7 +83,28 @@ void print_spills_and_loops(const Terminal& out, const ShaderCost& cost) {
     }
 }
 
+void print_branch_kinds(const Terminal& out, const ShaderCost& cost) {
+    constexpr std::size_t most_places = 4;
+    for (const bool divergent : {false, true}) {
+        std::vector<std::string> places;
+        for (const PartCost& part : cost.parts) {
+            for (const BranchCost& branch : part.branches) {
+                const std::string place = branch.where.text().substr(branch.where.file.rfind('/') + 1);
+                if (branch.divergent == divergent && std::ranges::find(places, place) == places.end())
+                    places.push_back(place);
+            }
+        }
+        if (places.empty()) continue;
+        std::string text = divergent ? "  divergent branches:" : "  uniform branches:";
+        for (std::size_t i = 0; i < std::min(places.size(), most_places); ++i)
+            text += (i == 0 ? " " : ", ") + places[i];
+        if (places.size() > most_places) text += fmt::format(" and {} more", places.size() - most_places);
+        out.line({text});
+    }
+}
+
 void print_details(const Terminal& out, const std::vector<ShaderCost>& costs) {
+    print_branch_kinds(out, costs.front());
     constexpr std::size_t most_branches = 3;
     std::vector<BranchCost> divergent;
     for (const PartCost& part : costs.front().parts)
@@ -94,9 +115,9 @@ void print_details(const Terminal& out, const std::vector<ShaderCost>& costs) {
         return std::tuple(-branch.cheaper_side.value, branch.where.file, branch.where.line);
     });
     for (const BranchCost& branch : std::span(divergent).first(std::min(divergent.size(), most_branches)))
-        out.line({fmt::format("  divergent branch at {}: a warp may pay both sides, {} + {} cycles on {}",
-                              branch.where.text(), thread_cycles_text(branch.dearer_side),
-                              thread_cycles_text(branch.cheaper_side), costs.front().gpu)});
+        out.line({fmt::format("  at {} a warp may pay both sides, {} + {} cycles on {}", branch.where.text(),
+                              thread_cycles_text(branch.dearer_side), thread_cycles_text(branch.cheaper_side),
+                              costs.front().gpu)});
 
     std::vector<Assumption> assumptions;
     for (const ShaderCost& cost : costs) {

@@ -138,16 +138,15 @@ private:
             // A function called from several places has the same loop several times, and they move together.
             constexpr std::size_t most_formulas = 16;
             if (seen.size() < most_formulas && seen.emplace(loop.where.file, loop.where.line).second)
-                cost.open_loops.push_back(with_formula(loop));
+                cost.open_loops.push_back(with_formula(loop, cost.longest));
         }
     }
 
-    /// The line through the longest path at the loop's trips and at one more.
-    [[nodiscard]] OpenLoop with_formula(OpenLoop loop) const {
+    /// The line through the longest path as it is `now` and with one more trip.
+    [[nodiscard]] OpenLoop with_formula(OpenLoop loop, const PathCost& now) const {
         Control longer = part_.control;
         for (const auto& [header, other] : longer.open_loops)
             if (other.where == loop.where) ++longer.trips[header];
-        const PathCost now = extreme(Way::longest, part_.control);
         const PathCost next = extreme(Way::longest, longer);
         for (const Unit unit : all_units) {
             loop.per_trip[unit] = next.cycles[unit] - now.cycles[unit];

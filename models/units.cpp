@@ -5,8 +5,10 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <memory>
 
 #include "models/base/names.h"
+#include "models/base/text.h"
 
 namespace drawcost {
 namespace {
@@ -27,12 +29,11 @@ std::string with_prefix(double value, std::string_view unit) {
 }
 
 /// 0 unless `text` is a number, with or without spaces around it.
-int whole_number(std::string text) {
-    text.erase(0, text.find_first_not_of(' '));
-    text.erase(text.find_last_not_of(' ') + 1);
+int whole_number(std::string_view text) {
+    text = trimmed(text, " ");
     int value = 0;
     const char* const end = text.data() + text.size();
-    return std::from_chars(text.data(), end, value).ptr == end ? value : 0;
+    return std::from_chars(std::to_address(text.begin()), end, value).ptr == end ? value : 0;
 }
 
 }  // namespace

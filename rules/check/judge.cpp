@@ -5,16 +5,12 @@
 #include <filesystem>
 
 #include "models/base/names.h"
+#include "models/base/text.h"
 
 namespace drawcost {
 namespace {
 
 constexpr std::string_view blanks = " \t\r";
-
-std::string_view trimmed(std::string_view text) {
-    text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
-    return text.substr(0, text.find_last_not_of(blanks) + 1);
-}
 
 std::string_view first_word(std::string_view text) { return text.substr(0, text.find_first_of(" \t\r*,:;(")); }
 
@@ -32,21 +28,21 @@ void Judge::read_comments(const FileData& source) {
         where.line += static_cast<int>(std::ranges::count(text.substr(counted, at - counted), '\n'));
         counted = at;
         const std::size_t line_start = text.rfind('\n', at) + 1;
-        const std::string_view before = trimmed(text.substr(line_start, at - line_start));
-        std::string_view rest = trimmed(text.substr(at, text.find('\n', at) - at).substr(marker.size()));
+        const std::string_view before = trimmed(text.substr(line_start, at - line_start), blanks);
+        std::string_view rest = trimmed(text.substr(at, text.find('\n', at) - at).substr(marker.size()), blanks);
         if (!(before.ends_with("//") || before.ends_with("/*")) || !rest.starts_with("ignore")) continue;
 
         constexpr std::array<std::string_view, 2> verbs{"ignore", "ignore-file"};
         const bool whole_file = index_of_name("comment", first_word(rest), verbs, where) == 1;
         const int line = before.size() == 2 ? where.line + 1 : where.line;  // Alone, it speaks of the next line.
-        rest = trimmed(rest.substr(first_word(rest).size()));
+        rest = trimmed(rest.substr(first_word(rest).size()), blanks);
         for (bool more = true; more;) {
             const std::string_view name = first_word(rest);
             if (name.empty()) throw InputError(where, "'drawcost: ignore' needs the name of a rule");
             silences_.push_back({&find_rule(name, where), {where.file, whole_file ? 0 : line}});
-            rest = trimmed(rest.substr(name.size()));
+            rest = trimmed(rest.substr(name.size()), blanks);
             more = rest.starts_with(',');
-            if (more) rest = trimmed(rest.substr(1));
+            if (more) rest = trimmed(rest.substr(1), blanks);
         }
     }
 }

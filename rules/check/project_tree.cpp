@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "models/base/names.h"
+#include "models/base/text.h"
 
 namespace drawcost {
 
@@ -56,8 +57,7 @@ void ProjectTree::read_ignore_file(const std::string& folder, const char* name, 
     const std::string path = in_folder(folder, name);
     if (!FileSource().exists(path)) return;
     const FileData data = FileSource().load(path);
-    std::string_view text = data.text();
-    if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+    std::string_view text = without_byte_order_mark(data.text());
     Filter& filter = filters.ignored.emplace_back(Filter{.prefix = in_folder(folder, "").size()});
     for (const std::string_view line : split(text, '\n')) filter.patterns.add(line);
 }

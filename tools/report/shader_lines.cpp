@@ -4,6 +4,7 @@
 #include <map>
 #include <sstream>
 
+#include "models/base/text.h"
 #include "tools/report/shader_report.h"
 
 namespace drawcost {
@@ -18,7 +19,7 @@ std::vector<std::string> lines_of(const std::string& path, const SourceText& sou
     } catch (const InputError&) {
         return {};
     }
-    if (!lines.empty() && lines[0].starts_with("\xEF\xBB\xBF")) lines[0].erase(0, 3);
+    if (!lines.empty()) lines[0] = std::string(without_byte_order_mark(lines[0]));
     return lines;
 }
 

@@ -7,6 +7,7 @@
 
 #include "estimator/import/image/image_format.h"
 #include "models/base/names.h"
+#include "models/base/text.h"
 
 namespace drawcost {
 namespace {
@@ -121,11 +122,6 @@ public:
     }
 
 private:
-    static std::string_view trimmed(std::string_view text) {
-        text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
-        return text.substr(0, text.find_last_not_of(" \t") + 1);
-    }
-
     std::string path_;
     std::map<std::string_view, std::pair<std::string_view, int>> values_;
 };

@@ -9,6 +9,7 @@
 #include <cmath>
 #include <utility>
 
+#include "models/base/text.h"
 #include "models/units.h"
 
 namespace drawcost {
@@ -87,7 +88,7 @@ bool find_path(const JsonNode& from, const JsonNode& wanted, std::string& path) 
 }  // namespace
 
 JsonDocument::JsonDocument(std::string file, std::string_view text, bool has_lines)
-    : file_(std::move(file)), text_(text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text), has_lines_(has_lines) {
+    : file_(std::move(file)), text_(without_byte_order_mark(text)), has_lines_(has_lines) {
     if (text_.size() > max_text.value)
         throw InputError({file_}, "has more JSON than the limit of " + to_text(max_text));
     unescaped_ = text_;

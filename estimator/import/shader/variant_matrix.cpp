@@ -8,15 +8,11 @@
 #include <cmath>
 #include <utility>
 
+#include "models/base/text.h"
 #include "models/base/toml_value.h"
 
 namespace drawcost {
 namespace {
-
-std::string trimmed(std::string_view text) {
-    text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
-    return std::string(text.substr(0, text.find_last_not_of(" \t") + 1));
-}
 
 /// Splits at the commas outside brackets, so that a value may be `vec2(1, 2)`.
 std::vector<std::string> split_choices(std::string_view text) {
@@ -30,7 +26,7 @@ std::vector<std::string> split_choices(std::string_view text) {
         else
             choices.back() += c;
     }
-    for (std::string& choice : choices) choice = trimmed(choice);
+    for (std::string& choice : choices) choice = std::string(trimmed(choice));
     return choices;
 }
 
@@ -66,7 +62,7 @@ std::optional<std::pair<std::uint32_t, double>> keyword_constant(std::string_vie
 void VariantMatrix::add(std::string_view axis, const SourceLocation& where) {
     const std::size_t equals = axis.find('=');
     const bool has_values = equals != std::string_view::npos;
-    const std::string prefix = has_values ? trimmed(axis.substr(0, equals)) + '=' : "";
+    const std::string prefix = has_values ? std::string(trimmed(axis.substr(0, equals))) + '=' : "";
     VariantAxis added;
     for (const std::string& choice : split_choices(has_values ? axis.substr(equals + 1) : axis)) {
         const std::string keyword = choice == "_" ? "" : prefix + choice;

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "estimator/platform/find_files.h"
+#include "models/base/text.h"
 
 namespace drawcost::inline shader_import {
 namespace {
@@ -23,8 +24,7 @@ std::string_view text_of(const FileData& data) {
     std::string_view text = data.text();
     if (text.size() > max_source_bytes)
         throw InputError({data.path}, fmt::format("is over the limit of {} MB for a shader", max_source_bytes >> 20));
-    constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-    if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
+    text = without_byte_order_mark(text);
     // Engines dump a shader with the zero that ends its string.
     if (text.ends_with('\0')) text.remove_suffix(1);
     if (text.find('\0') != std::string_view::npos)

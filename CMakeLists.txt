@@ -4,6 +4,7 @@ project(drawcost VERSION 0.1.0 DESCRIPTION "Static cost estimator for shaders, m
 option(DRAWCOST_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(DRAWCOST_WERROR "Treat compiler warnings as errors" OFF)
 option(DRAWCOST_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(DRAWCOST_FUZZ "Build the libFuzzer programs; needs Clang and DRAWCOST_SANITIZE" OFF)
 
 include(tools/cmake/toolchain.cmake)
 include(tools/cmake/layers.cmake)

@@ -106,7 +106,7 @@ class Bench:
     def side_by_side(self, *commands: Command, cores: int | Sequence[int] | None = None, folder: Path | None = None,
                      statuses: Sequence[int] = (0,)) -> list[Timing]:
         """Each command's median run. They take turns, so that a slow spell of the machine falls on all."""
-        each: Sequence[int | None] = cores if isinstance(cores, Sequence) else [cores] * len(commands)
+        each = [cores[index] if isinstance(cores, Sequence) else cores for index in range(len(commands))]
         rounds: list[list[Timing]] = []
         start = time.perf_counter()
         while len(rounds) < self.options.runs and time.perf_counter() - start < PATIENCE_SECONDS:

@@ -84,6 +84,9 @@ PricedMeshes price_mesh_files(const std::vector<std::string>& paths, const MeshJ
             result.meshes[index] = price_file(paths[index], job, pricer, files);
         } catch (const InputError& error) {
             result.meshes[index] = {.file = paths[index], .error = error};
+        } catch (const std::bad_alloc&) {
+            result.meshes[index] = {.file = paths[index],
+                                    .error = InputError({paths[index]}, "needs more memory than there is")};
         }
     });
 

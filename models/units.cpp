@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <array>
-#include <charconv>
 #include <cmath>
 #include <memory>
 
@@ -29,12 +28,7 @@ std::string with_prefix(double value, std::string_view unit) {
 }
 
 /// 0 unless `text` is a number, with or without spaces around it.
-int whole_number(std::string_view text) {
-    text = trimmed(text, " ");
-    int value = 0;
-    const char* const end = text.data() + text.size();
-    return std::from_chars(std::to_address(text.begin()), end, value).ptr == end ? value : 0;
-}
+int whole_number(std::string_view text) { return to_number<int>(trimmed(text, " ")).value_or(0); }
 
 }  // namespace
 

@@ -16,6 +16,8 @@ namespace {
 
 /// Below this many indices, starting threads takes longer than the work.
 constexpr std::uint64_t worth_threads = 300'000;
+/// Vertices times their attributes, with those of morph targets. Many attributes may name the same bytes.
+constexpr std::uint64_t max_vertex_values = 4'000'000'000;
 
 /// Measures how much a set of ranges covers, so that shared data counts once. Ranges in different spaces never meet.
 class Coverage {
@@ -175,10 +177,22 @@ private:
         return owners;
     }
 
+    void refuse_many_values(std::span<const std::size_t> owners) const {
+        std::uint64_t values = 0;
+        for (std::size_t index = 0; index < owners.size(); ++index) {
+            const PrimitiveFigures& part = figures_.primitives[index];
+            if (owners[index] == index) values += part.vertices * source(part).all_views().size();
+            if (values > max_vertex_values)
+                throw InputError({scene_->file},
+                                 "is past the limit of " + with_commas(max_vertex_values) + " vertex attribute values");
+        }
+    }
+
     /// The passes over a primitive do not depend on each other, so one large primitive still uses several cores.
     void read_data() {
         constexpr std::size_t passes = 4;
         const std::vector<std::size_t> owners = vertex_owners();
+        refuse_many_values(owners);
         const auto run = [&](std::size_t task) {
             PrimitiveFigures& part = figures_.primitives[task / passes];
             if (task % passes == 0) read_surface(part);
@@ -274,7 +288,7 @@ private:
         std::vector<AreaScale> scales;
         scales.reserve(figures_.primitives.size());
         for (PrimitiveFigures& part : figures_.primitives) {
-            scales.emplace_back(source(part), std::max<std::uint64_t>(65'536 / (part.copies + 1), 32));
+            scales.emplace_back(source(part), part.copies);
             part.micro_triangle_size =
                 micro_triangle_size(diagonal_of(used_[part.mesh][part.primitive].box, glm::mat3(1)), part.area,
                                     part.triangles - part.degenerate_triangles);

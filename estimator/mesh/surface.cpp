@@ -117,6 +117,15 @@ Surface measure_surface(const Primitive& primitive) {
     return surface;
 }
 
+AreaScale::AreaScale(const Primitive& primitive, std::uint64_t copies)
+    : primitive_(&primitive), samples_(std::max<std::uint64_t>(65'536 / (copies + 1), 32)), copies_left_(copies) {}
+
+double AreaScale::under(const glm::mat3& transform) {
+    const double ratio = ratio_under(transform);
+    if (--copies_left_ == 0) normals_ = std::vector<glm::dvec3>();
+    return ratio;
+}
+
 void AreaScale::take_samples() {
     const std::uint64_t total = primitive_->triangle_count();
     const std::uint64_t count = std::min<std::uint64_t>(total, samples_);
@@ -132,7 +141,7 @@ void AreaScale::take_samples() {
     }
 }
 
-double AreaScale::under(const glm::mat3& transform) {
+double AreaScale::ratio_under(const glm::mat3& transform) {
     const glm::dmat3 axes(transform);
     const glm::dmat3 cofactors(glm::cross(axes[1], axes[2]), glm::cross(axes[2], axes[0]),
                                glm::cross(axes[0], axes[1]));

@@ -20,16 +20,18 @@ struct Surface {
 /// How much each of many transforms multiplies a primitive's area.
 class AreaScale {
 public:
-    /// Under uneven scaling the answer is exact up to `samples` triangles, and from an even sample of them beyond.
-    AreaScale(const Primitive& primitive, std::size_t samples) : primitive_(&primitive), samples_(samples) {}
+    AreaScale(const Primitive& primitive, std::uint64_t copies);
 
+    /// Call it once for each copy. Under uneven scaling the answer is from an even sample of the triangles.
     [[nodiscard]] double under(const glm::mat3& transform);
 
 private:
     void take_samples();
+    [[nodiscard]] double ratio_under(const glm::mat3& transform);
 
     const Primitive* primitive_;
     std::size_t samples_;
+    std::uint64_t copies_left_;
     std::vector<glm::dvec3> normals_;  ///< As long as their triangles are large.
 };
 

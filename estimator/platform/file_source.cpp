@@ -5,6 +5,7 @@
 
 #include "estimator/platform/os.h"
 #include "models/base/input_error.h"
+#include "models/units.h"
 
 namespace drawcost {
 
@@ -19,6 +20,10 @@ bool FileSource::exists(const std::string& path) const {
 }
 
 FileData FileSource::load(const std::string& path) const {
+    constexpr std::uintmax_t largest = std::uintmax_t{1} << 32;  // No GLB is larger.
+    std::error_code not_a_file;
+    if (const std::uintmax_t size = std::filesystem::file_size(path, not_a_file); !not_a_file && size > largest)
+        throw InputError({path}, "is past the limit of " + to_text(Bytes{largest}) + " for one file");
     auto file = std::make_shared<const MappedFile>(path);
     return {path, file->bytes(), file};
 }

@@ -15,8 +15,45 @@
 namespace drawcost {
 namespace {
 
-TomlValue convert(const toml::node& node, const std::string& key, const std::string& file) {
+constexpr std::size_t max_text_bytes = 64'000'000;
+constexpr std::size_t max_key_bytes = 1024;  ///< Each item of a list holds a copy.
+constexpr int max_depth = 32;
+
+[[noreturn]] void refuse_size(const std::string& file) {
+    throw InputError({file}, fmt::format("is past the limit of {} MB of TOML", max_text_bytes / 1'000'000));
+}
+
+[[noreturn]] void refuse_depth(const SourceLocation& where) {
+    throw InputError(where, fmt::format("is past the limit of {} levels of tables and lists", max_depth));
+}
+
+/// The place of the last quote of the string that opens at `at`.
+std::size_t end_of_string(std::string_view text, std::size_t at) {
+    const char quote = text[at];
+    const std::string mark(text.substr(at, 3) == std::string(3, quote) ? 3 : 1, quote);
+    at += mark.size();
+    while (at < text.size() && !text.substr(at).starts_with(mark)) at += quote == '"' && text[at] == '\\' ? 2 : 1;
+    return mark.size() == 1 ? at : std::min(text.find_first_not_of(quote, at), text.size()) - 1;
+}
+
+/// toml++ limits how deep brackets nest, but overflows the stack on a key of very many parts.
+void refuse_deep_keys(std::string_view text, const std::string& file) {
+    int dots = 0;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        const char letter = text[at];
+        if (letter == '"' || letter == '\'') at = end_of_string(text, at);
+        if (letter == '#') at = std::min(text.find('\n', at), text.size()) - 1;
+        if (letter == '\n' || letter == ',' || letter == '=') dots = 0;
+        if (letter == '.' && ++dots > max_depth)
+            refuse_depth({file, static_cast<int>(std::ranges::count(text.substr(0, at), '\n')) + 1});
+    }
+}
+
+TomlValue convert(const toml::node& node, const std::string& key, const std::string& file, int depth = 0) {
     const SourceLocation where{file, static_cast<int>(node.source().begin.line)};
+    if (depth > max_depth) refuse_depth(where);
+    if (key.size() > max_key_bytes)
+        throw InputError(where, fmt::format("has a key past the limit of {} bytes", max_key_bytes));
     if (const toml::table* table = node.as_table()) {
         std::vector<std::pair<const toml::key*, const toml::node*>> sorted;
         for (const auto& [name, member] : *table) sorted.emplace_back(&name, &member);
@@ -24,12 +61,12 @@ TomlValue convert(const toml::node& node, const std::string& key, const std::str
             sorted, [](const auto& a, const auto& b) { return a.first->source().begin < b.first->source().begin; });
         TomlValue::Table converted;
         for (const auto& [name, member] : sorted)
-            converted.members.push_back(convert(*member, std::string(name->str()), file));
+            converted.members.push_back(convert(*member, std::string(name->str()), file, depth + 1));
         return {key, where, std::move(converted)};
     }
     if (const toml::array* array = node.as_array()) {
         TomlValue::Array converted;
-        for (const toml::node& item : *array) converted.items.push_back(convert(item, key, file));
+        for (const toml::node& item : *array) converted.items.push_back(convert(item, key, file, depth + 1));
         return {key, where, std::move(converted)};
     }
     if (const auto* flag = node.as_boolean()) return {key, where, flag->get()};
@@ -45,6 +82,8 @@ TomlValue::TomlValue(std::string key, SourceLocation where, Content content)
     : key_(std::move(key)), where_(std::move(where)), content_(std::move(content)) {}
 
 TomlValue TomlValue::parse(std::string_view text, const std::string& file) {
+    if (text.size() > max_text_bytes) refuse_size(file);
+    refuse_deep_keys(text, file);
     try {
         return convert(toml::parse(text), "", file);
     } catch (const toml::parse_error& error) {
@@ -55,6 +94,7 @@ TomlValue TomlValue::parse(std::string_view text, const std::string& file) {
 TomlValue TomlValue::load(const std::string& file) {
     std::error_code ignored;
     if (!std::filesystem::is_regular_file(file, ignored)) throw InputError({file}, "no such file");
+    if (std::filesystem::file_size(file, ignored) > max_text_bytes) refuse_size(file);
     const std::ifstream stream(file, std::ios::binary);
     if (!stream) throw InputError({file}, "cannot be read");
     std::ostringstream text;

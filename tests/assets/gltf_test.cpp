@@ -215,31 +215,25 @@ TEST_CASE("a texture's Basis image comes before its fallback, and a missing one 
     CHECK_THAT(scene.images[2].error->reason(), Catch::Contains("is a URL, which is never opened"));
 }
 
-TEST_CASE("a damaged or oversized glTF gets an error that names the cause") {
+TEST_CASE("a damaged glTF gets an error that names the cause") {
     Gltf file;
     file.data(shorts({0, 1, 4}), 5123, "SCALAR", 3);
     file.accessor(R"("bufferView": 0, "componentType": 5126, "type": "VEC3", "count": 5)");
-    file.accessor(R"("componentType": 5126, "type": "VEC3", "count": 500000000)");
-    file.accessor(R"("componentType": 5120, "type": "SCALAR", "count": 6000000)");
     file.folder.write("folder/file", "");
     const auto [members, reason] = GENERATE(table<std::string, std::string>({
         {R"("extensionsRequired": ["ACME_voxels"])", "requires the glTF extension ACME_voxels"},
         {R"("asset": {"version": "3.0"})", "asset.version should be 2.0"},
         {primitive(R"("attributes": {"POSITION": 0}, "indices": 2)"), "has the index 4, and only 4 vertices"},
         {primitive(R"("attributes": {"POSITION": 3})"), "accessors[3] reaches past the end of its buffer view"},
-        {primitive(R"("attributes": {"POSITION": 4})"), "past the limit of 1.00 GB of decoded data"},
         {primitive(R"("attributes": {"POSITION": 0, "NORMAL": 2})"), "NORMAL has 3 elements for 4 vertices"},
-        {primitive(R"("attributes": {"POSITION": 9})"), "POSITION is 9, and there are only 6"},
+        {primitive(R"("attributes": {"POSITION": 9})"), "POSITION is 9, and there are only 4"},
         {primitive(R"("attributes": {"POSITION": 0}, "mode": "4")"), "meshes[0].primitives[0].mode should be a number"},
         {R"("nodes": [{"children": [1]}, {"children": [0]}])", "form a cycle"},
         {R"("nodes": [{"children": [1, 1]}, {}])", "already has a parent"},
-        {R"("nodes": [{"mesh": 0, "extensions": {"EXT_mesh_gpu_instancing": {"attributes": {"_ID": 5}}}}])",
-         "past the limit of 5,000,000"},
         {R"("buffers": [{"uri": "gone.bin", "byteLength": 1}])", "gone.bin: no such file"},
         {R"("buffers": [{"uri": "folder", "byteLength": 1}])", "is a folder, not a file"},
         {R"("buffers": [{"uri": "data.bin", "byteLength": 999}])", "holds 68 of its 999 bytes"},
         {R"("buffers": [{"uri": "data:x;base64,!!!!", "byteLength": 1}])", "data URI is damaged"},
-        {R"("extras": )" + std::string(300, '['), "200 levels"},
     }));
     CHECK_THAT(fault_of(file, members), Catch::Contains(reason));
 }

@@ -2,7 +2,6 @@
 
 #include <yaml-cpp/yaml.h>
 
-#include <charconv>
 #include <map>
 
 #include "estimator/import/image/image_format.h"
@@ -11,6 +10,14 @@
 
 namespace drawcost {
 namespace {
+
+constexpr Bytes max_settings_text{4'000'000};
+constexpr std::size_t max_platforms = 256;
+
+void refuse_if_long(std::string_view text, const FileData& file) {
+    if (text.size() > max_settings_text.value)
+        throw InputError({file.path}, "is past the limit of " + to_text(max_settings_text) + " of import settings");
+}
 
 // The values of UnityEditor.TextureImporterFormat. A crunched format unpacks to its plain one.
 // clang-format off
@@ -64,7 +71,9 @@ TextureUse unity_use(const YAML::Node& importer) {
 
 std::optional<ImportSettings> read_unity(const FileData& file) {
     // Unity writes every setting before the outlines of the sprites, which can be a hundred times as long.
-    const YAML::Node root = YAML::Load(std::string(file.text().substr(0, file.text().find("\n  spriteSheet:"))));
+    const std::string_view text = file.text().substr(0, file.text().find("\n  spriteSheet:"));
+    refuse_if_long(text, file);
+    const YAML::Node root = YAML::Load(std::string(text));
     if (!root.IsMap()) throw InputError({file.path}, "is empty, or is not a Unity .meta file");
     if (!root["TextureImporter"]) return std::nullopt;
     const YAML::Node importer = root["TextureImporter"];
@@ -77,6 +86,8 @@ std::optional<ImportSettings> read_unity(const FileData& file) {
     settings.rounding = static_cast<PowerOfTwo>(std::clamp(setting(importer, "nPOTScale").value_or(0), 0, 3));
 
     for (const char* list : {"platformSettings", "buildTargetSettings"}) {
+        if (importer[list] && importer[list].size() > max_platforms)
+            throw InputError({file.path}, "is past the limit of " + with_commas(max_platforms) + " platforms");
         for (const YAML::Node& node : importer[list]) {
             std::string target = lower_case(node["buildTarget"].as<std::string>());
             if (target == "defaulttextureplatform")
@@ -115,10 +126,9 @@ public:
         if (!values_.contains(key)) key = old_key;
         const std::string_view value = text(key);
         if (value.empty() || value == "false" || value == "true") return value == "true" ? 1 : 0;
-        std::uint32_t parsed = 0;
-        if (std::from_chars(value.data(), value.data() + value.size(), parsed).ec != std::errc())
-            throw InputError({path_, values_.at(key).second}, std::string(key) + " should be a whole number");
-        return parsed;
+        const std::optional<std::uint32_t> parsed = to_number<std::uint32_t>(value);
+        if (!parsed) throw InputError({path_, values_.at(key).second}, std::string(key) + " should be a whole number");
+        return *parsed;
     }
 
 private:
@@ -127,6 +137,7 @@ private:
 };
 
 std::optional<ImportSettings> read_godot(const FileData& file) {
+    refuse_if_long(file.text(), file);
     const GodotValues values(file);
     if (values.text("importer").empty()) throw InputError({file.path}, "is empty, or is not a Godot .import file");
     if (values.text("importer") != "\"texture\"") return std::nullopt;

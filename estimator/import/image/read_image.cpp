@@ -59,7 +59,9 @@ std::optional<Pixels> decode_image(const FileData& file) {
     MessageWriter request;
     request.put_text(file.path);
     request.put_text(file.text());
-    const WorkerLimits limits{.time = {60}, .memory = {500'000'000 + texels * 40}};
+    // A stream that unpacks to far more than its header says runs into these.
+    const std::uint64_t size = texels + file.bytes.size();
+    const WorkerLimits limits{.time = {0.7 + static_cast<double>(size) * 2e-6}, .memory = {50'000'000 + size * 40}};
     const std::string bytes = decoder.run(file.path, request.take(), FileSource(), limits);
     MessageReader reply(bytes);
     return Pixels{reply.get<std::uint32_t>(), reply.get<std::uint32_t>(), reply.get_list<std::uint8_t>()};

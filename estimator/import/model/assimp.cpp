@@ -17,10 +17,14 @@
 namespace drawcost {
 namespace {
 
+constexpr Bytes max_source_model{1'000'000'000};
+
+bool is_library(const std::string& path) { return extension_of(path) == ".mtl"; }
+
 /// Gives Assimp the caller's files, and remembers those that it could not have.
 class SourceFiles final : public Assimp::IOSystem {
 public:
-    explicit SourceFiles(const FileSource& files) : files_(&files) {}
+    SourceFiles(std::string model, const FileSource& files) : model_(std::move(model)), files_(&files) {}
 
     bool Exists(const char* path) const override { return locate(path).has_value(); }
     [[nodiscard]] char getOsSeparator() const override { return '/'; }
@@ -28,6 +32,7 @@ public:
         auto found = std::ranges::find(opened_, path, &FileData::path);
         if (found == opened_.end()) {
             try {
+                if (is_remote(path)) throw InputError({path}, "is a URL, which is never opened");
                 FileData data = files_->read(locate(path).value_or(path));
                 data.path = path;
                 found = opened_.insert(found, std::move(data));
@@ -41,8 +46,10 @@ public:
     }
     void Close(Assimp::IOStream* stream) override { delete stream; }
 
-    [[nodiscard]] const InputError* missing_materials() const {
-        const auto is_library = [](const std::string& path) { return extension_of(path) == ".mtl"; };
+    /// Assimp goes on without a linked file, and also tries names of its own, which need not exist.
+    [[nodiscard]] const InputError* unread_link() const {
+        for (const InputError& fault : faults_)
+            if (is_remote(fault.where().file) || files_->exists(fault.where().file)) return &fault;
         if (std::ranges::any_of(opened_, is_library, &FileData::path)) return nullptr;
         for (const InputError& fault : faults_)
             if (is_library(fault.where().file)) return &fault;
@@ -50,10 +57,17 @@ public:
     }
 
 private:
+    /// Assimp may put the model's folder before what the file names.
+    [[nodiscard]] bool is_remote(std::string_view path) const {
+        if (path == model_) return false;
+        return path.find("://") != std::string_view::npos || (is_network_path(path) && !is_network_path(model_));
+    }
     [[nodiscard]] std::optional<std::string> locate(const char* path) const {
+        if (is_remote(path)) return std::nullopt;
         return files_->exists(path) ? path : find_in_any_case(path_beside({}, path), *files_);
     }
 
+    std::string model_;
     const FileSource* files_;
     std::vector<FileData> opened_;
     std::vector<InputError> faults_;
@@ -62,7 +76,7 @@ private:
 std::string import_in_worker(std::string_view request, const FileSource& files) {
     const std::string path(request);
     Assimp::Importer importer;  // One that is used again fails on good files.
-    auto* source = new SourceFiles(files);
+    auto* source = new SourceFiles(path, files);
     importer.SetIOHandler(source);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, false);
@@ -77,27 +91,39 @@ std::string import_in_worker(std::string_view request, const FileSource& files) 
         throw InputError({path},
                          "cannot be imported: " + reason.substr(0, std::min(reason.find('\n'), std::size_t{200})));
     }
-    const InputError* missing = source->missing_materials();
+    const InputError* unread = source->unread_link();
     MessageWriter reply;
-    reply.put_text(missing ? missing->what() : "");
+    reply.put_text(unread
+                       ? std::string(is_library(unread->where().file) ? "its material library " : "its linked file ") +
+                             unread->what()
+                       : "");
     reply.put_text(assimp_to_glb(importer, path, files));
     return reply.take();
 }
 
 const WorkerJob importer_job("model importer (Assimp)", import_in_worker);
 
+/// A large file is allowed more. A tiny one that hangs, or whose nodes double at each level, is stopped soon, unless
+/// it is a list of other models.
+WorkerLimits limits_for(const FileData& model) {
+    const std::string extension = extension_of(model.path);
+    const double megabytes = static_cast<double>(model.bytes.size()) / 1e6;
+    const double allowance = extension == ".lws" || extension == ".irr" ? 5 : std::min(0.7 + megabytes * 20, 5.0);
+    return {.time = {allowance + megabytes * 2}, .memory = {1'000'000'000 + model.bytes.size() * 100}};
+}
+
 }  // namespace
 
 ConvertedModel convert_to_glb(const FileData& model, const FileSource& files) {
+    if (model.bytes.size() > max_source_model.value)
+        throw InputError({model.path}, "is past the limit of " + to_text(max_source_model) + " for a source format");
     refuse_if_cut_off(model);
-    // A large file is allowed more, and a small one that hangs is stopped soon.
-    const WorkerLimits limits{.time = {5 + static_cast<double>(model.bytes.size()) * 2e-6},
-                              .memory = {1'000'000'000 + model.bytes.size() * 100}};
-    const auto bytes = std::make_shared<const std::string>(importer_job.run(model.path, model.path, files, limits));
+    const auto bytes =
+        std::make_shared<const std::string>(importer_job.run(model.path, model.path, files, limits_for(model)));
     MessageReader reply(*bytes);
-    const std::string missing(reply.get_text());
+    const std::string unread(reply.get_text());
     ConvertedModel converted{{model.path, std::as_bytes(std::span(reply.get_text())), bytes}};
-    if (!missing.empty()) converted.missing_materials = InputError({model.path}, "its material library " + missing);
+    if (!unread.empty()) converted.unread_link = InputError({model.path}, unread);
     return converted;
 }
 

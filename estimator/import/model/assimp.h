@@ -10,7 +10,7 @@ namespace drawcost {
 struct ConvertedModel {
     FileData glb;
     /// Assimp goes on without an OBJ's material library, which would hide every texture of the model.
-    std::optional<InputError> missing_materials;
+    std::optional<InputError> unread_link;
 };
 
 /// Imports a model with Assimp, in a worker, and gives it back under the same path as a GLB: triangulated and welded,

@@ -1,12 +1,12 @@
 #include "estimator/import/model/cut_off_models.h"
 
 #include <algorithm>
-#include <charconv>
 #include <vector>
 
 #include "estimator/import/byte_reader.h"
 #include "estimator/platform/find_files.h"
 #include "models/base/names.h"
+#include "models/base/text.h"
 
 namespace drawcost {
 namespace {
@@ -31,10 +31,9 @@ std::vector<std::string_view> next_line(ByteReader& file) {
     return words_of(line);
 }
 
+/// Some writers give a count as "3.0".
 std::uint64_t number_of(std::string_view word) {
-    std::uint32_t number = 0;
-    std::from_chars(word.data(), word.data() + word.size(), number);
-    return number;
+    return to_number<std::uint32_t>(word.substr(0, word.find_first_not_of("0123456789"))).value_or(0);
 }
 
 std::uint64_t count_words(std::string_view text) {

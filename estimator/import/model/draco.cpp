@@ -61,13 +61,15 @@ const WorkerJob decoder("Draco decoder", decode_in_worker);
 
 }  // namespace
 
-DracoMesh decode_draco(const std::string& model, const FileData& packed,
-                       const std::vector<DracoAttribute>& attributes) {
+DracoMesh decode_draco(const std::string& model, const FileData& packed, const std::vector<DracoAttribute>& attributes,
+                       std::uint64_t claimed_values) {
     MessageWriter request;
     request.put_text(model);
     request.put_text(packed.text());
     request.put_list(attributes);
-    const WorkerLimits limits{.time = {60}, .memory = {4'000'000'000}};
+    const std::uint64_t values = std::min<std::uint64_t>(claimed_values, 1'000'000'000) + packed.bytes.size();
+    const WorkerLimits limits{.time = {0.7 + static_cast<double>(values) * 5e-6},
+                              .memory = {100'000'000 + values * 200}};
     DracoMesh mesh{std::make_shared<const std::string>(decoder.run(model, request.take(), FileSource(), limits))};
     MessageReader reply(*mesh.memory);
     mesh.vertex_count = reply.get<std::uint32_t>();

@@ -23,8 +23,9 @@ struct DracoMesh {
     std::vector<std::string_view> attributes;  ///< Tightly packed, in the order asked for.
 };
 
-/// Decodes in a worker, since the stream's own header says how much memory to take. Throws InputError at `model`.
+/// Decodes in a worker, since the stream's own header says how much memory to take. The worker gets what
+/// `claimed_values` indices and attribute values need. Throws InputError at `model`.
 [[nodiscard]] DracoMesh decode_draco(const std::string& model, const FileData& packed,
-                                     const std::vector<DracoAttribute>& attributes);
+                                     const std::vector<DracoAttribute>& attributes, std::uint64_t claimed_values);
 
 }  // namespace drawcost

@@ -7,8 +7,8 @@
 #include <cstring>
 
 #include "estimator/import/byte_reader.h"
+#include "estimator/import/model/gltf_claims.h"
 #include "estimator/import/model/linked_files.h"
-#include "estimator/import/model/model_limits.h"
 #include "models/base/names.h"
 
 namespace drawcost {
@@ -24,11 +24,6 @@ Component component_of(const JsonValue& type) {
         case 5126: return Component::float32;
         default: type.fail("is not a component type of glTF 2.0");
     }
-}
-
-std::uint32_t element_count(const JsonValue& count) {
-    if (count.count() > max_elements) count.fail("is past the limit of " + with_commas(max_elements));
-    return static_cast<std::uint32_t>(count.count());
 }
 
 std::optional<std::string> decode_data_uri(std::string_view uri) {
@@ -72,7 +67,10 @@ VertexFormat format_of_accessor(const JsonValue& accessor) {
 }
 
 std::string name_of(const JsonValue& object) {
-    return object["name"].is_text() ? std::string(object["name"].text()) : "";
+    constexpr std::size_t each_end = 200;  // Every draw of a mesh holds a copy.
+    const std::string_view name = object["name"].is_text() ? object["name"].text() : "";
+    if (name.size() <= 2 * each_end) return std::string(name);
+    return fmt::format("{}...{}", name.substr(0, each_end), name.substr(name.size() - each_end));
 }
 
 GltfData::Chunks GltfData::split(const FileData& file) {
@@ -93,10 +91,19 @@ GltfData::Chunks GltfData::split(const FileData& file) {
     return chunks;
 }
 
-GltfData::GltfData(const FileData& file, const FileSource& files, Scene& scene)
-    : files_(&files), scene_(&scene), chunks_(split(file)), document_(file.path, chunks_.json, !chunks_.is_glb) {
+GltfData::GltfData(const FileData& file, const FileSource& files, const ModelLimits& limits, Scene& scene)
+    : files_(&files),
+      limits_(limits),
+      scene_(&scene),
+      chunks_(split(file)),
+      document_(file.path, chunks_.json, !chunks_.is_glb) {
     scene.file = file.path;
     scene.format = chunks_.is_glb ? "glb" : "gltf";
+}
+
+std::uint32_t GltfData::element_count(const JsonValue& count) const {
+    if (count.count() > limits_.elements) count.fail("is past the limit of " + with_commas(limits_.elements));
+    return static_cast<std::uint32_t>(count.count());
 }
 
 void GltfData::load_buffers() {
@@ -117,9 +124,10 @@ FileData GltfData::load_uri(std::string_view uri, std::string_view kind) {
         if (!bytes) throw InputError({scene_->file}, fmt::format("has a {} whose data URI is damaged", kind));
         return FileData::from_text({}, std::move(*bytes));
     }
-    if (is_url(uri))
+    const std::string reference = unescape_uri(uri);
+    if (is_url(uri) || is_network_path(reference))
         throw InputError({scene_->file}, fmt::format("its {} '{}' is a URL, which is never opened", kind, uri));
-    const std::string path = path_beside(scene_->file, unescape_uri(uri));
+    const std::string path = path_beside(scene_->file, reference);
     const std::string found = find_in_any_case(path, *files_).value_or(path);
     if (found != path)
         note_once(scene_->assumptions,
@@ -147,8 +155,7 @@ const FileData& GltfData::buffer(std::uint32_t index) {
 
 void GltfData::spend(std::uint64_t bytes, const JsonValue& on) {
     decoded_bytes_ += bytes;
-    if (decoded_bytes_ > max_decoded_bytes.value)
-        on.fail("takes the model past the limit of " + to_text(max_decoded_bytes) + " of decoded data");
+    hold_to(limits_.decoded, "decoded data", static_cast<double>(decoded_bytes_), on);
 }
 
 std::shared_ptr<std::vector<std::byte>> GltfData::allocate(std::uint64_t bytes, const JsonValue& on) {
@@ -215,7 +222,8 @@ Accessor GltfData::stored(const JsonValue& json, std::uint32_t count, VertexForm
     const View& source = view(reference);
     const JsonValue given_stride = reference.item_of(root()["bufferViews"])["byteStride"];
     const std::uint64_t stride = given_stride.count(0) == 0 ? format.size() : given_stride.count();
-    if (stride < format.size() || stride > 0xFFFF) given_stride.fail("does not fit the elements that it holds");
+    if (stride < format.size()) given_stride.fail("does not fit the elements that it holds");
+    if (stride > limits_.stride) given_stride.fail("is past the limit of " + with_commas(limits_.stride));
     const std::uint64_t offset = json["byteOffset"].count(0);
     if (offset + (count == 0 ? 0 : (count - 1) * stride + format.size()) > source.bytes.size())
         json.fail("reaches past the end of its buffer view");

@@ -6,6 +6,7 @@
 
 #include "estimator/asset/scene.h"
 #include "estimator/import/model/json_document.h"
+#include "estimator/import/model/model_limits.h"
 
 namespace drawcost {
 
@@ -20,10 +21,11 @@ struct Accessor {
 /// Loads and decodes what is asked for, once, into the scene's storage. Its errors name the model.
 class GltfData {
 public:
-    GltfData(const FileData& file, const FileSource& files, Scene& scene);
+    GltfData(const FileData& file, const FileSource& files, const ModelLimits& limits, Scene& scene);
 
     [[nodiscard]] JsonValue root() const { return document_.root(); }
     [[nodiscard]] const FileSource& files() const { return *files_; }
+    [[nodiscard]] const ModelLimits& limits() const { return limits_; }
 
     /// Each takes the JSON number that refers to what it gives.
     [[nodiscard]] const Accessor& accessor(const JsonValue& reference);
@@ -52,6 +54,7 @@ private:
     };
 
     [[nodiscard]] static Chunks split(const FileData& file);
+    [[nodiscard]] std::uint32_t element_count(const JsonValue& count) const;
     [[nodiscard]] const FileData& buffer(std::uint32_t index);
     [[nodiscard]] const View& view(const JsonValue& reference);
     [[nodiscard]] View slice(const JsonValue& range);
@@ -61,6 +64,7 @@ private:
     [[nodiscard]] std::shared_ptr<std::vector<std::byte>> allocate(std::uint64_t bytes, const JsonValue& on);
 
     const FileSource* files_;
+    ModelLimits limits_;
     Scene* scene_;
     Chunks chunks_;
     JsonDocument document_;
@@ -72,7 +76,7 @@ private:
 };
 
 [[nodiscard]] VertexFormat format_of_accessor(const JsonValue& accessor);
-/// Names are a courtesy, so one that is not a string is left out.
+/// Names are a courtesy, so one that is not a string is left out, and a very long one loses its middle.
 [[nodiscard]] std::string name_of(const JsonValue& object);
 
 }  // namespace drawcost

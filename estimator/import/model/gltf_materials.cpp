@@ -6,6 +6,7 @@
 #include "estimator/import/image/engine_import.h"
 #include "estimator/import/image/read_image.h"
 #include "estimator/import/model/gltf.h"
+#include "estimator/import/model/gltf_claims.h"
 #include "estimator/import/model/linked_files.h"
 
 namespace drawcost {
@@ -97,6 +98,8 @@ private:
             slot.image = image(source.index_in(root_["images"]), slot.use);
             if (texture["sampler"]) slot.sampler = sampler_of(texture["sampler"].item_of(root_["samplers"]));
             material.textures.push_back(std::move(slot));
+            hold_to(data_->limits().texture_slots, "textures in a material",
+                    static_cast<double>(material.textures.size()), info);
         }
     }
 
@@ -108,12 +111,21 @@ private:
     }
 
     std::uint32_t image(std::uint32_t index, TextureUse use) {
+        const auto [known, is_new] = by_index_.try_emplace(index);
+        if (is_new) known->second = find_or_load(index, use);
+        // Of several uses, colour comes first, then normals: their settings are the safer ones.
+        Image& found = scene_->images[known->second];
+        found.use = found.info.import && found.info.import->use ? *found.info.import->use : std::min(found.use, use);
+        return known->second;
+    }
+
+    std::uint32_t find_or_load(std::uint32_t index, TextureUse use) {
         const JsonValue json = root_["images"].item(index);
         const std::string_view uri = json["uri"].text();
         const bool embedded = uri.empty() || uri.starts_with("data:");
         std::string key = embedded ? std::string(uri) : path_beside(scene_->file, unescape_uri(uri));
         if (uri.empty()) key = "view:" + std::to_string(json["bufferView"].count());
-        const auto [known, is_new] = images_.try_emplace(key, static_cast<std::uint32_t>(scene_->images.size()));
+        const auto [known, is_new] = by_source_.try_emplace(key, static_cast<std::uint32_t>(scene_->images.size()));
         if (is_new) {
             // Names need not be unique, so the number leads.
             const std::string name = fmt::format("{}{}{}", index, name_of(json).empty() ? "" : ":", name_of(json));
@@ -121,9 +133,6 @@ private:
                 {.name = embedded ? scene_->file + "#" + name : key, .embedded = embedded, .use = use});
             load(json, scene_->images.back());
         }
-        // Of several uses, colour comes first, then normals: their settings are the safer ones.
-        Image& found = scene_->images[known->second];
-        found.use = found.info.import && found.info.import->use ? *found.info.import->use : std::min(found.use, use);
         return known->second;
     }
 
@@ -151,7 +160,9 @@ private:
     GltfData* data_;
     Scene* scene_;
     JsonValue root_;
-    std::map<std::string, std::uint32_t> images_;
+    /// Places in the scene's images, by the file's own numbers and by where the bytes come from.
+    std::map<std::uint32_t, std::uint32_t> by_index_;
+    std::map<std::string, std::uint32_t> by_source_;
 };
 
 }  // namespace

@@ -1,13 +1,13 @@
 #include <fmt/core.h>
 
-#include <charconv>
 #include <cstring>
 #include <map>
 
 #include "estimator/import/model/draco.h"
 #include "estimator/import/model/gltf.h"
-#include "estimator/import/model/model_limits.h"
+#include "estimator/import/model/gltf_claims.h"
 #include "estimator/platform/parallel.h"
+#include "models/base/text.h"
 
 namespace drawcost {
 namespace {
@@ -23,8 +23,9 @@ Attribute attribute_named(std::string_view name, const AttributeView& view) {
                         .view = view,
                         .shipped = view.format};
     if (stem.size() == name.size()) return attribute;
-    const auto parsed = std::from_chars(name.data() + stem.size() + 1, name.data() + name.size(), attribute.set);
-    if (parsed.ec != std::errc() || attribute.semantic < Semantic::texcoord) attribute.semantic = Semantic::other;
+    const std::optional<int> set = to_number<int>(name.substr(stem.size() + 1));
+    attribute.set = set.value_or(0);
+    if (!set || attribute.semantic < Semantic::texcoord) attribute.semantic = Semantic::other;
     return attribute;
 }
 
@@ -92,6 +93,7 @@ private:
         FileData packed;
         std::vector<std::string_view> names;
         std::vector<DracoAttribute> attributes;
+        std::uint64_t claimed_values = 0;
         DracoMesh mesh;
     };
 
@@ -103,13 +105,14 @@ private:
                 const JsonValue extension = primitive["extensions"][draco_extension];
                 if (!extension || !decoded_.try_emplace(draco_key(primitive)).second) continue;
                 DracoJob job{primitive, data_->buffer_view(extension["bufferView"])};
-                for (const JsonValue& id : extension["attributes"].members()) {
+                job.claimed_values = claimed_elements(primitive, root_);
+                for (const JsonValue& id : attributes_of(extension["attributes"])) {
                     const JsonValue reference = primitive["attributes"][id.key()];
                     if (!reference || id.key().empty()) continue;
-                    if (job.names.size() == max_attributes) extension.fail("has too many attributes");
+                    const JsonValue accessor = reference.item_of(root_["accessors"]);
+                    job.claimed_values += accessor["count"].count(0);
                     job.names.push_back(id.key());
-                    job.attributes.push_back({static_cast<std::uint32_t>(id.count()),
-                                              format_of_accessor(reference.item_of(root_["accessors"]))});
+                    job.attributes.push_back({static_cast<std::uint32_t>(id.count()), format_of_accessor(accessor)});
                 }
                 jobs.push_back(std::move(job));
             }
@@ -132,7 +135,8 @@ private:
         for (std::size_t first = 0; first < jobs.size(); first += at_once) {
             const std::span<DracoJob> batch = std::span(jobs).subspan(first, std::min(at_once, jobs.size() - first));
             parallel_for_inputs(batch.size(), [&](std::size_t index) {
-                batch[index].mesh = decode_draco(scene_->file, batch[index].packed, batch[index].attributes);
+                DracoJob& job = batch[index];
+                job.mesh = decode_draco(scene_->file, job.packed, job.attributes, job.claimed_values);
             });
             for (const DracoJob& job : batch) keep(job);
         }
@@ -173,16 +177,22 @@ private:
 
         for (const JsonValue& target : json["targets"].items()) {
             std::vector<Attribute>& attributes = primitive.targets.emplace_back().attributes;
-            for (const JsonValue& reference : target.members())
+            for (const JsonValue& reference : attributes_of(target))
                 attributes.push_back(
                     attribute_named(reference.key(), sized(reference, data_->accessor(reference), primitive)));
         }
         return primitive;
     }
 
-    void read_attributes(const JsonValue& json, const DecodedMesh* draco, Primitive& primitive) {
+    [[nodiscard]] std::vector<JsonValue> attributes_of(const JsonValue& json) const {
         std::vector<JsonValue> references = json.members();
-        if (references.size() > max_attributes) json.fail("has more than the limit of " + with_commas(max_attributes));
+        const std::uint64_t most = data_->limits().attributes;
+        if (references.size() > most) json.fail("has more than the limit of " + with_commas(most));
+        return references;
+    }
+
+    void read_attributes(const JsonValue& json, const DecodedMesh* draco, Primitive& primitive) {
+        std::vector<JsonValue> references = attributes_of(json);
         const auto position = std::ranges::find(references, "POSITION", &JsonValue::key);
         std::ranges::rotate(references.begin(), position, position + 1);
         std::vector<Accessor> sources;
@@ -223,8 +233,7 @@ private:
 
     void count(std::uint64_t elements, const JsonValue& json) {
         elements_ += elements;
-        if (elements_ > max_elements)
-            json.fail("takes the model past the limit of " + with_commas(max_elements) + " indices and vertices");
+        hold_to(data_->limits().elements, "indices and vertices", static_cast<double>(elements_), json);
     }
 
     std::uint32_t default_material() {

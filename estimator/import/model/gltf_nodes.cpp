@@ -3,8 +3,8 @@
 #include <glm/gtc/quaternion.hpp>
 
 #include "estimator/import/model/gltf.h"
+#include "estimator/import/model/gltf_claims.h"
 #include "estimator/import/model/lod_names.h"
-#include "estimator/import/model/model_limits.h"
 #include "models/base/names.h"
 
 namespace drawcost {
@@ -68,9 +68,12 @@ public:
         : data_(&data), scene_(&scene), root_(data.root()), nodes_(root_["nodes"]), meshes_(root_["meshes"]) {}
 
     void read(const SceneOptions& options) {
-        link_nodes();
+        hold_to(data_->limits().copies, "nodes, draws and instances", nodes_.size(), nodes_);
+        const std::vector<std::uint32_t> order = link_nodes();
         for (const JsonValue& skin : root_["skins"].items()) read_skin(skin);
-        push_siblings(chosen_roots(options), Visit{});
+        const std::vector<std::uint32_t> roots = chosen_roots(options);
+        refuse_large_scene(root_, order, roots, data_->limits());
+        push_siblings(roots, Visit{});
         while (!pending_.empty()) {
             const Visit next = pending_.back();
             pending_.pop_back();
@@ -87,8 +90,8 @@ private:
         std::size_t level = 0;
     };
 
-    /// Checks that the nodes form trees, and gives each its world transform.
-    void link_nodes() {
+    /// Checks that the nodes form trees, and gives each its world transform. Returns them, parents first.
+    std::vector<std::uint32_t> link_nodes() {
         parents_.assign(nodes_.size(), no_parent);
         is_coarse_.assign(nodes_.size(), false);
         for (std::uint32_t index = 0; index < nodes_.size(); ++index) {
@@ -110,6 +113,7 @@ private:
             order.insert(order.end(), children.begin(), children.end());
         }
         if (order.size() < nodes_.size()) nodes_.fail("form a cycle: a node is its own ancestor");
+        return order;
     }
 
     [[nodiscard]] std::vector<std::uint32_t> all_roots() const {
@@ -212,9 +216,11 @@ private:
         const std::vector<std::uint32_t> coarser = indices_of(node["extensions"]["MSFT_lod"]["ids"]);
         const auto chain = coarser.empty() ? std::nullopt : start_chain(visit, name_of(node), coarser.size() + 1);
         if (!chain) return;
-        if (node["extras"].is_object())
-            for (const JsonValue& share : node["extras"]["MSFT_screencoverage"].items())
-                scene_->lod_chains[*chain].min_coverage.push_back(share.real(0));
+        if (node["extras"].is_object()) {
+            const JsonValue shares = node["extras"]["MSFT_screencoverage"];
+            for (std::size_t level = 0; level < shares.size() && level <= coarser.size(); ++level)
+                scene_->lod_chains[*chain].min_coverage.push_back(shares.item(level).real(0));
+        }
         for (std::size_t level = 1; level <= coarser.size(); ++level)
             pending_.push_back({coarser[level - 1], visit.parent, true, chain, level});
         visit.chain = chain;
@@ -222,7 +228,6 @@ private:
 
     void visit(Visit visit) {
         const JsonValue node = nodes_.item(visit.node);
-        count_copies(1, node);
         const JsonValue extensions = node["extensions"];
         visit.visible = visit.visible && extensions["KHR_node_visibility"]["visible"].flag(true);
         start_declared_chain(node, visit);
@@ -245,7 +250,6 @@ private:
         Placement placement{name_of(node), node["mesh"].index_in(meshes_), world};
         placement.lod_chain = visit.chain;
         const std::vector<Primitive>& primitives = scene_->meshes[placement.mesh].primitives;
-        count_copies(primitives.size(), node);
         const auto has_joints = [](const Primitive& primitive) { return primitive.find(Semantic::joints) != nullptr; };
         if (node["skin"] && std::ranges::any_of(primitives, has_joints)) {
             placement.skin = node["skin"].index_in(root_["skins"]);
@@ -253,27 +257,21 @@ private:
         }
         const JsonValue weights = node["weights"] ? node["weights"] : meshes_.item(placement.mesh)["weights"];
         for (const JsonValue& weight : weights.items()) placement.morph_weights.push_back(weight.real(0));
-        data_->spend(placement.morph_weights.size() * sizeof(float), node);
-
-        for (const Primitive& primitive : primitives)
-            if (is_posed(placement, primitive)) posed_vertices_ += primitive.vertex_count;
-        if (posed_vertices_ > max_posed_vertices)
-            node.fail("takes the model past the limit of " + with_commas(max_posed_vertices) + " posed vertices");
+        count_posed(node, placement);
 
         if (const JsonValue attributes = node["extensions"]["EXT_mesh_gpu_instancing"]["attributes"];
             !attributes.members().empty()) {
-            placement.instances = read_instances(attributes, primitives.size());
+            placement.instances = read_instances(attributes);
             if (placement.instances.empty()) return;
         }
         (visit.level == 0 ? scene_->placements : scene_->lod_chains[*visit.chain].coarser[visit.level - 1])
             .push_back(std::move(placement));
     }
 
-    std::vector<glm::mat4> read_instances(const JsonValue& attributes, std::size_t primitives) {
+    std::vector<glm::mat4> read_instances(const JsonValue& attributes) {
         const std::uint32_t count = data_->accessor(attributes.members().front()).view.count;
         for (const JsonValue& reference : attributes.members())
             if (data_->accessor(reference).view.count != count) attributes.fail("differ in their number of instances");
-        count_copies(count * std::max<std::uint64_t>(primitives, 1), attributes);
 
         const auto view_of = [&](std::string_view name) {
             return attributes[name] ? &data_->accessor(attributes[name]).view : nullptr;
@@ -289,10 +287,12 @@ private:
         return instances;
     }
 
-    void count_copies(std::uint64_t more, const JsonValue& json) {
-        copies_ += more;
-        if (copies_ > max_copies)
-            json.fail("takes the model past the limit of " + with_commas(max_copies) + " nodes, draws and instances");
+    void count_posed(const JsonValue& node, const Placement& placement) {
+        const auto in_use = std::ranges::count_if(placement.morph_weights, [](float weight) { return weight != 0; });
+        const auto passes = static_cast<double>(std::max<std::ptrdiff_t>(in_use + (placement.skin ? 1 : 0), 1));
+        for (const Primitive& primitive : scene_->meshes[placement.mesh].primitives)
+            if (is_posed(placement, primitive)) posed_vertices_ += passes * primitive.vertex_count;
+        hold_to(data_->limits().posed_vertices, "posed vertices", posed_vertices_, node);
     }
 
     void assume(const std::string& kind, const std::string& message) {
@@ -308,8 +308,7 @@ private:
     std::vector<bool> is_coarse_;  ///< Named by MSFT_lod, and so drawn only in another node's place.
     std::vector<glm::mat4> worlds_;
     std::vector<Visit> pending_;
-    std::uint64_t copies_ = 0;
-    std::uint64_t posed_vertices_ = 0;
+    double posed_vertices_ = 0;
 };
 
 }  // namespace

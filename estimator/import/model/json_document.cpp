@@ -19,6 +19,8 @@ using Kind = JsonNode::Kind;
 
 constexpr std::size_t max_depth = 200;
 constexpr std::size_t max_values = 20'000'000;
+/// Of an object whose members are looked up by name, each time from the first.
+constexpr std::size_t max_members = 256;
 constexpr Bytes max_text{1'000'000'000};
 
 // NOLINTBEGIN(readability-identifier-naming, bugprone-derived-method-shadowing-base-method): RapidJSON's interface
@@ -62,7 +64,7 @@ private:
         node.key = std::exchange(key_, {});
         node.offset = static_cast<std::uint32_t>(stream_->src_ - stream_->head_);
         open_.push_back(node);
-        return ++values_ <= max_values;
+        return true;
     }
 
     const rapidjson::InsituStringStream* stream_;
@@ -70,9 +72,18 @@ private:
     std::vector<JsonNode> open_;  ///< The containers that are not closed yet, each followed by its children so far.
     std::string_view key_;
     std::size_t depth_ = 0;
-    std::size_t values_ = 0;
 };
 // NOLINTEND(readability-identifier-naming, bugprone-derived-method-shadowing-base-method)
+
+/// By the marks that come before values, without parsing. Those in strings count too.
+bool has_too_many_values(std::string_view text) {
+    if (text.size() <= max_values) return false;
+    std::size_t values = 0;
+    for (const char mark : {',', '[', '{'})
+        for (std::size_t at = text.find(mark); at < text.size() && values <= max_values; at = text.find(mark, at + 1))
+            ++values;
+    return values > max_values;
+}
 
 bool find_path(const JsonNode& from, const JsonNode& wanted, std::string& path) {
     if (&from == &wanted) return true;
@@ -91,13 +102,14 @@ JsonDocument::JsonDocument(std::string file, std::string_view text, bool has_lin
     : file_(std::move(file)), text_(without_byte_order_mark(text)), has_lines_(has_lines) {
     if (text_.size() > max_text.value)
         throw InputError({file_}, "has more JSON than the limit of " + to_text(max_text));
+    if (has_too_many_values(text_))
+        throw InputError({file_}, fmt::format("is past the limit of {} JSON values", with_commas(max_values)));
     unescaped_ = text_;
     rapidjson::InsituStringStream stream(unescaped_.data());
     TreeBuilder builder(stream, blocks_);
     const rapidjson::ParseResult result = rapidjson::Reader().Parse<rapidjson::kParseInsituFlag>(stream, builder);
     if (result.Code() == rapidjson::kParseErrorTermination)
-        throw InputError(locate(result.Offset()), fmt::format("is past the limits of {} JSON values and {} levels",
-                                                              with_commas(max_values), max_depth));
+        throw InputError(locate(result.Offset()), fmt::format("is past the limit of {} levels of JSON", max_depth));
     if (result.IsError() && result.Offset() >= text_.size())
         throw InputError(locate(result.Offset()), "is cut off: its JSON ends too soon");
     if (result.IsError())
@@ -126,7 +138,9 @@ const JsonNode& JsonValue::expect(Kind kind) const {
 
 JsonValue JsonValue::operator[](std::string_view key) const {
     if (!*this) return *this;
-    for (const JsonNode& child : expect(Kind::object).children)
+    if (expect(Kind::object).children.size() > max_members)
+        fail(fmt::format("has more than the limit of {} members", max_members));
+    for (const JsonNode& child : node_->children)
         if (child.key == key) return {*document_, child};
     return {*document_, *node_, key};
 }

@@ -13,6 +13,9 @@ namespace drawcost {
 /// Whether it starts with a scheme such as "https:". A drive letter is not one.
 [[nodiscard]] bool is_url(std::string_view reference);
 
+/// Whether it starts with two slashes of either kind, with which Windows names other machines, devices and pipes.
+[[nodiscard]] bool is_network_path(std::string_view reference);
+
 /// The path of `reference`, which is relative to the model's folder and may use either kind of slash.
 [[nodiscard]] std::string path_beside(const std::string& model, std::string_view reference);
 

@@ -18,24 +18,30 @@ namespace {
 struct Findings {
     std::optional<bool> alpha;
     std::string_view depth = "8";
+    /// That its compressed bytes could hold, at the best ratio that the format has.
+    std::uint64_t most_texels = std::numeric_limits<std::uint64_t>::max();
 };
 
 Findings walk_png(ByteReader& file) {
     file.big_endian = true;
     file.seek(8);
     Findings findings;
-    bool has_data = false;
+    std::uint64_t packed = 0;
+    std::uint64_t bits = 1;
     while (true) {
         const std::uint32_t size = file.u32();
         const std::string_view type = file.take(4);
         const std::string_view body = file.take(size);
         file.skip(4);
-        if (type == "IHDR" && size > 8 && body[8] == 16) findings.depth = "16";
+        if (type == "IHDR" && size > 8) bits = std::max<std::uint8_t>(body[8], 1);
         if (type == "tRNS") findings.alpha = true;
-        if (type == "IDAT") has_data = true;
+        if (type == "IDAT") packed += size;
         if (type == "IEND") break;
     }
-    if (!has_data) file.fail("is damaged: it holds no pixels");
+    if (packed == 0) file.fail("is damaged: it holds no pixels");
+    if (bits == 16) findings.depth = "16";
+    constexpr std::uint64_t best_deflate_ratio = 1032;
+    findings.most_texels = packed * best_deflate_ratio * 8 / bits;
     return findings;
 }
 
@@ -50,7 +56,7 @@ Findings walk_jpeg(ByteReader& file) {
         if (marker >= 0xC0 && (marker < 0xD0 || marker > 0xD9)) file.skip(std::max(file.u16(), 2U) - 2);
     }
     if (file.rest().rfind("\xFF\xD9") == std::string_view::npos) file.fail("is cut off: it has no end marker");
-    return {.alpha = false};
+    return {.alpha = false, .most_texels = file.left() * 8 * 64};  // A block of 8x8 takes a bit at least.
 }
 
 Findings walk_bmp(ByteReader& file) {
@@ -165,10 +171,12 @@ TextureInfo read(const FileData& data) {
     std::string name = alpha ? "rgba" : "rgb";
     if (channels < 3) name = alpha ? "la" : "r";
     // A BMP's height is negative when its rows run from the top down.
-    return source_image(file, std::string(kind.name),
-                        {.format = texture_format(name.append(findings.depth)),
-                         .width = static_cast<std::uint32_t>(width),
-                         .height = static_cast<std::uint32_t>(std::abs(std::int64_t{height}))});
+    TextureInfo info = source_image(file, std::string(kind.name),
+                                    {.format = texture_format(name.append(findings.depth)),
+                                     .width = static_cast<std::uint32_t>(width),
+                                     .height = static_cast<std::uint32_t>(std::abs(std::int64_t{height}))});
+    if (std::uint64_t{info.layout.width} * info.layout.height > findings.most_texels) file.cut_off();
+    return info;
 }
 
 Pixels decode(const FileData& data) {

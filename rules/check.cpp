@@ -11,6 +11,7 @@
 #include "estimator/platform/parallel.h"
 #include "models/base/names.h"
 #include "rules/check/check_asset.h"
+#include "rules/check/checkout_digest.h"
 #include "rules/check/dependents.h"
 #include "rules/check/digest.h"
 #include "rules/check/project_check.h"
@@ -90,8 +91,12 @@ std::string Run::run_digest() const {
     for (const std::string& tier : request_.tiers) tiers.insert(lower_case(tier));
     std::string text = request_.only_changed ? "staged\n" : "\n";
     for (const std::string& tier : tiers) text.append(tier).append("\n");
-    for (const auto& [path, settings] : shared_out_) text.append(path).append("\n").append(settings);
-    return digest_text(text);
+    std::set<std::string> paths;
+    for (const auto& [path, settings] : shared_out_) {
+        text.append(path).append("\n").append(settings);
+        paths.insert(path);
+    }
+    return digest_text(text + checkout_digest(paths, tree_.files()));
 }
 
 void Run::add(const ProjectFile& file, std::optional<AssetKind> kind, bool is_named) {
@@ -211,6 +216,9 @@ void Run::check_paths() {
         }
         add_if_listed_frame(file);
     }
+    if (jobs_.empty() && shared_out_.empty() && !request_.may_be_empty)
+        throw InputError({request_.paths.empty() ? "." : request_.paths.front()},
+                         "holds no shader, model, texture or frame that is not hidden, ignored or excluded");
     run_jobs();
     check_named_headers();
 }

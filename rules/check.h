@@ -19,6 +19,8 @@ struct CheckRequest {
     /// Of a folder, check only what the snapshot lists as changed. A named file counts as changed. Whatever brings in
     /// a changed file is checked too, except for frames.
     bool only_changed = false;
+    /// Otherwise folders with nothing to check are an InputError, since a wrong path would pass. A change may be empty.
+    bool may_be_empty = false;
     /// Told how many of the files are done, from any thread.
     std::function<void(std::size_t done, std::size_t total)> progress;
 };

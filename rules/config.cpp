@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
 
 #include "estimator/platform/file_source.h"
@@ -135,6 +136,11 @@ std::vector<std::string> ConfigFile::model_folders() const {
     if (const TomlValue* models = root.find("models"))
         for (const std::string& folder : models->strings()) folders.push_back(resolve(folder));
     return folders;
+}
+
+bool ConfigFile::has_shader_settings() const {
+    return std::ranges::any_of(std::array{"shaders", "defines", "overrides"},
+                               [this](const char* key) { return root.find(key) != nullptr; });
 }
 
 std::string Config::project_path(const std::string& path) const {

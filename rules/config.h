@@ -30,6 +30,8 @@ struct ConfigFile {
     /// A path that the file gives, as seen from the working folder.
     [[nodiscard]] std::string resolve(const std::string& relative) const;
     [[nodiscard]] std::vector<std::string> model_folders() const;
+    /// Whether it has a key, outside its tiers, that may change how a shader is compiled.
+    [[nodiscard]] bool has_shader_settings() const;
 };
 
 /// How one file is read and judged on one tier.

@@ -17,16 +17,15 @@ namespace {
 constexpr int picture_width = 960;
 
 void add_frame(const std::string& file, const Project& project, const Tier& tier, const OverviewOptions& options,
-               Overview& overview) {
+               const FileSource& files, Overview& overview) {
     const Settings settings = project.config().settings(file, tier);
-    const Frame frame = read_frame(file, FileSource(), frame_options(tier, settings));
+    const Frame frame = read_frame(file, files, frame_options(tier, settings));
     std::vector<FrameTarget> targets;
     for (const Device* device : frame_devices(frame, tier, project.catalog()))
         targets.push_back(frame_target({tier, *device, settings.budgets}));
     std::vector<FrameCost> costs = estimate_frame(frame, targets);
     std::vector<FrameAdvice> advice;
-    if (options.advice)
-        advice = advise_frame(frame, targets, frame_variants(file, FileSource(), project.config(), tier, {}));
+    if (options.advice) advice = advise_frame(frame, targets, frame_variants(file, files, project.config(), tier, {}));
     for (std::size_t i = 0; i < targets.size(); ++i) {
         const Device& device = *targets[i].device;
         const Target target{tier, device, settings.budgets};
@@ -38,25 +37,16 @@ void add_frame(const std::string& file, const Project& project, const Tier& tier
     }
 }
 
-/// What may be shown of one shader: the files that compiling it read, within the project and its include folders.
-/// A `#line` or a module's debug information can name any file at all.
-std::set<std::string> showable_files(const std::vector<Dependency>& read, const std::string& project_folder,
-                                     const std::vector<ShaderTier>& tiers) {
-    std::set<std::string> folders{project_folder};
-    for (const ShaderTier& tier : tiers)
-        folders.insert(tier.job.import.include_folders.begin(), tier.job.import.include_folders.end());
+/// What may be shown of one shader. A `#line` or a module's debug information can name any file at all.
+std::set<std::string> files_read(const std::vector<Dependency>& dependencies) {
     std::set<std::string> files;
-    for (const std::string& folder : folders) {
-        const std::string root = canonical_path(folder);
-        for (const Dependency& dependency : read) {
-            const std::string path = canonical_path(dependency.path);
-            if (dependency.was_read && path.starts_with(root.ends_with('/') ? root : root + '/')) files.insert(path);
-        }
-    }
+    for (const Dependency& dependency : dependencies)
+        if (dependency.was_read) files.insert(canonical_path(dependency.path));
     return files;
 }
 
-void add_sources(const PricedShaderFile& shader, const std::set<std::string>& showable, Overview& overview) {
+void add_sources(const PricedShaderFile& shader, const std::set<std::string>& showable, const FileSource& files,
+                 Overview& overview) {
     std::set<std::string> named;
     for (const std::vector<ShaderCost>& costs : shader.costs)
         for (const ShaderCost& cost : costs)
@@ -64,11 +54,12 @@ void add_sources(const PricedShaderFile& shader, const std::set<std::string>& sh
                 for (const LineCost& line : part.lines)
                     if (line.where.line > 0) named.insert(line.where.file);
     for (const std::string& file : named)
-        if (!overview.sources.contains(file) && showable.contains(canonical_path(file)) && FileSource().exists(file))
-            overview.sources[file] = FileSource().read(file).text();
+        if (!overview.sources.contains(file) && showable.contains(canonical_path(file)) && files.exists(file))
+            overview.sources[file] = files.read(file).text();
 }
 
-void add_shaders(const ProjectReport& part, const std::vector<Tier>& tiers, Overview& overview) {
+void add_shaders(const ProjectReport& part, const std::vector<Tier>& tiers, const FileSource& files,
+                 Overview& overview) {
     const Config& config = part.project->config();
     std::vector<std::string> paths;
     std::map<std::string, std::vector<ShaderTier>> shader_tiers;
@@ -84,31 +75,31 @@ void add_shaders(const ProjectReport& part, const std::vector<Tier>& tiers, Over
             for (const Device* device : tier.devices)
                 if (std::ranges::count(own.back().gpus, device->gpu) == 0) own.back().gpus.push_back(device->gpu);
         }
-        showable[asset.file] = showable_files(part.dependencies[i], config.folder, own);
+        showable[asset.file] = files_read(part.dependencies[i]);
     }
     const auto tiers_of = [&](const std::string& path) { return shader_tiers.at(path); };
-    for (PricedShaderFile& shader : price_shader_tiers(paths, tiers_of, false)) {
-        add_sources(shader, showable.at(shader.path), overview);
+    for (PricedShaderFile& shader : price_shader_tiers(paths, tiers_of, false, {}, files)) {
+        add_sources(shader, showable.at(shader.path), files, overview);
         overview.shaders.push_back(std::move(shader));
     }
 }
 
 }  // namespace
 
-void add_details(ProjectReport& part, const OverviewOptions& options, Overview& overview) {
+void add_details(ProjectReport& part, const OverviewOptions& options, const FileSource& files, Overview& overview) {
     const std::vector<Tier> tiers = part.project->tiers(options.tiers);
     for (const Tier& tier : tiers)
         overview.devices.insert(overview.devices.end(), tier.devices.begin(), tier.devices.end());
     for (AssetReport& asset : part.report.assets) {
         if (asset.kind != AssetKind::frame || !asset.faults.empty()) continue;
         try {
-            for (const Tier& tier : tiers) add_frame(asset.file, *part.project, tier, options, overview);
+            for (const Tier& tier : tiers) add_frame(asset.file, *part.project, tier, options, files, overview);
         } catch (const InputError& error) {
             asset.faults.push_back({error.where(), error.reason()});
         }
     }
     for (const FrameOverview& frame : overview.frames) overview.devices.push_back(frame.device);
-    if (options.for_page) add_shaders(part, tiers, overview);
+    if (options.for_page) add_shaders(part, tiers, files, overview);
 }
 
 }  // namespace drawcost

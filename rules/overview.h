@@ -36,7 +36,7 @@ struct Overview {
     std::vector<const Device*> devices;  ///< Owned by the projects.
     std::vector<FrameOverview> frames;
     std::vector<PricedShaderFile> shaders;       ///< With the cost of each line.
-    std::map<std::string, std::string> sources;  ///< Only of files in a project or its include folders.
+    std::map<std::string, std::string> sources;  ///< Only of files that compiling a shader read.
 };
 
 struct OverviewOptions {
@@ -47,6 +47,6 @@ struct OverviewOptions {
 
 /// Adds the detail for one project's assets, and leaves `check` to the caller. A fault that the check did not meet
 /// goes to its asset in `part`.
-void add_details(ProjectReport& part, const OverviewOptions& options, Overview& overview);
+void add_details(ProjectReport& part, const OverviewOptions& options, const FileSource& files, Overview& overview);
 
 }  // namespace drawcost

@@ -3,12 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <iterator>
 #include <map>
 #include <set>
 #include <tuple>
 
+#include "models/base/text.h"
 #include "rules/rule.h"
 
 namespace drawcost {
@@ -52,11 +52,7 @@ const Figure* CostRow::find(Measure measure) const {
 }
 
 Shard Shard::parse(std::string_view text) {
-    const auto whole = [](std::string_view digits) {
-        int number = 0;
-        const char* end = std::to_address(digits.end());
-        return std::from_chars(std::to_address(digits.begin()), end, number).ptr == end ? number : 0;
-    };
+    const auto whole = [](std::string_view digits) { return to_number<int>(digits).value_or(0); };
     const std::size_t slash = text.find('/');
     const Shard shard{whole(text.substr(0, slash)),
                       slash == std::string_view::npos ? 0 : whole(text.substr(slash + 1))};
@@ -126,8 +122,8 @@ Report merge_reports(std::vector<Report> parts) {
         const int index = part.shard.index;
         if (index < 1 || index > count) throw InputError({}, fmt::format("there is no shard {}/{}", index, count));
         if (part.shard.run != run)
-            throw InputError({}, fmt::format("shards {} and {} come from different runs: their files, tiers, settings "
-                                             "or baseline options differ",
+            throw InputError({}, fmt::format("shards {} and {} come from different runs: their commits, files, tiers, "
+                                             "settings or baseline options differ",
                                              parts.front().shard.index, index));
         if (!shards.insert(index).second && count > 1)
             throw InputError({}, fmt::format("shard {}/{} is given twice", index, count));

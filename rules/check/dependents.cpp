@@ -6,6 +6,8 @@
 #include <set>
 #include <unordered_map>
 
+#include "estimator/import/byte_reader.h"
+#include "estimator/import/model/read_model.h"
 #include "estimator/mesh_files.h"
 #include "estimator/platform/find_files.h"
 #include "estimator/platform/os.h"
@@ -13,6 +15,7 @@
 #include "estimator/shader_files.h"
 #include "estimator/texture_files.h"
 #include "models/base/names.h"
+#include "rules/check/check_asset.h"
 
 namespace drawcost {
 namespace {
@@ -76,6 +79,21 @@ bool may_accompany(const std::string& companion, const std::string& asset) {
     return companion.starts_with(folder_of(asset)) && file_name(asset).ends_with(model);
 }
 
+template <class Test>
+std::vector<std::size_t> places_where(std::span<const ProjectFile> all, const Test& holds) {
+    std::vector<char> verdicts(all.size());
+    parallel_for(all.size(), [&](std::size_t i) { verdicts[i] = holds(all[i].path) ? 1 : 0; });
+    std::vector<std::size_t> found;
+    for (std::size_t i = 0; i < all.size(); ++i)
+        if (verdicts[i] != 0) found.push_back(i);
+    return found;
+}
+
+/// A format may escape any other letter, as in "old%20wall.png".
+std::string plain_ending(const std::string& name) {
+    return name.substr(name.find_last_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-.") + 1);
+}
+
 /// Finds the names of textures, buffers and material libraries in models of any format, without parsing them.
 class LinkedNames {
 public:
@@ -85,25 +103,18 @@ public:
         if (name.ends_with(".meta") || name.ends_with(".import")) name.resize(name.rfind('.'));
         const std::string extension = extension_of(name);
         if (!is_texture_file(name) && std::ranges::count(linked_extensions, extension) == 0) return;
-        // A format may escape any other letter, as in "old%20wall.png".
-        endings_[extension].push_back(
-            name.substr(name.find_last_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-.") + 1));
+        endings_[extension].push_back(plain_ending(name));
     }
 
     /// The places in `all` of the files of one kind that may hold one of the names.
     [[nodiscard]] std::vector<std::size_t> users(std::span<const ProjectFile> all, bool (*is_kind)(const std::string&),
                                                  const Snapshot& files) const {
-        std::vector<std::size_t> found;
-        if (endings_.empty()) return found;
-        std::vector<char> uses(all.size());
-        parallel_for(all.size(), [&](std::size_t i) {
-            if (!is_kind(all[i].path)) return;
-            const std::string text = lower_case(content_of(all[i].path, files));
-            uses[i] = text.empty() || occurs_in(text) ? 1 : 0;
+        if (endings_.empty()) return {};
+        return places_where(all, [&](const std::string& path) {
+            if (!is_kind(path)) return false;
+            const std::string text = lower_case(content_of(path, files));
+            return text.empty() || occurs_in(text);
         });
-        for (std::size_t i = 0; i < all.size(); ++i)
-            if (uses[i] != 0) found.push_back(i);
-        return found;
     }
 
 private:
@@ -120,6 +131,38 @@ private:
 
     std::map<std::string, std::vector<std::string>> endings_;  ///< By extension.
 };
+
+bool has_uri_ending_in(const std::string& model, std::span<const std::string> endings, const Snapshot& files) {
+    FileData data;
+    std::string_view json;
+    try {
+        data = files.load(model);
+        ByteReader glb(data);
+        json = data.text().starts_with("glTF") ? glb.take(glb.seek(12).u32() + std::uint64_t{4}) : data.text();
+    } catch (const InputError&) {
+        return false;  // It has no result that a buffer could change.
+    }
+    constexpr std::string_view key = "\"uri\"";
+    for (std::size_t at = json.find(key); at != none; at = json.find(key, at + 1)) {
+        const std::string_view rest = json.substr(json.find('"', at + key.size()) + 1);
+        if (rest.starts_with("data:")) continue;
+        const std::string uri = lower_case(rest.substr(0, rest.find('"')));
+        if (std::ranges::any_of(endings, [&](const std::string& ending) { return uri.ends_with(ending); })) return true;
+    }
+    return false;
+}
+
+/// A glTF buffer may have any name. Most commits have such files, so only the models' JSON is read.
+std::vector<std::size_t> gltf_naming(std::span<const std::string> changed, std::span<const ProjectFile> all,
+                                     const Snapshot& files) {
+    std::vector<std::string> endings;
+    for (const std::string& path : changed)
+        if (!kind_of(path)) endings.push_back(plain_ending(file_name(path)));
+    if (endings.empty()) return {};
+    return places_where(all, [&](const std::string& path) {
+        return has_gltf_extension(path) && has_uri_ending_in(path, endings, files);
+    });
+}
 
 /// A commit of shaders alone reads no model.
 std::vector<std::size_t> models_linking_to(std::span<const std::string> changed, std::span<const ProjectFile> all,
@@ -179,6 +222,7 @@ std::vector<ProjectFile> possible_dependents(std::span<const std::string> change
     }
 
     for (const std::size_t model : models_linking_to(changed, all, files)) depends[model] = true;
+    for (const std::size_t model : gltf_naming(changed, all, files)) depends[model] = true;
 
     std::vector<std::string> companions;
     for (const std::string& path : changed)

@@ -10,36 +10,6 @@ namespace drawcost {
 
 namespace fs = std::filesystem;
 
-namespace {
-
-std::string in_folder(const std::string& folder, std::string_view name) {
-    return (folder + (folder.ends_with('/') ? "" : "/")).append(name);
-}
-
-}  // namespace
-
-std::string absolute_path(const std::string& path) {
-    const fs::path whole = fs::absolute(path.empty() ? "." : path).lexically_normal();
-    return (whole.has_filename() ? whole : whole.parent_path()).generic_string();
-}
-
-bool lies_in(const std::string& path, const std::string& folder) {
-    return path == folder || path.starts_with(in_folder(folder, ""));
-}
-
-bool is_folder(const std::string& path) {
-    std::error_code ignored;
-    return fs::is_directory(path, ignored);
-}
-
-std::string repository_of(const std::string& folder) {
-    std::error_code ignored;
-    for (fs::path at = absolute_path(folder);; at = at.parent_path()) {
-        if (fs::exists(at / ".git", ignored)) return at.generic_string();
-        if (at == at.parent_path()) return {};
-    }
-}
-
 const Project& ProjectTree::project_of(const std::string& path) {
     const fs::path whole = absolute_path(path);
     fs::path folder = is_folder(path) ? whole : whole.parent_path();
@@ -48,7 +18,12 @@ const Project& ProjectTree::project_of(const std::string& path) {
     ConfigFile file = ConfigFile::nearest(path, *files_);
     folder = file.path.empty() ? fs::path() : fs::path(absolute_path(file.path)).parent_path();
     std::shared_ptr<const Project>& owner = by_folder_[folder.generic_string()];
-    if (!owner) owner = std::make_shared<const Project>(std::move(file), model_folders_);
+    if (!owner) {
+        auto project = std::make_shared<const Project>(std::move(file), model_folders_);
+        // The catalog reads these itself, when they are first needed.
+        for (const std::string& model : project->catalog().user_files()) files_->boundary().require(model);
+        owner = std::move(project);
+    }
     known = owner;
     return *known;
 }

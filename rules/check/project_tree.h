@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "rules/check/paths.h"
 #include "rules/check/snapshot.h"
 #include "rules/project.h"
 
@@ -51,13 +52,5 @@ private:
     std::vector<std::string> model_folders_;
     std::map<std::string, std::shared_ptr<const Project>> by_folder_;  ///< Absolute folders; "" for no file at all.
 };
-
-/// Absolute, with no "." or "..", and no slash at the end.
-[[nodiscard]] std::string absolute_path(const std::string& path);
-/// Whether `path` is `folder` or lies below it. Both are absolute.
-[[nodiscard]] bool lies_in(const std::string& path, const std::string& folder);
-[[nodiscard]] bool is_folder(const std::string& path);
-/// The top of the git repository that holds `folder`, or empty. It is absolute.
-[[nodiscard]] std::string repository_of(const std::string& folder);
 
 }  // namespace drawcost

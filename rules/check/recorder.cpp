@@ -11,7 +11,8 @@ namespace {
 
 std::uint64_t stamp_of(const std::string& path, const Snapshot& files) {
     const std::string stamp = files.is_on_disk(path) ? settled_file_stamp(path) : "";
-    return stamp.empty() ? 0 : digest(stamp);
+    // A stamp spares the reading, and with it the boundary's say, so it holds only under the same one.
+    return stamp.empty() ? 0 : digest(stamp + files.boundary().text());
 }
 
 }  // namespace

@@ -39,8 +39,8 @@ void Snapshot::differs(std::string_view name, const std::string& object) {
     names_.insert(fs::path(name).filename().string());
 }
 
-Snapshot Snapshot::staged(const std::string& start) {
-    Snapshot snapshot;
+Snapshot Snapshot::staged(const std::string& start, Boundary boundary) {
+    Snapshot snapshot(std::move(boundary));
     snapshot.find_root(start);
     const std::string status = run_git(snapshot.root_, {"status", "--porcelain", "-z", "--no-renames",
                                                         "--untracked-files=all", "--ignore-submodules=all"});
@@ -59,10 +59,10 @@ Snapshot Snapshot::staged(const std::string& start) {
     return snapshot;
 }
 
-Snapshot Snapshot::revision(const std::string& start, const std::string& name) {
-    Snapshot snapshot;
+Snapshot Snapshot::revision(const std::string& start, const std::string& name, Boundary boundary) {
+    Snapshot snapshot(std::move(boundary));
     snapshot.find_root(start);
-    std::string tree;
+    std::string& tree = snapshot.tree_;
     try {
         tree = run_git(snapshot.root_, {"rev-parse", "--verify", "--end-of-options", name + "^{tree}"});
     } catch (const InputError&) {
@@ -94,6 +94,7 @@ bool Snapshot::exists(const std::string& path) const {
 }
 
 FileData Snapshot::load(const std::string& path) const {
+    boundary_.require(path);
     const std::string* object = difference(path);
     if (!object) return FileSource::load(path);
     if (object->empty()) throw InputError({path}, "no such file in git; was it added?");

@@ -1,9 +1,9 @@
 #include "rules/config/settings_tables.h"
 
 #include <algorithm>
-#include <charconv>
 
 #include "models/base/names.h"
+#include "models/base/text.h"
 #include "rules/rule.h"
 
 namespace drawcost {
@@ -33,11 +33,9 @@ void apply_defines(const TomlValue& defines, std::vector<std::string>& list) {
 
 std::uint32_t constant_id(const TomlValue& constant) {
     const std::string& key = constant.key();
-    std::uint32_t id = 0;
-    const auto [end, error] = std::from_chars(key.data(), key.data() + key.size(), id);
-    if (error != std::errc() || end != key.data() + key.size())
-        constant.fail(fmt::format("'{}' is not the id of a specialisation constant, which is a number", key));
-    return id;
+    const std::optional<std::uint32_t> id = to_number<std::uint32_t>(key);
+    if (!id) constant.fail(fmt::format("'{}' is not the id of a specialisation constant, which is a number", key));
+    return *id;
 }
 
 /// TOML reads `lights.count = 4` as a table in a table.

@@ -144,18 +144,18 @@ class Report(unittest.TestCase):
         self.assertEqual(shares["mips"], {"2": 100})  # 1024 texels over 256 pixels.
         self.assertNotIn("none", shares["cycles"])
 
-    def test_shows_no_text_from_outside_the_project_and_its_include_folders(self) -> None:
+    def test_shows_no_text_from_outside_the_project_and_the_allowed_folders(self) -> None:
         body = "vec4 NAME(vec4 v) { return sin(v); }  // the text of NAME\n"
         (self.project / "../shared").mkdir()
         for name, file in (("library", "../shared/library.glsl"), ("outside", "../game-outside.glsl"),
-                           ("linked", "../target.glsl"), ("named", "notes.txt")):
+                           ("named", "notes.txt")):
             self.write(file, body.replace("NAME", name))
-        (self.project / "link.glsl").symlink_to("../target.glsl")
-        self.write("drawcost.toml", CONFIG + "[shaders]\ninclude = ['../shared']\n")
-        includes = '#include "library.glsl"\n#include "../game-outside.glsl"\n#include "link.glsl"\n'
-        self.write("cheap.frag", SHADER[:SHADER.index("void")] + includes
-                   + '#line 1 "notes.txt"\nvoid main() { color = library(outside(linked(start))) * start; }\n')
-        self.open()
+        self.write("drawcost.toml", CONFIG + "[shaders]\ninclude = ['../shared', '..']\n")
+        head = SHADER[:SHADER.index("void")]
+        self.write("dear.frag", head + '#include "game-outside.glsl"\nvoid main() { color = outside(start); }\n')
+        self.write("cheap.frag", head + '#include "library.glsl"\n#line 1 "notes.txt"\n'
+                   + "void main() { color = library(start) * start; }\n")
+        self.drawcost("report", "--output", "report.html", "--allow-folder", "../shared", code=2)
         self.assertEqual(re.findall(r"the text of (\w+)", (self.project / "report.html").read_text()), ["library"])
 
     def test_shows_changes_and_unread_files(self) -> None:

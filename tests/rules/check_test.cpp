@@ -382,7 +382,7 @@ TEST_CASE("the cache stays within its capacity") {
     const test::TempFolder folder;
     ResultCache cache(folder.path(), Bytes{64} * 2 * 4096);
     for (int i = 0; i < 600; ++i) cache.store(std::to_string(i), {{.file = std::to_string(i)}});
-    CHECK(cache.find("7", {})->report.file == "7");
+    CHECK(cache.find("7", Snapshot())->report.file == "7");
     cache.trim();
     CHECK(files_in(folder.path()).size() == 128);
 }

@@ -30,6 +30,12 @@ struct TwoTiers : test::TempFolder {
         words.insert(words.begin(), {"check", "--no-cache"});
         return test::run(words);
     }
+    void commit() const {
+        run_git(path(), {"init", "-q"});
+        run_git(path(), {"add", "-A"});
+        run_git(path(), {"-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false",
+                         "commit", "-qnm", "Work"});
+    }
     std::string saved(const std::string& name, Strings words) const {
         words.insert(words.end(), {"--format", "json", "-o", out.path(name)});
         REQUIRE(check(words).exit_code == 0);
@@ -57,6 +63,34 @@ TEST_CASE_METHOD(TwoTiers, "merge takes only the shards of one run") {
                   "two different results");
     write("drawcost.toml", "[tiers.low]\ndevices = 'pixel-6'\n");
     check_refused(merged({path(), "--shard", "2/2"}), "different runs");
+}
+
+TEST_CASE_METHOD(TwoTiers, "merge refuses shards of different commits") {
+    write("a/one.frag", std::string(flat) + "#include \"more.txt\"\n");
+    write("a/more.txt", "// More\n");
+    const auto merged = [&] {
+        return test::run({"merge", out.path("1.json"), saved("2.json", {path(), "--shard", "2/2"})});
+    };
+    const bool in_git = GENERATE(false, true);
+    if (in_git) commit();
+    saved("1.json", {path(), "--shard", "1/2"});
+    write("shards/1.json", "Results may lie in the checkout.");
+    CHECK(merged().exit_code == 0);
+    write(in_git ? "a/more.txt" : "b/two.frag", in_git ? "// Less\n" : std::string(flat) + "\n");
+    check_refused(merged(), "different runs");
+    commit();
+    check_refused(merged(), "different runs");
+}
+
+TEST_CASE_METHOD(TwoTiers, "a check of nothing fails, unless it is a commit or one shard") {
+    write("docs/notes.txt", "");
+    check_refused(check({path("docs")}), "docs: holds no shader, model, texture or frame");
+    check_refused(test::run({"report", path("docs"), "--no-cache"}), "holds no shader");
+    check_refused(check({path("docs"), "--shard", "1/2"}), "holds no shader");
+    for (const char* shard : {"1/2", "2/2"}) CHECK(check({path("a"), "--shard", shard}).exit_code == 0);
+    commit();
+    CHECK(check({"--staged", path()}).exit_code == 0);
+    CHECK(check({"--staged", path("docs/notes.txt")}).exit_code == 0);
 }
 
 TEST_CASE_METHOD(TwoTiers, "no output replaces an input") {
@@ -99,12 +133,15 @@ TEST_CASE_METHOD(TwoTiers, "--staged checks the models that use a file") {
         "bufferViews": [{"buffer": 0, "byteLength": 36}], "nodes": [{"mesh": 0}], "scenes": [{"nodes": [0]}],
         "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
         "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}]})");
-    run_git(path(), {"init", "-q"});
-    run_git(path(), {"add", "-A"});
-    run_git(path(), {"-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false",
-                     "commit", "-qnm", "Work"});
-    const auto [file, model] = GENERATE(table<std::string, std::string>(
-        {{"art/Old wall.png", "wall.obj"}, {"lib/wall.mtl", "wall.obj"}, {"data/the points.bin", "dot.gltf"}}));
+    for (const char* buffer : {"data/more.dat", "data/bare"}) write(buffer, "1");
+    write("b/odd.gltf", R"({"asset": {"version": "2.0"}, "buffers": [{"uri": "../data/more.dat", "byteLength": 1},
+        {"byteLength": 1, "uri" : "../data/bare"}]})");
+    commit();
+    const auto [file, model] = GENERATE(table<std::string, std::string>({{"art/Old wall.png", "wall.obj"},
+                                                                         {"lib/wall.mtl", "wall.obj"},
+                                                                         {"data/the points.bin", "dot.gltf"},
+                                                                         {"data/more.dat", "odd.gltf"},
+                                                                         {"data/bare", "odd.gltf"}}));
     CHECK_THAT(check({"--staged", path(file), "--format", "csv"}).out,
                Contains(model + ",model,") && !Contains("plain.obj"));
     run_git(path(), {"rm", "-q", file});

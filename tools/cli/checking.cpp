@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "estimator/platform/os.h"
+#include "models/base/names.h"
 #include "rules/check/check_asset.h"
 #include "tools/cli/progress.h"
 #include "tools/report/check_formats.h"
@@ -28,6 +29,19 @@ void CheckOptions::declare(Options& options) {
     options.list("--tier", "TIER", request.tiers, "Only this tier; all of them by default");
     options.text("--cache-dir", "FOLDER", cache_folder,
                  "Where results are kept; $DRAWCOST_CACHE_DIR or ~/.cache/drawcost by default");
+    options.list("--allow-folder", "FOLDER", allowed_folders,
+                 "Read files here too, outside the project; $DRAWCOST_ALLOW_FOLDERS lists more");
+}
+
+Boundary CheckOptions::boundary(const Session& session) const {
+    Boundary boundary = Boundary::around(request.paths);
+    if (baseline) boundary.allow_named(*baseline);
+    for (const std::string& folder : session.model_folders) boundary.allow_named(folder);
+    for (const std::string& folder : allowed_folders) boundary.allow(folder);
+    constexpr char separator = std::filesystem::path::preferred_separator == '/' ? ':' : ';';  // As in PATH.
+    const std::string more = environment_variable("DRAWCOST_ALLOW_FOLDERS");
+    for (const std::string_view folder : split(more, separator)) boundary.allow(std::string(folder));
+    return boundary;
 }
 
 ResultCache CheckOptions::open_cache(const Session& session) const {
@@ -79,6 +93,12 @@ void refuse_overwriting(const std::string& output, const std::set<std::string>& 
     const bool is_source = exists && (kind_of(output) || std::filesystem::path(output).filename() == config_file_name);
     if (is_source || std::ranges::any_of(inputs, is_output))
         throw InputError({output}, "is an input, and was left alone; write to another file");
+}
+
+void refuse_linked_output(const std::string& output, Boundary boundary) {
+    boundary.allow_named(output);
+    std::error_code missing;
+    if (std::filesystem::is_symlink(output, missing)) boundary.require(output);
 }
 
 void OutputOptions::declare(Options& options) {

@@ -15,9 +15,13 @@ namespace drawcost {
 struct CheckOptions {
     CheckRequest request;
     std::optional<std::string> cache_folder;
+    std::optional<std::string> baseline;
+    std::vector<std::string> allowed_folders;
 
-    /// --tier and --cache-dir.
+    /// --tier, --cache-dir and --allow-folder.
     void declare(Options& options);
+    /// What the run may read, once the paths and the baseline are known.
+    [[nodiscard]] Boundary boundary(const Session& session) const;
     [[nodiscard]] ResultCache open_cache(const Session& session) const;
     /// Shows progress on a terminal.
     [[nodiscard]] std::vector<ProjectReport> run(const Session& session, ProjectTree& tree, ResultCache& cache) const;
@@ -36,6 +40,9 @@ ExitCode report_faults(const Report& report, const Session& session);
 /// Throws InputError when writing `output` would replace one of `inputs`, under any name, or any asset or
 /// configuration.
 void refuse_overwriting(const std::string& output, const std::set<std::string>& inputs);
+
+/// Throws InputError when `output` is a link that leads out of `boundary`, which the change under check may have made.
+void refuse_linked_output(const std::string& output, Boundary boundary);
 
 struct OutputOptions {
     std::optional<std::string> file;

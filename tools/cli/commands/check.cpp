@@ -13,7 +13,6 @@ namespace drawcost {
 namespace {
 
 struct Arguments : CheckOptions {
-    std::optional<std::string> baseline;
     OutputOptions output;
     std::optional<std::string> depfile;
     bool no_baseline = false;
@@ -65,9 +64,11 @@ void write_depfile(const Arguments& given, const std::set<std::string>& files) {
     replace_file(*given.depfile, text + "\n", Durability::none);
 }
 
-void update_baseline(const std::string& file, const ProjectReport& part, const Session& session) {
+void update_baseline(const std::string& file, const ProjectReport& part, const Snapshot& files,
+                     const Session& session) {
+    files.boundary().require(file);
     const Config& config = part.project->config();
-    Baseline baseline = FileSource().exists(file) ? read_baseline(FileSource().read(file)) : Baseline();
+    Baseline baseline = files.exists(file) ? read_baseline(files.read(file)) : Baseline();
     forget_absent_assets(config, baseline);
     record_assets(part.report, config, baseline);
     replace_file(file, baseline_text(baseline));
@@ -78,18 +79,23 @@ void update_baseline(const std::string& file, const ProjectReport& part, const S
 ExitCode run(const Arguments& given, const Session& session) {
     refuse_conflicts(given);
     const CheckRequest& request = given.request;
-    const Snapshot files =
-        request.only_changed ? Snapshot::staged(request.paths.empty() ? "" : request.paths.front()) : Snapshot();
+    const Boundary boundary = given.boundary(session);
+    const Snapshot files = request.only_changed
+                               ? Snapshot::staged(request.paths.empty() ? "" : request.paths.front(), boundary)
+                               : Snapshot(boundary);
     ProjectTree tree(files, session.model_folders);
     ResultCache cache = given.open_cache(session);
     std::vector<ProjectReport> parts = given.run(session, tree, cache);
     const std::set<std::string> inputs = given.output.file ? inputs_of(given, parts) : std::set<std::string>();
-    if (given.output.file) refuse_overwriting(*given.output.file, inputs);
-    if (given.depfile) refuse_overwriting(*given.depfile, inputs);
+    for (const std::optional<std::string>& output : {given.output.file, given.depfile}) {
+        if (!output) continue;
+        refuse_overwriting(*output, inputs);
+        refuse_linked_output(*output, boundary);
+    }
     for (ProjectReport& part : parts) {
         if (given.no_baseline || (part.report.assets.empty() && parts.size() > 1)) continue;
         const std::string file = baseline_file(given.baseline, part, parts);
-        if (given.update_baseline) update_baseline(file, part, session);
+        if (given.update_baseline) update_baseline(file, part, files, session);
         if (given.baseline && !given.update_baseline && !files.exists(file) && files.is_on_disk(file))
             throw InputError({file}, "no such file; --update-baseline writes it");
         if (given.baseline || files.exists(file))

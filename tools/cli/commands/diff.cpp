@@ -12,23 +12,25 @@ namespace {
 
 struct Arguments : CheckOptions {
     std::vector<std::string> words;
-    std::optional<std::string> baseline;
 };
 
 ExitCode run(Arguments given, const Session& session) {
-    const Snapshot files;
     std::vector<std::string>& paths = given.request.paths;
     paths = given.words;
-    std::optional<Snapshot> revision;
-    if (!given.baseline && !paths.empty() && (paths[0].ends_with(".json") || !files.exists(paths[0]))) {
+    std::optional<std::string> revision_name;
+    if (!given.baseline && !paths.empty() && (paths[0].ends_with(".json") || !FileSource().exists(paths[0]))) {
         const std::string against = paths[0];
         paths.erase(paths.begin());
         if (against.ends_with(".json"))
             given.baseline = against;
         else
-            revision = Snapshot::revision(paths.empty() ? "" : paths[0], against);
+            revision_name = against;
     }
     if (paths.empty()) paths = {"."};
+    const Snapshot files(given.boundary(session));
+    std::optional<Snapshot> revision;
+    if (revision_name) revision = Snapshot::revision(paths[0], *revision_name, files.boundary());
+    given.request.may_be_empty = true;  // Every asset may have been removed.
 
     ProjectTree tree(files, session.model_folders);
     ResultCache cache = given.open_cache(session);

@@ -12,7 +12,6 @@ namespace {
 
 struct Arguments : CheckOptions {
     std::optional<std::string> output;
-    std::optional<std::string> baseline;
     bool no_baseline = false;
     bool no_advice = false;
 };
@@ -30,7 +29,8 @@ Writer writer_for(const std::string& file) {
 ExitCode run(const Arguments& given, const Session& session) {
     if (given.no_baseline && given.baseline) throw InputError({}, "--no-baseline cannot go with --baseline");
     const Writer write = given.output ? writer_for(*given.output) : nullptr;
-    const Snapshot files;
+    const Snapshot files(given.boundary(session));
+    if (given.output) refuse_linked_output(*given.output, files.boundary());
     ProjectTree tree(files, session.model_folders);
     ResultCache cache = given.open_cache(session);
     std::vector<ProjectReport> parts = given.run(session, tree, cache);
@@ -40,7 +40,7 @@ ExitCode run(const Arguments& given, const Session& session) {
         if (part.report.assets.empty() && parts.size() > 1) continue;
         const Config& config = part.project->config();
         overview.title += (overview.title.empty() ? "" : ", ") + config.folder.substr(config.folder.rfind('/') + 1);
-        add_details(part, {given.request.tiers, !given.no_advice, write == write_overview_html}, overview);
+        add_details(part, {given.request.tiers, !given.no_advice, write == write_overview_html}, files, overview);
         const std::string baseline = baseline_file(given.baseline, part, parts);
         if (given.no_baseline || (!given.baseline && !files.exists(baseline))) continue;
         apply_baseline(read_baseline(files.read(baseline)), config, part.report);

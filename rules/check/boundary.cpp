@@ -1,0 +1,82 @@
+#include "rules/check/boundary.h"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "estimator/platform/find_files.h"
+#include "models/base/names.h"
+#include "rules/check/paths.h"
+#include "rules/config.h"
+
+namespace drawcost {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The innermost repository and the outermost project on the way to `folder`. A link within either ends the way.
+std::vector<std::string> marked_folders(const std::string& folder) {
+    std::string repository;
+    std::string project;
+    std::error_code ignored;
+    fs::path at;
+    for (const fs::path& step : fs::path(folder)) {
+        at /= step;
+        if (!(repository.empty() && project.empty()) && fs::is_symlink(at, ignored)) break;
+        if (fs::exists(at / ".git", ignored)) repository = at.generic_string();
+        if (project.empty() && fs::exists(at / config_file_name, ignored)) project = at.generic_string();
+    }
+    std::vector<std::string> folders{repository, project};
+    std::erase(folders, "");
+    return folders;
+}
+
+}  // namespace
+
+Boundary Boundary::around(const std::vector<std::string>& paths) {
+    Boundary boundary;
+    std::set<std::string> seen;
+    for (const std::string& path : paths.empty() ? std::vector<std::string>{"."} : paths) {
+        const std::string folder = absolute_path(is_folder(path) ? path : path + "/..");
+        if (!seen.insert(folder).second) continue;
+        std::vector<std::string> projects = marked_folders(folder);
+        if (projects.empty()) {
+            const fs::path working = fs::current_path();
+            const bool is_below = fs::path(path).is_relative() && working.has_relative_path() &&
+                                  lies_in(folder, working.generic_string());
+            projects.push_back(is_below ? working.generic_string() : folder);
+        }
+        boundary.projects_.insert(projects.begin(), projects.end());
+    }
+    for (const std::string& project : boundary.projects_) boundary.allow(project);
+    return boundary;
+}
+
+void Boundary::allow(const std::string& folder) { roots_.insert(absolute_path(canonical_path(folder))); }
+
+void Boundary::allow_named(const std::string& path) {
+    const std::string whole = absolute_path(path);
+    if (std::ranges::none_of(projects_, [&](const std::string& project) { return lies_in(whole, project); }))
+        allow(path);
+}
+
+void Boundary::require(const std::string& path) const {
+    if (roots_.empty()) return;
+    // Links can make a path that opens, and yet is too long to resolve.
+    std::error_code error;
+    const std::string real = fs::weakly_canonical(fs::absolute(path.empty() ? "." : path), error).generic_string();
+    if (error) throw InputError({path}, "cannot be read: " + error.message());
+    const auto root = std::ranges::find_if(roots_, [&](const std::string& folder) { return lies_in(real, folder); });
+    if (root == roots_.end())
+        throw InputError({path}, "lies outside the project, and was not opened; --allow-folder lets a folder in");
+    // Forges leave their tokens there.
+    if (std::ranges::count(split(lower_case(real.substr(root->size())), '/'), ".git") > 0)
+        throw InputError({path}, "lies in git's own folder, and was not opened");
+}
+
+std::string Boundary::text() const {
+    std::string text;
+    for (const std::string& root : roots_) text.append(root).append("\n");
+    return text;
+}
+
+}  // namespace drawcost

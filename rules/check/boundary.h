@@ -1,0 +1,34 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <vector>
+
+namespace drawcost {
+
+/// The files that a check may read. The change under check can edit any file of the project, drawcost.toml too, and
+/// add links, so only the caller can widen this.
+class Boundary {
+public:
+    /// Holds every file.
+    Boundary() = default;
+    /// Holds the repository or project of each of `paths`, or of the working folder when there are none.
+    [[nodiscard]] static Boundary around(const std::vector<std::string>& paths);
+
+    /// Adds a folder, wherever its links lead.
+    void allow(const std::string& folder);
+    /// Adds a file or folder that the caller named, unless it is reached through a project, where it may be a link
+    /// that the change made.
+    void allow_named(const std::string& path);
+
+    /// Throws InputError unless the file, which need not exist, is within it after following links.
+    void require(const std::string& path) const;
+    /// Differs between boundaries.
+    [[nodiscard]] std::string text() const;
+
+private:
+    std::set<std::string> roots_;     ///< With their links followed.
+    std::set<std::string> projects_;  ///< As the caller reaches them.
+};
+
+}  // namespace drawcost

@@ -1,0 +1,42 @@
+#include "rules/check/checkout_digest.h"
+
+#include "estimator/platform/parallel.h"
+#include "models/base/input_error.h"
+#include "rules/check/digest.h"
+
+namespace drawcost {
+namespace {
+
+/// Empty outside a repository, and before its first commit.
+std::optional<Snapshot> head_of(const std::string& path) {
+    try {
+        return Snapshot::revision(path, "HEAD");
+    } catch (const InputError&) {
+        return std::nullopt;
+    }
+}
+
+std::string content_digest(const std::string& path, const Snapshot& files) {
+    try {
+        return digest_text(files.load(path).text());
+    } catch (const InputError&) {
+        return "unread";
+    }
+}
+
+}  // namespace
+
+std::string checkout_digest(const std::set<std::string>& assets, const Snapshot& files) {
+    if (assets.empty()) return {};
+    const std::optional<Snapshot> head = head_of(*assets.begin());
+    std::vector<std::string> unvouched = head ? head->stored_files() : std::vector<std::string>();
+    for (const std::string& asset : assets)
+        if (!head || !head->is_on_disk(asset)) unvouched.push_back(asset);
+    std::vector<std::string> digests(unvouched.size());
+    parallel_for(digests.size(), [&](std::size_t i) { digests[i] = content_digest(unvouched[i], files); });
+    std::string text = head ? head->tree() : "";
+    for (const std::string& content : digests) text += content;
+    return digest_text(text);
+}
+
+}  // namespace drawcost

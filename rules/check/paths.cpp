@@ -1,0 +1,35 @@
+#include "rules/check/paths.h"
+
+#include <filesystem>
+
+namespace drawcost {
+
+namespace fs = std::filesystem;
+
+std::string in_folder(const std::string& folder, std::string_view name) {
+    return (folder + (folder.ends_with('/') ? "" : "/")).append(name);
+}
+
+std::string absolute_path(const std::string& path) {
+    const fs::path whole = fs::absolute(path.empty() ? "." : path).lexically_normal();
+    return (whole.has_filename() ? whole : whole.parent_path()).generic_string();
+}
+
+bool lies_in(const std::string& path, const std::string& folder) {
+    return path == folder || path.starts_with(in_folder(folder, ""));
+}
+
+bool is_folder(const std::string& path) {
+    std::error_code ignored;
+    return fs::is_directory(path, ignored);
+}
+
+std::string repository_of(const std::string& folder) {
+    std::error_code ignored;
+    for (fs::path at = absolute_path(folder);; at = at.parent_path()) {
+        if (fs::exists(at / ".git", ignored)) return at.generic_string();
+        if (at == at.parent_path()) return {};
+    }
+}
+
+}  // namespace drawcost

@@ -1,9 +1,10 @@
-#include <charconv>
+#include <fmt/core.h>
 
+#include "models/base/text.h"
 #include "models/device.h"
 #include "models/gpu.h"
 #include "tools/report/asset_report.h"
-#include "tools/report/json.h"
+#include "tools/report/json_writer.h"
 
 namespace drawcost {
 namespace {
@@ -86,13 +87,8 @@ Json totals_json(const TextureTotals& totals) {
 
 /// With the digits that a float holds, so that 0.1 is not 0.10000000149011612.
 Json point_json(const glm::vec3& point) {
-    return list_of(std::array{point.x, point.y, point.z}, [](float value) {
-        std::array<char, 32> digits{};
-        double shortest = 0;
-        std::from_chars(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr,
-                        shortest);
-        return shortest + 0.0;
-    });
+    return list_of(std::array{point.x, point.y, point.z},
+                   [](float value) { return to_number<double>(fmt::format("{}", value)).value_or(0) + 0.0; });
 }
 
 Json cost_json(const Device& device, const GeometryCost& cost) {
@@ -107,7 +103,8 @@ Json cost_json(const Device& device, const GeometryCost& cost) {
     return entry;
 }
 
-Json primitive_json(const PricedMesh& mesh, const PrimitiveFigures& part) {
+Json primitive_json(const PricedMesh& mesh, std::size_t index) {
+    const PrimitiveFigures& part = mesh.figures.primitives[index];
     Json entry;
     entry["mesh"] = part.name;
     entry["primitive"] = part.primitive;
@@ -137,7 +134,6 @@ Json primitive_json(const PricedMesh& mesh, const PrimitiveFigures& part) {
              {"morph_bytes", part.morph_bytes.value}})
         entry[key] = count;
     entry["micro_triangle_size_px"] = std::round(part.micro_triangle_size);
-    const auto index = static_cast<std::size_t>(&part - mesh.figures.primitives.data());
     entry["devices"] = list_of(
         mesh.devices, [index](const DeviceMeshCost& cost) { return cost_json(*cost.device, cost.primitives[index]); });
     return entry;
@@ -153,10 +149,8 @@ Json advice_json(const PricedMesh& mesh, const MeshAdvice& advice) {
             {"devices", std::move(devices)}};
 }
 
-Json mesh_json(const PricedMesh& mesh) {
-    const std::vector<InputError> errors = mesh.errors();
-    Json entry = errors.empty() ? Json{{"file", mesh.file}} : error_json(mesh.file, errors.front());
-    if (mesh.error) return entry;
+Json figures_json(const PricedMesh& mesh) {
+    Json entry;
     const MeshFigures& figures = mesh.figures;
     entry["format"] = mesh.format;
     for (const auto& [key, count] : std::initializer_list<std::pair<const char*, std::uint64_t>>{
@@ -194,35 +188,45 @@ Json mesh_json(const PricedMesh& mesh) {
     });
     entry["textures"] = list_of(mesh.textures, texture_json);
     entry["texture_totals"] = totals_json(mesh.texture_totals);
-    entry["primitives"] =
-        list_of(figures.primitives, [&](const PrimitiveFigures& part) { return primitive_json(mesh, part); });
-    if (mesh.advice)
-        entry["advice"] = list_of(*mesh.advice, [&](const MeshAdvice& advice) { return advice_json(mesh, advice); });
-    entry["assumptions"] = assumptions_json(mesh.assumptions);
     return entry;
+}
+
+void write_mesh(JsonWriter& writer, const PricedMesh& mesh) {
+    const std::vector<InputError> errors = mesh.errors();
+    writer.members(errors.empty() ? Json{{"file", mesh.file}} : error_json(mesh.file, errors.front()));
+    if (mesh.error) return;
+    writer.members(figures_json(mesh));
+    writer.list("primitives", mesh.figures.primitives.size(), [&](std::size_t i) { return primitive_json(mesh, i); });
+    if (const auto& advice = mesh.advice)
+        writer.list("advice", advice->size(), [&](std::size_t i) { return advice_json(mesh, (*advice)[i]); });
+    writer.members({{"assumptions", assumptions_json(mesh.assumptions)}});
 }
 
 }  // namespace
 
 void write_meshes_json(std::ostream& stream, const PricedMeshes& priced) {
+    const std::vector<PricedMesh>& meshes = priced.meshes;
     const MeshTotals& totals = priced.totals;
-    Json body;
-    body["meshes"] = list_of(priced.meshes, mesh_json);
-    body["totals"] = {{"files", totals.files},
-                      {"triangles_stored", totals.triangles_stored},
-                      {"triangles_drawn", totals.triangles_drawn},
-                      {"draws", totals.draws},
-                      {"vertices", totals.vertices},
-                      {"geometry_bytes", totals.geometry_bytes.value},
-                      {"textures", totals_json(totals.textures)}};
-    write_json(stream, std::move(body));
+    JsonWriter::document(stream, [&](JsonWriter& writer) {
+        writer.objects(
+            "meshes", meshes.size(), [&](std::size_t i, JsonWriter& entry) { write_mesh(entry, meshes[i]); },
+            [&](std::size_t i) { return meshes[i].figures.primitives.size(); });
+        writer.members({{"totals",
+                         {{"files", totals.files},
+                          {"triangles_stored", totals.triangles_stored},
+                          {"triangles_drawn", totals.triangles_drawn},
+                          {"draws", totals.draws},
+                          {"vertices", totals.vertices},
+                          {"geometry_bytes", totals.geometry_bytes.value},
+                          {"textures", totals_json(totals.textures)}}}});
+    });
 }
 
 void write_textures_json(std::ostream& stream, std::span<const PricedTexture> textures, const TextureTotals& totals) {
-    Json body;
-    body["textures"] = list_of(textures, texture_json);
-    body["totals"] = totals_json(totals);
-    write_json(stream, std::move(body));
+    JsonWriter::document(stream, [&](JsonWriter& writer) {
+        writer.list("textures", textures.size(), [&](std::size_t i) { return texture_json(textures[i]); });
+        writer.members({{"totals", totals_json(totals)}});
+    });
 }
 
 }  // namespace drawcost

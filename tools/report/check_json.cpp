@@ -9,7 +9,7 @@
 #include "rules/check/digest.h"
 #include "rules/rule.h"
 #include "tools/report/check_formats.h"
-#include "tools/report/json.h"
+#include "tools/report/json_parts.h"
 #include "tools/report/rule_pages.h"
 #include "tools/report/saved_results.h"
 
@@ -66,6 +66,22 @@ Json asset_json(const AssetReport& asset) {
     return json;
 }
 
+Json finding_json(const Finding& f, const AssetReport& asset) {
+    return {{"rule", f.rule},
+            {"severity", name_of(f.severity)},
+            {"file", f.where.file},
+            {"line", f.where.line},
+            {"tier", f.tier},
+            {"device", f.device},
+            {"message", f.message},
+            {"fix", f.fix},
+            {"value", number(f.value)},
+            {"limit", number(f.limit)},
+            {"subject", f.subject},
+            {"asset", asset.file},
+            {"kind", name_of(asset.kind)}};
+}
+
 /// A remark or a fault, as forges list them. They take line 1 for a whole file.
 struct Notice {
     std::string rule;
@@ -119,7 +135,7 @@ std::string listed(std::string_view key, const std::set<std::string>& lines) {
 
 }  // namespace
 
-Json check_json(const Report& report) {
+void write_check_members(JsonWriter& writer, const Report& report) {
     const Totals totals = totals_of(report);
     Json json{{"version", report.version},
               {"model", report.model},
@@ -131,7 +147,7 @@ Json check_json(const Report& report) {
                 {"errors", totals.errors},
                 {"warnings", totals.warnings}}}};
     if (!report.shard.run.empty()) json["run"] = report.shard.run;
-    for (const char* list : {"targets", "findings", "assets"}) json[list] = Json::array();
+    json["targets"] = Json::array();
     for (const TargetSummary& t : report.targets)
         json["targets"].push_back({{"tier", t.tier},
                                    {"device", t.device},
@@ -144,27 +160,18 @@ Json check_json(const Report& report) {
                                    {"frame_triangles", number(t.frame_triangles)},
                                    {"pixel_cycles", number(t.pixel_cycles.value)},
                                    {"vertex_cycles", number(t.vertex_cycles.value)}});
-    for (const AssetReport& asset : report.assets) {
-        for (const Finding& f : asset.findings)
-            json["findings"].push_back({{"rule", f.rule},
-                                        {"severity", name_of(f.severity)},
-                                        {"file", f.where.file},
-                                        {"line", f.where.line},
-                                        {"tier", f.tier},
-                                        {"device", f.device},
-                                        {"message", f.message},
-                                        {"fix", f.fix},
-                                        {"value", number(f.value)},
-                                        {"limit", number(f.limit)},
-                                        {"subject", f.subject},
-                                        {"asset", asset.file},
-                                        {"kind", name_of(asset.kind)}});
-        json["assets"].push_back(asset_json(asset));
-    }
-    return json;
+    writer.members(json);
+    std::vector<std::pair<const Finding*, const AssetReport*>> findings;
+    for (const AssetReport& asset : report.assets)
+        for (const Finding& finding : asset.findings) findings.emplace_back(&finding, &asset);
+    writer.list("findings", findings.size(),
+                [&](std::size_t i) { return finding_json(*findings[i].first, *findings[i].second); });
+    writer.list("assets", report.assets.size(), [&](std::size_t i) { return asset_json(report.assets[i]); });
 }
 
-void write_check_json(const Report& report, std::ostream& out) { write_json(out, check_json(report)); }
+void write_check_json(const Report& report, std::ostream& out) {
+    JsonWriter::document(out, [&](JsonWriter& writer) { write_check_members(writer, report); });
+}
 
 std::string baseline_text(const Baseline& baseline) {
     std::string text = fmt::format("{{\n \"format\": {},\n \"assets\": {{", baseline_format);

@@ -1,6 +1,6 @@
 #include "models/gpu.h"
 #include "tools/report/frame_report.h"
-#include "tools/report/json.h"
+#include "tools/report/json_parts.h"
 
 namespace drawcost {
 namespace {
@@ -75,7 +75,7 @@ void add_cost(const Cost& cost, Json& entry) {
                       {"transfer_mw", milli(cost.transfer_power.value)}};
 }
 
-Json draw_json(const DrawCost& draw) {
+Json full_draw_json(const DrawCost& draw) {
     Json entry{{"name", draw.name},
                {"kind", draw.kind ? name_in(draw_kind_names, *draw.kind) : "attachments"},
                {"material", draw.material},
@@ -116,8 +116,6 @@ Json pass_json(const PassCost& pass) {
                                {"read", attachment.loaded.value},
                                {"write", attachment.stored.value},
                                {"compressed", attachment.compressed}});
-    Json& draws = entry["draws"] = Json::array();
-    for (const DrawCost& draw : pass.draws) draws.push_back(draw_json(draw));
     return entry;
 }
 
@@ -203,12 +201,11 @@ Json advice_json(const FrameAdvice& advice) {
 
 }  // namespace
 
-Json frame_json(const FrameEntry& source) {
-    const FrameCost& frame = source.cost;
-    Json entry{{"file", source.file},
+Json frame_json(const std::string& file, const std::string& tier, const Device& device, const FrameCost& frame) {
+    Json entry{{"file", file},
                {"device", frame.device},
-               {"gpu", source.device->gpu->name},
-               {"tier", source.tier.empty() ? Json() : Json(source.tier)},
+               {"gpu", device.gpu->name},
+               {"tier", tier.empty() ? Json() : Json(tier)},
                {"width", frame.resolution.width},
                {"height", frame.resolution.height},
                {"fps", frame.budget.fps},
@@ -246,16 +243,38 @@ Json frame_json(const FrameEntry& source) {
     std::vector<Assumption> assumptions = frame.assumptions;
     assumptions.insert(assumptions.end(), frame.hardware_assumptions.begin(), frame.hardware_assumptions.end());
     entry["assumptions"] = assumptions_json(assumptions);
-    for (const PassCost& pass : frame.passes) entry["passes"].push_back(pass_json(pass));
-    if (source.advice) entry["advice"] = advice_json(*source.advice);
     return entry;
 }
 
+void write_frame_parts(JsonWriter& writer, const FrameCost& frame, const std::optional<FrameAdvice>& advice,
+                       Json (*draw_json)(const DrawCost&)) {
+    const auto write_pass = [&](std::size_t index, JsonWriter& entry) {
+        const PassCost& pass = frame.passes[index];
+        entry.members(pass_json(pass));
+        entry.list("draws", pass.draws.size(), [&](std::size_t i) { return draw_json(pass.draws[i]); });
+    };
+    writer.objects("passes", frame.passes.size(), write_pass,
+                   [&](std::size_t i) { return frame.passes[i].draws.size(); });
+    if (advice) writer.members({{"advice", advice_json(*advice)}});
+}
+
+std::size_t draw_count(const FrameCost& frame) {
+    std::size_t draws = 0;
+    for (const PassCost& pass : frame.passes) draws += pass.draws.size();
+    return draws;
+}
+
 void write_frames_json(std::ostream& stream, std::span<const FrameEntry> entries) {
-    Json body{{"frames", Json::array()}};
-    for (const FrameEntry& entry : entries)
-        body["frames"].push_back(entry.error ? error_json(entry.file, *entry.error) : frame_json(entry));
-    write_json(stream, std::move(body));
+    const auto write_frame = [&](std::size_t index, JsonWriter& writer) {
+        const FrameEntry& entry = entries[index];
+        writer.members(entry.error ? error_json(entry.file, *entry.error)
+                                   : frame_json(entry.file, entry.tier, *entry.device, entry.cost));
+        if (!entry.error) write_frame_parts(writer, entry.cost, entry.advice, full_draw_json);
+    };
+    JsonWriter::document(stream, [&](JsonWriter& writer) {
+        writer.objects("frames", entries.size(), write_frame,
+                       [&](std::size_t i) { return draw_count(entries[i].cost); });
+    });
 }
 
 }  // namespace drawcost

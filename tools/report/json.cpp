@@ -1,14 +1,11 @@
 #include "tools/report/json.h"
 
-#include <ostream>
+#include "tools/report/json_writer.h"
 
 namespace drawcost {
 
-void write_json(std::ostream& stream, Json body) {
-    Json document{{"schema", 1}};
-    for (auto member = body.begin(); member != body.end(); ++member) document[member.key()] = std::move(*member);
-    // File names and shader text need not be valid UTF-8.
-    stream << document.dump(1, ' ', false, Json::error_handler_t::replace) << '\n';
+void write_json(std::ostream& stream, const Json& body) {
+    JsonWriter::document(stream, [&](JsonWriter& writer) { writer.members(body); });
 }
 
 Json assumptions_json(std::span<const Assumption> assumptions) {

@@ -8,9 +8,9 @@
 
 #include "estimator/platform/parallel.h"
 #include "models/base/embedded_file.h"
+#include "models/device.h"
 #include "models/gpu.h"
-#include "tools/report/frame_report.h"
-#include "tools/report/json.h"
+#include "tools/report/json_parts.h"
 #include "tools/report/overview_report.h"
 #include "tools/report/png.h"
 
@@ -23,46 +23,15 @@ namespace {
 /// Of one file on one tier. The page's table of costs still has them all.
 constexpr std::size_t most_listed_variants = 64;
 
-Json brief_draws_json(const PassCost& pass) {
-    Json draws = Json::array();
-    for (const DrawCost& draw : pass.draws)
-        draws.push_back({{"name", draw.name},
-                         {"material", draw.material},
-                         {"fragment_shader", draw.fragment_shader},
-                         {"clocks", std::round(draw.cost.clocks.value)},
-                         {"bytes", draw.cost.counters.bytes().value},
-                         {"triangles", draw.cost.counters.primitives.input()},
-                         {"fragments", draw.cost.counters.shaded.fragments},
-                         {"limit", name_of(draw.cost.limit)}});
-    return draws;
-}
-
-Json overview_frame_json(const FrameOverview& frame) {
-    Json json = frame_json({frame.file, frame.tier, frame.device, frame.cost, {}, frame.advice});
-    for (std::size_t i = 0; i < frame.cost.passes.size(); ++i)
-        json["passes"][i]["draws"] = brief_draws_json(frame.cost.passes[i]);
-    json["budget_triangles"] = frame.triangle_budget;
-    json["budget_power_mw"] = (frame.device->power.sustained - frame.device->power.rest_of_chip).value * 1e3;
-    json["budget_texture_memory"] = frame.texture_budget;  // Infinity is written as null.
-    json["verdict"]["fits"] = frame.fits();
-    json["texture_memory"] = frame.texture_memory.value;
-    return json;
-}
-
-Json overview_json(const Overview& overview) {
-    Json json = check_json(overview.check);
-    json["title"] = overview.title;
-    json["has_baseline"] = overview.has_baseline;
-    json["devices"] = Json::object();
-    for (const Device* device : overview.devices)
-        json["devices"][device->name] = {{"title", device->title},
-                                         {"gpu", device->gpu->title},
-                                         {"cores", device->cores},
-                                         {"clock_mhz", device->max_clock.value / 1e6},
-                                         {"checked_against", device->gpu->checked_against}};
-    json["frames"] = Json::array();
-    for (const FrameOverview& frame : overview.frames) json["frames"].push_back(overview_frame_json(frame));
-    return json;
+Json brief_draw_json(const DrawCost& draw) {
+    return {{"name", draw.name},
+            {"material", draw.material},
+            {"fragment_shader", draw.fragment_shader},
+            {"clocks", std::round(draw.cost.clocks.value)},
+            {"bytes", draw.cost.counters.bytes().value},
+            {"triangles", draw.cost.counters.primitives.input()},
+            {"fragments", draw.cost.counters.shaded.fragments},
+            {"limit", name_of(draw.cost.limit)}};
 }
 
 Json picture_json(const Picture& picture) {
@@ -106,40 +75,54 @@ Json listing_json(const PricedShaderFile& file) {
     return {{"file", file.path}, {"columns", std::move(columns)}};
 }
 
-Json page_json(const Overview& overview) {
-    Json json = overview_json(overview);
-    for (std::size_t i = 0; i < overview.frames.size(); ++i) {
-        const std::vector<Picture>& pictures = overview.frames[i].pictures;
-        Json::array_t encoded(pictures.size());
-        parallel_for(pictures.size(), [&](std::size_t at) { encoded[at] = picture_json(pictures[at]); });
-        json["frames"][i]["pictures"] = std::move(encoded);
-    }
-    Json listings = Json::array();
-    for (const PricedShaderFile& file : overview.shaders) listings.push_back(listing_json(file));
-    json["listings"] = std::move(listings);
-    Json sources = Json::array();
-    for (const auto& [file, text] : overview.sources) sources.push_back(Json::array({file, text}));
-    json["sources"] = std::move(sources);
-    for (std::size_t limit = 0; limit < limit_names.size(); ++limit)
-        json["limits"][std::string(limit_names.at(limit))] = describe(static_cast<Limit>(limit));
-    return json;
+void write_frame(JsonWriter& writer, const FrameOverview& frame, bool with_pictures) {
+    Json summary = frame_json(frame.file, frame.tier, *frame.device, frame.cost);
+    summary["verdict"]["fits"] = frame.fits();
+    writer.members(summary);
+    write_frame_parts(writer, frame.cost, frame.advice, brief_draw_json);
+    writer.members({{"budget_triangles", frame.triangle_budget},
+                    {"budget_power_mw", (frame.device->power.sustained - frame.device->power.rest_of_chip).value * 1e3},
+                    {"budget_texture_memory", frame.texture_budget},  // Infinity is written as null.
+                    {"texture_memory", frame.texture_memory.value}});
+    if (!with_pictures) return;
+    Json::array_t pictures(frame.pictures.size());
+    parallel_for(pictures.size(), [&](std::size_t i) { pictures[i] = picture_json(frame.pictures[i]); });
+    writer.members({{"pictures", std::move(pictures)}});
 }
 
-/// With no "<" in it, no name can end the element that holds the data.
-std::string page_data(const Overview& overview) {
-    std::string safe;
-    for (const char letter : page_json(overview).dump(-1, ' ', false, Json::error_handler_t::replace)) {
-        if (letter == '<')
-            safe += "\\u003c";
-        else
-            safe += letter;
-    }
-    return safe;
+void write_overview(JsonWriter& writer, const Overview& overview, bool with_pictures) {
+    write_check_members(writer, overview.check);
+    Json devices = Json::object();
+    for (const Device* device : overview.devices)
+        devices[device->name] = {{"title", device->title},
+                                 {"gpu", device->gpu->title},
+                                 {"cores", device->cores},
+                                 {"clock_mhz", device->max_clock.value / 1e6},
+                                 {"checked_against", device->gpu->checked_against}};
+    writer.members({{"title", overview.title}, {"has_baseline", overview.has_baseline}, {"devices", devices}});
+    const std::vector<FrameOverview>& frames = overview.frames;
+    writer.objects(
+        "frames", frames.size(),
+        [&](std::size_t i, JsonWriter& entry) { write_frame(entry, frames[i], with_pictures); },
+        [&](std::size_t i) { return draw_count(frames[i].cost); });
+}
+
+void write_page_data(JsonWriter& writer, const Overview& overview) {
+    write_overview(writer, overview, true);
+    writer.list("listings", overview.shaders.size(), [&](std::size_t i) { return listing_json(overview.shaders[i]); });
+    Json sources = Json::array();
+    for (const auto& [file, text] : overview.sources) sources.push_back(Json::array({file, text}));
+    Json limits;
+    for (std::size_t limit = 0; limit < limit_names.size(); ++limit)
+        limits[std::string(limit_names.at(limit))] = describe(static_cast<Limit>(limit));
+    writer.members({{"sources", std::move(sources)}, {"limits", std::move(limits)}});
 }
 
 }  // namespace
 
-void write_overview_json(const Overview& overview, std::ostream& out) { write_json(out, overview_json(overview)); }
+void write_overview_json(const Overview& overview, std::ostream& out) {
+    JsonWriter::document(out, [&](JsonWriter& writer) { write_overview(writer, overview, false); });
+}
 
 void write_overview_html(const Overview& overview, std::ostream& out) {
     // Each {{name}} of the template stands for a file beside it, or for the data.
@@ -147,7 +130,12 @@ void write_overview_html(const Overview& overview, std::ostream& out) {
     for (std::size_t open = rest.find("{{"); open != std::string_view::npos; open = rest.find("{{")) {
         const std::size_t close = rest.find("}}", open);
         const EmbeddedFile* file = find_embedded(page_files(), rest.substr(open + 2, close - open - 2));
-        out << rest.substr(0, open) << (file ? std::string(file->content) : page_data(overview));
+        out << rest.substr(0, open);
+        if (file)
+            out << file->content;
+        else
+            JsonWriter::document(
+                out, [&](JsonWriter& writer) { write_page_data(writer, overview); }, JsonWriter::Style::page);
         rest.remove_prefix(close + 2);
     }
     out << rest;

@@ -15,9 +15,16 @@ std::string text_of(const JsonValue& value) {
 }
 
 int small_count(const JsonValue& value) { return static_cast<int>(std::min<std::uint64_t>(value.count(0), 1 << 30)); }
-std::optional<double> number_if_any(const JsonValue& value) {
-    return value ? std::optional(value.number()) : std::nullopt;
+
+/// Some are printed as counts.
+double cost_of(const JsonValue& value) {
+    if (value.number() < 0 || value.number() > 1e19) value.fail("should be from 0 to 1e19");
+    return value.number();
 }
+std::optional<double> cost_if_any(const JsonValue& value) {
+    return value ? std::optional(cost_of(value)) : std::nullopt;
+}
+
 SourceLocation place_of(const JsonValue& entry) {
     return {std::string(entry["file"].text()), small_count(entry["line"])};
 }
@@ -35,8 +42,8 @@ CostRow read_row(const JsonValue& json) {
     for (const JsonValue& member : json.members()) {
         const auto* const found = std::ranges::find(measures, member.key(), &MeasureInfo::name);
         if (found != measures.end())
-            row.figures.push_back({static_cast<Measure>(found - measures.begin()), member.number(),
-                                   number_if_any(json["budgets"][member.key()])});
+            row.figures.push_back({static_cast<Measure>(found - measures.begin()), cost_of(member),
+                                   cost_if_any(json["budgets"][member.key()])});
     }
     return row;
 }
@@ -68,7 +75,7 @@ AssetReport read_asset(const JsonValue& json) {
     for (const JsonValue& change : json["changes"].items())
         asset.changes.push_back({text_of(change["item"]), text_of(change["tier"]), text_of(change["device"]),
                                  named<Measure>(change["measure"], measures, &MeasureInfo::name),
-                                 number_if_any(change["before"]), number_if_any(change["after"]),
+                                 cost_if_any(change["before"]), cost_if_any(change["after"]),
                                  named<Origin>(change["origin"], origin_names)});
     return asset;
 }

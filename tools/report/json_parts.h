@@ -1,0 +1,27 @@
+#pragma once
+
+// What the report's JSON shares with that of `check` and of `frame`.
+
+#include <optional>
+#include <string>
+
+#include "tools/report/json_writer.h"
+
+namespace drawcost {
+
+struct Device;
+struct DrawCost;
+struct FrameAdvice;
+struct FrameCost;
+struct Report;
+
+void write_check_members(JsonWriter& writer, const Report& report);
+
+/// A frame's first members. `write_frame_parts` gives the rest.
+[[nodiscard]] Json frame_json(const std::string& file, const std::string& tier, const Device& device,
+                              const FrameCost& frame);
+void write_frame_parts(JsonWriter& writer, const FrameCost& frame, const std::optional<FrameAdvice>& advice,
+                       Json (*draw_json)(const DrawCost&));
+[[nodiscard]] std::size_t draw_count(const FrameCost& frame);
+
+}  // namespace drawcost

@@ -101,7 +101,8 @@ std::vector<DeviceMeshCost> MeshPricer::price(const Scene& scene, const MeshFigu
     for (const Device* device : devices_)
         costs.push_back({.device = device, .primitives = std::vector<GeometryCost>(figures.primitives.size())});
 
-    const Frame frame{.scenes = {{.scene = {.meshes = scene.meshes}}}};
+    Frame frame;
+    frame.scenes.emplace_back().scene.meshes = scene.meshes;
     const Pass pass;
     const Draw draw{.look = {.lights = 0}};
     const std::vector<const Placement*> placements = first_placements(scene);

@@ -15,7 +15,7 @@ void add_folder(const fs::path& folder, const std::function<bool(const std::stri
     std::error_code error;
     std::vector<fs::directory_entry> entries(fs::directory_iterator(folder, error), {});
     if (error) found.push_back({folder.string(), true});
-    std::ranges::sort(entries);
+    std::ranges::sort(entries, {}, [](const fs::directory_entry& entry) -> auto& { return entry.path().native(); });
     for (const fs::directory_entry& entry : entries) {
         if (entry.path().filename().string().starts_with('.')) continue;
         if (!entry.is_directory(error)) {

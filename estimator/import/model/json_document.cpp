@@ -37,7 +37,7 @@ public:
     bool Int64(std::int64_t value) { return Double(static_cast<double>(value)); }
     bool Uint64(std::uint64_t value) { return Double(static_cast<double>(value)); }
     bool String(const char* text, unsigned size, bool /*copy*/) {
-        return add({.text = {text, size}, .kind = Kind::text});
+        return add({.text_data = text, .size = size, .kind = Kind::text});
     }
     bool Key(const char* text, unsigned size, bool /*copy*/) {
         key_ = {text, size};
@@ -52,7 +52,8 @@ public:
         std::vector<JsonNode>& block = blocks_->back();
         block.insert(block.end(), open_.end() - count, open_.end());
         open_.resize(open_.size() - count);
-        open_.back().children = std::span(block).last(count);
+        open_.back().first_child = std::span(block).last(count).data();
+        open_.back().size = count;
         --depth_;
         return true;
     }
@@ -61,7 +62,9 @@ public:
 
 private:
     bool add(JsonNode node) {
-        node.key = std::exchange(key_, {});
+        node.key_data = key_.data();
+        node.key_size = static_cast<std::uint32_t>(key_.size());
+        key_ = {};
         node.offset = static_cast<std::uint32_t>(stream_->src_ - stream_->head_);
         open_.push_back(node);
         return true;
@@ -69,7 +72,7 @@ private:
 
     const rapidjson::InsituStringStream* stream_;
     std::deque<std::vector<JsonNode>>* blocks_;
-    std::vector<JsonNode> open_;  ///< The containers that are not closed yet, each followed by its children so far.
+    std::deque<JsonNode> open_;  ///< The containers that are not closed yet, each followed by its children so far.
     std::string_view key_;
     std::size_t depth_ = 0;
 };
@@ -87,10 +90,10 @@ bool has_too_many_values(std::string_view text) {
 
 bool find_path(const JsonNode& from, const JsonNode& wanted, std::string& path) {
     if (&from == &wanted) return true;
-    for (const JsonNode& child : from.children) {
+    for (const JsonNode& child : from.children()) {
         if (!find_path(child, wanted, path)) continue;
-        path.insert(0, from.kind == Kind::array ? fmt::format("[{}]", &child - from.children.data())
-                                                : fmt::format(".{}", child.key));
+        path.insert(0, from.kind == Kind::array ? fmt::format("[{}]", &child - from.children().data())
+                                                : fmt::format(".{}", child.key()));
         return true;
     }
     return false;
@@ -138,31 +141,33 @@ const JsonNode& JsonValue::expect(Kind kind) const {
 
 JsonValue JsonValue::operator[](std::string_view key) const {
     if (!*this) return *this;
-    if (expect(Kind::object).children.size() > max_members)
+    if (expect(Kind::object).children().size() > max_members)
         fail(fmt::format("has more than the limit of {} members", max_members));
-    for (const JsonNode& child : node_->children)
-        if (child.key == key) return {*document_, child};
+    for (const JsonNode& child : node_->children())
+        if (child.key() == key) return {*document_, child};
     return {*document_, *node_, key};
 }
 
 std::uint32_t JsonValue::size() const {
-    return *this ? static_cast<std::uint32_t>(expect(Kind::array).children.size()) : 0;
+    return *this ? static_cast<std::uint32_t>(expect(Kind::array).children().size()) : 0;
 }
 
 JsonValue JsonValue::item(std::size_t index) const {
-    if (index >= expect(Kind::array).children.size()) fail(fmt::format("should have at least {} items", index + 1));
-    return {*document_, node_->children[index]};
+    if (index >= expect(Kind::array).children().size()) fail(fmt::format("should have at least {} items", index + 1));
+    return {*document_, node_->children()[index]};
 }
 
 std::vector<JsonValue> JsonValue::children(Kind kind) const {
     std::vector<JsonValue> values;
     if (!*this) return values;
-    values.reserve(expect(kind).children.size());
-    for (const JsonNode& child : node_->children) values.emplace_back(*document_, child);
+    values.reserve(expect(kind).children().size());
+    for (const JsonNode& child : node_->children()) values.emplace_back(*document_, child);
     return values;
 }
 
-std::string_view JsonValue::text(std::string_view fallback) const { return *this ? expect(Kind::text).text : fallback; }
+std::string_view JsonValue::text(std::string_view fallback) const {
+    return *this ? std::string_view(expect(Kind::text).text_data, node_->size) : fallback;
+}
 
 bool JsonValue::flag(bool fallback) const { return *this ? expect(Kind::boolean).number != 0 : fallback; }
 

@@ -11,15 +11,25 @@
 
 namespace drawcost {
 
+/// Packed into 32 bytes, since a large scene has millions.
 struct JsonNode {
     enum class Kind : std::uint8_t { null, boolean, number, text, array, object };
 
-    std::string_view key;
-    std::string_view text;
-    std::span<const JsonNode> children;
-    double number = 0;
+    const char* key_data = nullptr;
+    union {
+        double number = 0;
+        const char* text_data;
+        const JsonNode* first_child;
+    };
+    std::uint32_t key_size = 0;
+    std::uint32_t size = 0;  ///< Of its text or its children.
     std::uint32_t offset = 0;
     Kind kind = Kind::null;
+
+    [[nodiscard]] std::string_view key() const { return {key_data, key_size}; }
+    [[nodiscard]] std::span<const JsonNode> children() const {
+        return kind >= Kind::array ? std::span(first_child, size) : std::span<const JsonNode>();
+    }
 };
 
 class JsonDocument;
@@ -37,7 +47,7 @@ public:
 
     /// Any member of an absent object is absent too.
     [[nodiscard]] JsonValue operator[](std::string_view key) const;
-    [[nodiscard]] std::string_view key() const { return node_->key; }
+    [[nodiscard]] std::string_view key() const { return node_->key(); }
     /// Of an array; 0 when absent.
     [[nodiscard]] std::uint32_t size() const;
     [[nodiscard]] JsonValue item(std::size_t index) const;

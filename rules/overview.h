@@ -9,8 +9,8 @@
 
 #include "estimator/advice/advice.h"
 #include "estimator/frame/picture.h"
-#include "estimator/price_shader_files.h"
 #include "rules/check.h"
+#include "rules/listing.h"
 
 namespace drawcost {
 
@@ -35,7 +35,7 @@ struct Overview {
     bool has_baseline = false;
     std::vector<const Device*> devices;  ///< Owned by the projects.
     std::vector<FrameOverview> frames;
-    std::vector<PricedShaderFile> shaders;       ///< With the cost of each line.
+    std::vector<ShaderListing> shaders;
     std::map<std::string, std::string> sources;  ///< Only of files that compiling a shader read.
 };
 
@@ -47,6 +47,7 @@ struct OverviewOptions {
 
 /// Adds the detail for one project's assets, and leaves `check` to the caller. A fault that the check did not meet
 /// goes to its asset in `part`.
-void add_details(ProjectReport& part, const OverviewOptions& options, const FileSource& files, Overview& overview);
+void add_details(ProjectReport& part, const OverviewOptions& options, const Snapshot& files, ResultCache& cache,
+                 Overview& overview);
 
 }  // namespace drawcost

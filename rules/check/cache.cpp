@@ -9,6 +9,7 @@
 #include "estimator/platform/message.h"
 #include "estimator/platform/os.h"
 #include "rules/check/digest.h"
+#include "rules/check/packing.h"
 
 namespace drawcost {
 namespace {
@@ -20,54 +21,10 @@ constexpr std::size_t versions_kept = 4;
 constexpr std::uint64_t disk_block = 4096;
 constexpr std::string_view entry_extension = ".result";
 
-template <class T, class Type>
-concept Is = std::same_as<std::remove_const_t<T>, Type>;
-
-auto fields(Is<SourceLocation> auto& v) { return std::tie(v.file, v.line); }
-auto fields(Is<Assumption> auto& v) { return std::tie(v.kind, v.message, v.where); }
-auto fields(Is<Figure> auto& v) { return std::tie(v.measure, v.value, v.budget); }
-auto fields(Is<CostRow> auto& v) { return std::tie(v.item, v.tier, v.device, v.note, v.figures); }
-auto fields(Is<Provenance> auto& v) { return std::tie(v.content, v.settings, v.model); }
-auto fields(Is<Dependency> auto& v) { return std::tie(v.path, v.exists, v.was_read, v.content, v.stamp); }
-auto fields(Is<AssetReport> auto& v) {
-    return std::tie(v.file, v.kind, v.provenance, v.costs, v.findings, v.assumptions);
-}
-auto fields(Is<Finding> auto& v) {
-    return std::tie(v.rule, v.severity, v.where, v.subject, v.tier, v.device, v.value, v.limit, v.message, v.fix);
-}
-
-template <class T>
-void put(MessageWriter& out, const T& value) {
-    if constexpr (std::is_same_v<T, std::string>) {
-        out.put_text(value);
-    } else if constexpr (std::is_trivially_copyable_v<T>) {
-        out.put(value);
-    } else if constexpr (requires { value.size(); }) {
-        out.put(std::uint64_t{value.size()});
-        for (const auto& item : value) put(out, item);
-    } else {
-        std::apply([&](const auto&... field) { (put(out, field), ...); }, fields(value));
-    }
-}
-
-template <class T>
-void get(MessageReader& in, T& value) {
-    if constexpr (std::is_same_v<T, std::string>) {
-        value = in.get_text();
-    } else if constexpr (std::is_trivially_copyable_v<T>) {
-        value = in.get<T>();
-    } else if constexpr (requires { value.size(); }) {
-        value.resize(in.get<std::uint64_t>());
-        for (auto& item : value) get(in, item);
-    } else {
-        std::apply([&](auto&... field) { (get(in, field), ...); }, fields(value));
-    }
-}
-
-std::string as_version(const CheckedAsset& asset) {
+std::string as_version(const std::vector<Dependency>& dependencies, const std::string& result) {
     MessageWriter out;
-    put(out, asset.dependencies);
-    put(out, asset.report);
+    packing::put(out, dependencies);
+    packing::put(out, result);
     return out.take();
 }
 
@@ -86,14 +43,14 @@ std::vector<std::string> ResultCache::read_versions(const std::string& key) cons
     std::vector<std::string> versions;
     if (!stored.starts_with(digest_text(body))) return versions;
     MessageReader in(body);
-    if (in.get_text() == key) get(in, versions);
+    if (in.get_text() == key) packing::get(in, versions);
     return versions;
 }
 
 void ResultCache::write_versions(const std::string& key, const std::vector<std::string>& versions) {
     MessageWriter out;
-    put(out, key);
-    put(out, versions);
+    packing::put(out, key);
+    packing::put(out, versions);
     const std::string body = out.take();
     const std::size_t bucket = digest(key) % bucket_count;
     std::error_code ignored;
@@ -106,13 +63,13 @@ void ResultCache::write_versions(const std::string& key, const std::vector<std::
     }
 }
 
-std::optional<CheckedAsset> ResultCache::find(const std::string& key, const Snapshot& files) {
+std::optional<std::string> ResultCache::find_packed(const std::string& key, const Snapshot& files,
+                                                    std::vector<Dependency>& dependencies) {
     if (folder_.empty()) return std::nullopt;
     std::vector<std::string> versions = read_versions(key);
     for (std::string& version : versions) {
         MessageReader in(version);
-        CheckedAsset asset;
-        get(in, asset.dependencies);
+        packing::get(in, dependencies);
         bool renewed = false;
         const auto holds = [&](Dependency& dependency) {
             const std::uint64_t stamp = dependency.stamp;
@@ -120,25 +77,38 @@ std::optional<CheckedAsset> ResultCache::find(const std::string& key, const Snap
             renewed = renewed || dependency.stamp != stamp;
             return same;
         };
-        if (!std::ranges::all_of(asset.dependencies, holds)) continue;
-        get(in, asset.report);
+        if (!std::ranges::all_of(dependencies, holds)) continue;
+        std::string result(in.get_text());
         if (renewed) {
-            version = as_version(asset);
+            version = as_version(dependencies, result);
             std::swap(version, versions.front());
             write_versions(key, versions);
         }
-        return asset;
+        return result;
     }
     return std::nullopt;
 }
 
-void ResultCache::store(const std::string& key, const CheckedAsset& asset) {
-    // A fault may pass, as a lack of memory does.
-    if (folder_.empty() || !asset.report.faults.empty()) return;
+void ResultCache::store_packed(const std::string& key, const std::string& result,
+                               const std::vector<Dependency>& dependencies) {
+    if (folder_.empty()) return;
     std::vector<std::string> versions = read_versions(key);
-    versions.insert(versions.begin(), as_version(asset));
+    versions.insert(versions.begin(), as_version(dependencies, result));
     versions.resize(std::min(versions.size(), versions_kept));
     write_versions(key, versions);
+}
+
+std::optional<CheckedAsset> ResultCache::find(const std::string& key, const Snapshot& files) {
+    CheckedAsset asset;
+    const std::optional<std::string> result = find_packed(key, files, asset.dependencies);
+    if (!result) return std::nullopt;
+    asset.report = unpacked<AssetReport>(*result);
+    return asset;
+}
+
+void ResultCache::store(const std::string& key, const CheckedAsset& asset) {
+    // A fault may pass, as a lack of memory does.
+    if (asset.report.faults.empty()) store_packed(key, packed(asset.report), asset.dependencies);
 }
 
 void ResultCache::trim() const {

@@ -29,6 +29,10 @@ public:
     /// `key` holds all that the result depends on, apart from the content of files.
     [[nodiscard]] std::optional<CheckedAsset> find(const std::string& key, const Snapshot& files);
     void store(const std::string& key, const CheckedAsset& asset);
+    /// The same for a result of any kind, as packing.h makes it.
+    [[nodiscard]] std::optional<std::string> find_packed(const std::string& key, const Snapshot& files,
+                                                         std::vector<Dependency>& dependencies);
+    void store_packed(const std::string& key, const std::string& result, const std::vector<Dependency>& dependencies);
     /// Removes the oldest entries of those buckets that this run made too full.
     void trim() const;
 

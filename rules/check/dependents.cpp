@@ -1,44 +1,26 @@
 #include "rules/check/dependents.h"
 
 #include <algorithm>
-#include <array>
-#include <map>
 #include <set>
 #include <unordered_map>
 
-#include "estimator/import/byte_reader.h"
-#include "estimator/import/model/read_model.h"
-#include "estimator/mesh_files.h"
-#include "estimator/platform/find_files.h"
-#include "estimator/platform/os.h"
 #include "estimator/platform/parallel.h"
 #include "estimator/shader_files.h"
-#include "estimator/texture_files.h"
-#include "models/base/names.h"
-#include "rules/check/check_asset.h"
+#include "rules/check/model_links.h"
 
 namespace drawcost {
 namespace {
 
 constexpr std::size_t none = std::string_view::npos;
-constexpr std::size_t largest_source = 256'000'000;
-constexpr std::array<std::string_view, 4> linked_extensions{".bin", ".glbin", ".glbuf", ".mtl"};
 
-std::string file_name(std::string_view path) { return lower_case(path.substr(path.find_last_of("/\\") + 1)); }
 /// Some engines name an include without its extension.
 std::string stem(const std::string& name) { return name.substr(0, name.find('.')); }
 std::string_view folder_of(std::string_view path) { return path.substr(0, path.rfind('/') + 1); }
 
-/// Empty when the file cannot be read, or is too large.
-std::string content_of(const std::string& path, const Snapshot& files) {
-    if (files.is_on_disk(path)) return read_small_file(path, largest_source);
-    return files.exists(path) ? std::string(files.load(path).text()) : "";
-}
-
 std::vector<std::string> file_names_included_by(const std::string& path, const Snapshot& files) {
     std::vector<std::string> names;
     if (path.ends_with(".spv")) return names;
-    const std::string text = content_of(path, files);
+    const std::string text = files.text_or_nothing(path);
     for (const std::string_view name : names_included_by(text)) names.push_back(file_name(name));
     return names;
 }
@@ -77,101 +59,6 @@ bool may_accompany(const std::string& companion, const std::string& asset) {
     if (name.ends_with(".meta") || name.ends_with(".import")) return companion.starts_with(asset);
     const char* model = name.ends_with(".bin") ? ".gltf" : ".obj";
     return companion.starts_with(folder_of(asset)) && file_name(asset).ends_with(model);
-}
-
-template <class Test>
-std::vector<std::size_t> places_where(std::span<const ProjectFile> all, const Test& holds) {
-    std::vector<char> verdicts(all.size());
-    parallel_for(all.size(), [&](std::size_t i) { verdicts[i] = holds(all[i].path) ? 1 : 0; });
-    std::vector<std::size_t> found;
-    for (std::size_t i = 0; i < all.size(); ++i)
-        if (verdicts[i] != 0) found.push_back(i);
-    return found;
-}
-
-/// A format may escape any other letter, as in "old%20wall.png".
-std::string plain_ending(const std::string& name) {
-    return name.substr(name.find_last_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-.") + 1);
-}
-
-/// Finds the names of textures, buffers and material libraries in models of any format, without parsing them.
-class LinkedNames {
-public:
-    /// Ignores a file that no model would link to.
-    void add(const std::string& path) {
-        std::string name = file_name(path);
-        if (name.ends_with(".meta") || name.ends_with(".import")) name.resize(name.rfind('.'));
-        const std::string extension = extension_of(name);
-        if (!is_texture_file(name) && std::ranges::count(linked_extensions, extension) == 0) return;
-        endings_[extension].push_back(plain_ending(name));
-    }
-
-    /// The places in `all` of the files of one kind that may hold one of the names.
-    [[nodiscard]] std::vector<std::size_t> users(std::span<const ProjectFile> all, bool (*is_kind)(const std::string&),
-                                                 const Snapshot& files) const {
-        if (endings_.empty()) return {};
-        return places_where(all, [&](const std::string& path) {
-            if (!is_kind(path)) return false;
-            const std::string text = lower_case(content_of(path, files));
-            return text.empty() || occurs_in(text);
-        });
-    }
-
-private:
-    [[nodiscard]] bool occurs_in(std::string_view text) const {
-        for (const auto& [extension, endings] : endings_) {
-            for (std::size_t at = text.find(extension); at != none; at = text.find(extension, at + 1)) {
-                const std::string_view head = text.substr(0, at + extension.size());
-                if (std::ranges::any_of(endings, [&](const std::string& ending) { return head.ends_with(ending); }))
-                    return true;
-            }
-        }
-        return false;
-    }
-
-    std::map<std::string, std::vector<std::string>> endings_;  ///< By extension.
-};
-
-bool has_uri_ending_in(const std::string& model, std::span<const std::string> endings, const Snapshot& files) {
-    FileData data;
-    std::string_view json;
-    try {
-        data = files.load(model);
-        ByteReader glb(data);
-        json = data.text().starts_with("glTF") ? glb.take(glb.seek(12).u32() + std::uint64_t{4}) : data.text();
-    } catch (const InputError&) {
-        return false;  // It has no result that a buffer could change.
-    }
-    constexpr std::string_view key = "\"uri\"";
-    for (std::size_t at = json.find(key); at != none; at = json.find(key, at + 1)) {
-        const std::string_view rest = json.substr(json.find('"', at + key.size()) + 1);
-        if (rest.starts_with("data:")) continue;
-        const std::string uri = lower_case(rest.substr(0, rest.find('"')));
-        if (std::ranges::any_of(endings, [&](const std::string& ending) { return uri.ends_with(ending); })) return true;
-    }
-    return false;
-}
-
-/// A glTF buffer may have any name. Most commits have such files, so only the models' JSON is read.
-std::vector<std::size_t> gltf_naming(std::span<const std::string> changed, std::span<const ProjectFile> all,
-                                     const Snapshot& files) {
-    std::vector<std::string> endings;
-    for (const std::string& path : changed)
-        if (!kind_of(path)) endings.push_back(plain_ending(file_name(path)));
-    if (endings.empty()) return {};
-    return places_where(all, [&](const std::string& path) {
-        return has_gltf_extension(path) && has_uri_ending_in(path, endings, files);
-    });
-}
-
-/// A commit of shaders alone reads no model.
-std::vector<std::size_t> models_linking_to(std::span<const std::string> changed, std::span<const ProjectFile> all,
-                                           const Snapshot& files) {
-    LinkedNames names;
-    for (const std::string& path : changed) names.add(path);
-    const auto is_library = [](const std::string& path) { return extension_of(path) == ".mtl"; };
-    for (const std::size_t library : names.users(all, is_library, files)) names.add(all[library].path);
-    return names.users(all, [](const std::string& path) { return is_model_file(path); }, files);
 }
 
 void add_strings(const TomlValue& value, std::string_view key, std::vector<std::string>& found) {
@@ -222,7 +109,6 @@ std::vector<ProjectFile> possible_dependents(std::span<const std::string> change
     }
 
     for (const std::size_t model : models_linking_to(changed, all, files)) depends[model] = true;
-    for (const std::size_t model : gltf_naming(changed, all, files)) depends[model] = true;
 
     std::vector<std::string> companions;
     for (const std::string& path : changed)

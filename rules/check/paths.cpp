@@ -2,6 +2,8 @@
 
 #include <filesystem>
 
+#include "models/base/names.h"
+
 namespace drawcost {
 
 namespace fs = std::filesystem;
@@ -9,6 +11,8 @@ namespace fs = std::filesystem;
 std::string in_folder(const std::string& folder, std::string_view name) {
     return (folder + (folder.ends_with('/') ? "" : "/")).append(name);
 }
+
+std::string file_name(std::string_view path) { return lower_case(path.substr(path.find_last_of("/\\") + 1)); }
 
 std::string absolute_path(const std::string& path) {
     const fs::path whole = fs::absolute(path.empty() ? "." : path).lexically_normal();

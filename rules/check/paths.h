@@ -6,6 +6,8 @@
 namespace drawcost {
 
 [[nodiscard]] std::string in_folder(const std::string& folder, std::string_view name);
+/// The last part, after either kind of slash, in lower case.
+[[nodiscard]] std::string file_name(std::string_view path);
 /// Absolute, with no "." or "..", and no slash at the end.
 [[nodiscard]] std::string absolute_path(const std::string& path);
 /// Whether `path` is `folder` or lies below it. Both are absolute.

@@ -91,4 +91,18 @@ CheckedAsset ProjectCheck::check(const std::string& file, AssetKind kind) const 
     return asset;
 }
 
+std::string ProjectCheck::remembered(const std::string& file, const std::string& subject,
+                                     const std::function<std::string(const Recorder&)>& work) const {
+    // The work may go on without a file that the boundary refuses.
+    const std::string key =
+        fmt::format("{}{}\n{}\n{}", shared_key_, digest_text(config_->settings_text(file) + files_->boundary().text()),
+                    subject, file);
+    std::vector<Dependency> dependencies;
+    if (std::optional<std::string> known = cache_->find_packed(key, *files_, dependencies)) return std::move(*known);
+    const Recorder recorder(*files_);
+    std::string result = work(recorder);
+    cache_->store_packed(key, result, recorder.dependencies());
+    return result;
+}
+
 }  // namespace drawcost

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
@@ -21,6 +22,10 @@ public:
     [[nodiscard]] std::vector<std::string> frames_naming(const std::string& file) const;
     /// Safe to call from several threads.
     [[nodiscard]] CheckedAsset check(const std::string& file, AssetKind kind) const;
+    /// Something else about `file`, from the cache or else from `work`, which reads through the files that it is given.
+    /// Safe to call from several threads.
+    [[nodiscard]] std::string remembered(const std::string& file, const std::string& subject,
+                                         const std::function<std::string(const Recorder&)>& work) const;
 
 private:
     const Config* config_;

@@ -102,6 +102,12 @@ FileData Snapshot::load(const std::string& path) const {
     return FileData::from_text(path, run_git(root_, {"cat-file", "--filters", *object}));
 }
 
+std::string Snapshot::text_or_nothing(const std::string& path) const {
+    constexpr std::size_t largest = 256'000'000;
+    if (is_on_disk(path)) return read_small_file(path, largest);
+    return exists(path) ? std::string(load(path).text()) : "";
+}
+
 std::vector<std::string> Snapshot::stored_files() const {
     std::vector<std::string> files;
     for (const auto& [name, object] : differences_)

@@ -27,6 +27,8 @@ public:
 
     [[nodiscard]] bool exists(const std::string& path) const override;
     [[nodiscard]] FileData load(const std::string& path) const override;
+    /// For a quick search of many files, whose text is never shown. Empty when the file is unreadable or very large.
+    [[nodiscard]] std::string text_or_nothing(const std::string& path) const;
     [[nodiscard]] bool is_on_disk(const std::string& path) const { return difference(path) == nullptr; }
 
     [[nodiscard]] const Boundary& boundary() const { return boundary_; }

@@ -148,6 +148,25 @@ TEST_CASE_METHOD(TwoTiers, "--staged checks the models that use a file") {
     CHECK(check({"--staged", path()}).exit_code == 2);
 }
 
+TEST_CASE_METHOD(TwoTiers, "a report from the cache is the one that its files give now") {
+    write("a.frame.toml", "[pass.post]\nkind = 'post'\nfragment = 'a/one.frag'\n");
+    const auto page = [&](const Strings& more) {
+        Strings words{"report", path(), "--cache-dir", out.path("cache"), "-o", out.path("page.html")};
+        words.insert(words.end(), more.begin(), more.end());
+        REQUIRE(test::run(words).err.empty());
+        return test::read_file(out.path("page.html"));
+    };
+    write("a/one.frag",
+          "#version 310 es\nprecision highp float;\nlayout(location = 0) out vec4 c;\n"
+          "#include \"wave.txt\"\nvoid main() { c = wave(gl_FragCoord); }\n");
+    for (const std::string body : {"v * v", "sin(cos(v * v) * v + v) * v"}) {
+        write("a/wave.txt", "vec4 wave(vec4 v) { return " + body + "; }\n");
+        const std::string fresh = page({"--no-cache"});
+        CHECK((page({}) == fresh));
+        CHECK((page({}) == fresh));
+    }
+}
+
 TEST_CASE_METHOD(TwoTiers, "a header is not counted as checked") {
     write("a/unused.glsl", "float unused(float x) { return x; }\n");
     CHECK(check({path("a")}).out == "Checked 1 file: 0 errors, 0 warnings.\n");

@@ -20,9 +20,6 @@ std::span<const EmbeddedFile> page_files();
 
 namespace {
 
-/// Of one file on one tier. The page's table of costs still has them all.
-constexpr std::size_t most_listed_variants = 64;
-
 Json brief_draw_json(const DrawCost& draw) {
     return {{"name", draw.name},
             {"material", draw.material},
@@ -45,34 +42,28 @@ Json picture_json(const Picture& picture) {
 }
 
 /// For each file, rows of a line's number, its cycles on each unit, and those of the functions that it calls.
-Json lines_json(const ShaderCost& cost) {
+Json lines_json(const std::vector<LineCost>& lines) {
     const auto rounded = [](Cycles cycles) { return std::round(cycles.value * 1e3) / 1e3; };
     Json files = Json::object();
-    for (const PartCost& part : cost.parts) {
-        for (const LineCost& line : part.lines) {
-            if (line.where.line == 0) continue;
-            Json row = Json::array({line.where.line});
-            for (const Unit unit : all_units) row.push_back(rounded(line.own[unit]));
-            row.push_back(rounded(line.called.bound()));
-            files[line.where.file].push_back(std::move(row));
-        }
+    for (const LineCost& line : lines) {
+        Json row = Json::array({line.where.line});
+        for (const Unit unit : all_units) row.push_back(rounded(line.own[unit]));
+        row.push_back(rounded(line.called.bound()));
+        files[line.where.file].push_back(std::move(row));
     }
     return files;
 }
 
-Json listing_json(const PricedShaderFile& file) {
+Json listing_json(const ShaderListing& listing) {
     Json columns = Json::array();
-    for (std::size_t i = 0; i < std::min(file.costs.size(), most_listed_variants); ++i) {
-        const ShaderModule& module = file.file.modules[i];
-        for (const ShaderCost& cost : file.costs[i])
-            columns.push_back({{"tiers", file.tiers},
-                               {"pass", module.pass},
-                               {"stage", name_of(module.stage)},
-                               {"keywords", module.keywords},
-                               {"gpu", cost.gpu},
-                               {"lines", lines_json(cost)}});
-    }
-    return {{"file", file.path}, {"columns", std::move(columns)}};
+    for (const ShaderListing::Column& column : listing.columns)
+        columns.push_back({{"tiers", listing.tiers},
+                           {"pass", column.pass},
+                           {"stage", name_of(column.stage)},
+                           {"keywords", column.keywords},
+                           {"gpu", column.gpu},
+                           {"lines", lines_json(column.lines)}});
+    return {{"file", listing.file}, {"columns", std::move(columns)}};
 }
 
 void write_frame(JsonWriter& writer, const FrameOverview& frame, bool with_pictures) {

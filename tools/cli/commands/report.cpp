@@ -40,7 +40,8 @@ ExitCode run(const Arguments& given, const Session& session) {
         if (part.report.assets.empty() && parts.size() > 1) continue;
         const Config& config = part.project->config();
         overview.title += (overview.title.empty() ? "" : ", ") + config.folder.substr(config.folder.rfind('/') + 1);
-        add_details(part, {given.request.tiers, !given.no_advice, write == write_overview_html}, files, overview);
+        add_details(part, {given.request.tiers, !given.no_advice, write == write_overview_html}, files, cache,
+                    overview);
         const std::string baseline = baseline_file(given.baseline, part, parts);
         if (given.no_baseline || (!given.baseline && !files.exists(baseline))) continue;
         apply_baseline(read_baseline(files.read(baseline)), config, part.report);

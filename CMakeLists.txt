@@ -6,6 +6,7 @@ option(DRAWCOST_WERROR "Treat compiler warnings as errors" OFF)
 option(DRAWCOST_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(DRAWCOST_FUZZ "Build the libFuzzer programs; needs Clang and DRAWCOST_SANITIZE" OFF)
 
+include(GNUInstallDirs)
 include(tools/cmake/toolchain.cmake)
 include(tools/cmake/layers.cmake)
 

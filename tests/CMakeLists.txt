@@ -8,6 +8,10 @@ else()
     add_compile_options(-O0 -fno-sanitize=undefined,float-cast-overflow)
 endif()
 
+# Test programs find their workers beside them.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+file(CREATE_LINK ../drawcost-worker ${CMAKE_CURRENT_BINARY_DIR}/drawcost-worker SYMBOLIC)
+
 add_subdirectory(support)
 add_subdirectory(report)
 
@@ -17,6 +21,7 @@ list(TRANSFORM test_files REPLACE "/.*" "" OUTPUT_VARIABLE test_folders)
 list(REMOVE_DUPLICATES test_folders)
 foreach(folder IN LISTS test_folders)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+    list(FILTER sources EXCLUDE REGEX "_main\\.cpp$")
     add_executable(test_${folder} ${sources})
     target_link_libraries(test_${folder} PRIVATE drawcost_test_support Catch2::Catch2WithMain nlohmann_json::nlohmann_json)
     add_test(NAME ${folder} COMMAND test_${folder})

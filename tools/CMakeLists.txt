@@ -1,6 +1,7 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
+add_subdirectory(worker)
 add_subdirectory(report)
 add_subdirectory(cli)
 if(DRAWCOST_TESTS)

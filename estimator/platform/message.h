@@ -1,6 +1,6 @@
 #pragma once
 
-// Values as bytes, for passing between two processes of the same program.
+// Values as bytes, for passing between a process and its worker.
 
 #include <cstdint>
 #include <stdexcept>

@@ -1,6 +1,7 @@
 #pragma once
 
-// Every call into the operating system that standard C++ does not cover lives in os.cpp.
+// Every call into the operating system that standard C++ does not cover lives in posix/, behind this header and
+// process.h. Paths are UTF-8.
 
 #include <cstddef>
 #include <span>
@@ -35,8 +36,10 @@ private:
 [[nodiscard]] std::string settled_file_stamp(const std::string& path);
 
 enum class Durability { none, power_loss };
-/// Readers see the old content or the new, never a part. Throws InputError.
-void replace_file(const std::string& path, std::string_view content, Durability durability = Durability::power_loss);
+enum class FileUse { data, program };
+/// Readers see the old content or the new, never a part. The file keeps its permissions. Throws InputError.
+void replace_file(const std::string& path, std::string_view content, Durability durability = Durability::power_loss,
+                  FileUse use = FileUse::data);
 
 struct ProgramResult {
     bool succeeded = false;
@@ -44,7 +47,11 @@ struct ProgramResult {
     std::string err;
 };
 /// Runs a program from the search path, with no shell and no input. Throws InputError when it cannot be started.
-[[nodiscard]] ProgramResult run_program(std::vector<std::string> words);
+[[nodiscard]] ProgramResult run_program(const std::vector<std::string>& words);
+
+/// For a program's main, and never for a library. A closed pipe or a limit on file size becomes a failed write, and
+/// Ctrl-C ends the process only once no replace_file is under way.
+void take_charge_of_process();
 
 [[nodiscard]] bool stdout_is_terminal();
 [[nodiscard]] bool stderr_is_terminal();

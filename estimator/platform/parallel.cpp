@@ -3,6 +3,7 @@
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/parallel_for.h>
 
+#include <atomic>
 #include <optional>
 #include <vector>
 
@@ -20,15 +21,19 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& wor
 
 void parallel_for_inputs(std::size_t count, const std::function<void(std::size_t)>& work) {
     std::vector<std::optional<InputError>> faults(count);
+    std::atomic<std::size_t> first_fault = count;
     parallel_for(count, [&](std::size_t index) {
+        if (index > first_fault) return;
         try {
             work(index);
         } catch (const InputError& fault) {
             faults[index] = fault;
+            std::size_t known = first_fault;
+            while (index < known && !first_fault.compare_exchange_weak(known, index)) {
+            }
         }
     });
-    for (const std::optional<InputError>& fault : faults)
-        if (fault) throw InputError(*fault);
+    if (first_fault < count) throw InputError(*faults[first_fault]);
 }
 
 void with_jobs(int jobs, const std::function<void()>& work) {

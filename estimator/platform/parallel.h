@@ -10,7 +10,7 @@ namespace drawcost {
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& work);
 
 /// As parallel_for, where calls may throw InputError. The fault of the lowest index is thrown, on any number of
-/// threads.
+/// threads, and calls above it may be left out.
 void parallel_for_inputs(std::size_t count, const std::function<void(std::size_t)>& work);
 
 /// Runs `work` with at most `jobs` threads for its parallel_for calls; 0 allows one for each core.

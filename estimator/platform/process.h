@@ -1,9 +1,11 @@
 #pragma once
 
-// What workers need of the operating system. Like the rest of it, this is implemented in os.cpp.
+// What workers need of the operating system.
 
 #include <cstdint>
+#include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "models/units.h"
@@ -26,11 +28,14 @@ private:
     int descriptor_;
 };
 
-/// This program, started again with one argument and with nowhere to print.
+/// The real path of the program or shared library that this code is in. Empty when it cannot be found.
+[[nodiscard]] std::string own_binary();
+
+/// A program that has nowhere to print. It gets none of this process's open files, and no signal from the terminal.
 class ChildProcess {
 public:
     /// Throws std::system_error.
-    explicit ChildProcess(const char* argument);
+    explicit ChildProcess(const std::string& program);
     ChildProcess(const ChildProcess&) = delete;
     ChildProcess& operator=(const ChildProcess&) = delete;
     ~ChildProcess();
@@ -45,7 +50,8 @@ private:
 };
 
 /// In a ChildProcess: the channel to its parent. From now on the process ends as soon as its parent does.
-[[nodiscard]] Channel attach_to_parent();
+/// Empty in a program that was started in any other way.
+[[nodiscard]] std::optional<Channel> attach_to_parent();
 /// From now on this process ends after `time` on a processor, and cannot allocate more than `memory` further bytes.
 void limit_this_process(Seconds time, Bytes memory);
 

@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <cstdio>
 #include <cstdlib>
+#include <filesystem>
+#include <map>
 #include <mutex>
 #include <optional>
 #include <system_error>
@@ -14,12 +17,17 @@
 namespace drawcost {
 namespace {
 
-constexpr const char* worker_argument = "--serve-as-worker";
 /// A worker that sleeps for ever uses no processor time, so the parent gives up after this many times the limit.
 constexpr double patience_factor = 10;
 
-const WorkerJob* first_job = nullptr;
-bool has_workers = false;
+using Services = std::span<const WorkerService* const>;
+Services services_in_this_process;
+
+const WorkerService& service_for(std::string_view job, Services services) {
+    for (const WorkerService* service : services)
+        if (service->job->name == job) return *service;
+    throw std::runtime_error("the worker program is from another version of drawcost");
+}
 
 /// A job is `start` and then `data`. Until the worker ends it with `data` or a fault, it may ask `exists` and `load`.
 enum class Kind : std::uint64_t { start, data, input_error, out_of_memory, exception, exists, load };
@@ -90,15 +98,15 @@ private:
     Channel channel_;
 };
 
-bool serve_one(const Channel& channel) {
+bool serve_one(const Channel& channel, Services services) {
     const Packet start = expect(channel);
     MessageReader message(start.body);
-    const WorkerJob::Function function = WorkerJob::named(message.get_text());
+    const std::string_view job = message.get_text();
     const auto limits = message.get<WorkerLimits>();
     try {
         limit_this_process(limits.time, limits.memory);
         const Packet request = expect(channel);
-        return send(channel, Kind::data, function(request.body, ParentFiles(channel)));
+        return send(channel, Kind::data, service_for(job, services).serve(request.body, ParentFiles(channel)));
     } catch (const InputError& error) {
         return send_error(channel, error);
     } catch (const std::bad_alloc&) {
@@ -112,24 +120,41 @@ bool serve_one(const Channel& channel) {
 
 class IdleWorkers {
 public:
-    std::unique_ptr<ChildProcess> take() {
+    std::unique_ptr<ChildProcess> take(std::string_view program) {
         const std::scoped_lock lock(mutex_);
-        if (workers_.empty()) return nullptr;
-        std::unique_ptr<ChildProcess> worker = std::move(workers_.back());
-        workers_.pop_back();
+        std::vector<std::unique_ptr<ChildProcess>>& workers = by_program_[program];
+        if (workers.empty()) return nullptr;
+        std::unique_ptr<ChildProcess> worker = std::move(workers.back());
+        workers.pop_back();
         return worker;
     }
-    void add(std::unique_ptr<ChildProcess> worker) {
+    void add(std::string_view program, std::unique_ptr<ChildProcess> worker) {
         const std::scoped_lock lock(mutex_);
-        workers_.push_back(std::move(worker));
+        by_program_[program].push_back(std::move(worker));
     }
 
 private:
     std::mutex mutex_;
-    std::vector<std::unique_ptr<ChildProcess>> workers_;
+    std::map<std::string_view, std::vector<std::unique_ptr<ChildProcess>>> by_program_;
 };
 
 IdleWorkers idle_workers;
+
+/// A build keeps a worker beside the program or library that uses it, and an installation in a folder of its own.
+std::unique_ptr<ChildProcess> start_worker(const WorkerJob& job, const std::string& file) {
+    const std::filesystem::path folder = std::filesystem::path(own_binary()).parent_path();
+    std::string reason = fmt::format("{} is missing; it belongs in {}, or in libexec/drawcost of the same installation",
+                                     job.program, folder.string());
+    for (const char* place : {".", DRAWCOST_WORKERS_FROM_PROGRAM, DRAWCOST_WORKERS_FROM_LIBRARY}) {
+        const std::string program = (folder / place / job.program).lexically_normal().string();
+        try {
+            if (folder.is_absolute() && FileSource().exists(program)) return std::make_unique<ChildProcess>(program);
+        } catch (const std::system_error& error) {
+            reason = fmt::format("{}: {}", program, error.code().message());
+        }
+    }
+    throw InputError({file}, fmt::format("the {} could not be started: {}", job.name, reason));
+}
 
 bool answer(const Channel& channel, const Packet& question, const FileSource& files) {
     try {
@@ -167,54 +192,41 @@ std::string failure_of(const Outcome& outcome, const WorkerLimits& limits) {
 
 }  // namespace
 
-WorkerJob::WorkerJob(std::string_view name, Function function) noexcept
-    : name_(name), function_(function), next_(first_job) {
-    first_job = this;
-}
-
-WorkerJob::Function WorkerJob::named(std::string_view name) {
-    for (const WorkerJob* job = first_job; job; job = job->next_)
-        if (job->name_ == name) return job->function_;
-    return nullptr;
-}
-
 std::string WorkerJob::run(const std::string& file, std::string_view request, const FileSource& files,
                            const WorkerLimits& limits) const {
-    if (!has_workers) return function_(request, files);
+    if (!services_in_this_process.empty()) return service_for(name, services_in_this_process).serve(request, files);
     MessageWriter message;
-    message.put_text(name_);
+    message.put_text(name);
     message.put(limits);
     const std::string start = message.take();
 
-    std::unique_ptr<ChildProcess> worker = idle_workers.take();
+    std::unique_ptr<ChildProcess> worker = idle_workers.take(program);
     Outcome outcome;
     if (worker) outcome = converse(*worker, start, request, files, limits.time);
     // A used worker may have been damaged by an earlier file, so only a new one's crash is this file's fault.
     if (!outcome.reply && !outcome.too_slow) {
-        try {
-            worker = std::make_unique<ChildProcess>(worker_argument);
-        } catch (const std::system_error& error) {
-            throw InputError({file}, fmt::format("the {} could not be started: {}", name_, error.code().message()));
-        }
+        worker = start_worker(*this, file);
         outcome = converse(*worker, start, request, files, limits.time);
     }
     if (!outcome.reply || (outcome.reply->kind != Kind::data && outcome.reply->kind != Kind::input_error))
-        throw InputError({file}, fmt::format("the {} {}", name_, failure_of(outcome, limits)));
+        throw InputError({file}, fmt::format("the {} {}", name, failure_of(outcome, limits)));
 
-    idle_workers.add(std::move(worker));
+    idle_workers.add(program, std::move(worker));
     if (outcome.reply->kind == Kind::input_error) throw_error(outcome.reply->body);
     return std::move(outcome.reply->body);
 }
 
-void serve_if_worker(int argc, const char* const* argv) {
-    if (argc != 2 || std::string_view(argv[1]) != worker_argument) {
-        has_workers = true;
-        return;
+int serve_jobs(std::span<const WorkerService* const> services) {
+    const std::optional<Channel> channel = attach_to_parent();
+    if (!channel) {
+        std::ignore = std::fputs("This program is a part of drawcost, which starts it when it is needed.\n", stderr);
+        return 2;
     }
-    const Channel channel = attach_to_parent();
-    while (serve_one(channel)) {
+    while (serve_one(*channel, services)) {
     }
     std::_Exit(0);
 }
+
+void run_jobs_in_this_process(std::span<const WorkerService* const> services) { services_in_this_process = services; }
 
 }  // namespace drawcost

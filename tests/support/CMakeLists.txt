@@ -1,3 +1,3 @@
 drawcost_layer(test_support USES cli)
 set_source_files_properties(files.cpp PROPERTIES COMPILE_DEFINITIONS DRAWCOST_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_options(drawcost_test_support INTERFACE LINKER:--wrap=main)
+add_dependencies(drawcost_test_support drawcost-worker)

@@ -5,4 +5,4 @@ set_source_files_properties(command_line.cpp PROPERTIES COMPILE_DEFINITIONS DRAW
 
 add_executable(drawcost main.cpp)
 target_link_libraries(drawcost PRIVATE drawcost_cli)
-set_target_properties(drawcost PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_dependencies(drawcost drawcost-worker)

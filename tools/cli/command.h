@@ -57,11 +57,18 @@ public:
 /// Runs a parsed command. An InputError that escapes becomes one line and exit code 2.
 using Action = std::function<ExitCode(Session&)>;
 
+/// The tests run each one in the sample project. No word of `command` holds a space.
+struct Example {
+    std::string_view purpose;
+    std::string_view command;
+};
+
 /// Each file of commands/ defines one, as `extern const Command <file stem>_command`.
 struct Command {
     std::string_view name;
     std::string_view summary;
-    std::string_view examples;
+    std::string_view description;  ///< A paragraph for --help and the manual page.
+    std::vector<Example> examples;
     std::string_view formats = "text,json";  ///< For --format; empty when the command takes none.
     Action (*declare)(Options&) = nullptr;
 };

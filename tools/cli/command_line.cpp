@@ -87,7 +87,10 @@ ExitCode parse_and_run(const std::vector<std::string>& words, Session& session) 
     std::vector<std::pair<CLI::App*, Action>> actions;
     for (const Command* command : all_commands()) {
         CLI::App* subcommand = app.add_subcommand(std::string(command->name), std::string(command->summary));
-        subcommand->footer("Examples:\n" + std::string(command->examples));
+        std::string footer = std::string(command->description) + "\n\nExamples:";
+        for (const auto& [purpose, line] : command->examples)
+            footer.append("\n  # ").append(purpose).append("\n  ").append(line);
+        subcommand->footer(footer);
         Cli11Options options(*subcommand);
         actions.emplace_back(subcommand, command->declare(options));
         declare_shared_options(*subcommand, *command, session, jobs);

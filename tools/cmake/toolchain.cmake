@@ -8,6 +8,10 @@ if(NOT CMAKE_BUILD_TYPE AND NOT DRAWCOST_SANITIZE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
 
+# Programs and the library find their worker beside them.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
 # Designated initialisers leave fields at their defaults on purpose.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
 if(DRAWCOST_WERROR)
@@ -17,7 +21,15 @@ if(DRAWCOST_SANITIZE)
     add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -Og -g1)
     add_compile_definitions(_GLIBCXX_ASSERTIONS)
     add_link_options(-fsanitize=address,undefined)
+else()
+    # The same objects make the program and the shared library, which exports only its interface.
+    set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+    set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+    set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+    add_compile_options(-ffunction-sections -fdata-sections)
 endif()
+# Each library that is loaded and each relocation adds to the start-up of every command.
+add_link_options($<IF:$<PLATFORM_ID:Darwin>,LINKER:-dead_strip$<COMMA>-dead_strip_dylibs,LINKER:--gc-sections$<COMMA>--as-needed>)
 if(DRAWCOST_FUZZ)
     add_compile_options(-fsanitize=fuzzer-no-link)
 endif()

@@ -1,6 +1,6 @@
 # One libFuzzer program for each file of targets/. Other builds only compile them, so that they stay in step.
 add_library(drawcost_fuzz OBJECT fuzz.cpp)
-target_link_libraries(drawcost_fuzz PUBLIC drawcost_rules)
+target_link_libraries(drawcost_fuzz PUBLIC drawcost_services drawcost_rules)
 
 file(GLOB targets CONFIGURE_DEPENDS targets/*.cpp)
 foreach(source IN LISTS targets)
@@ -8,7 +8,6 @@ foreach(source IN LISTS targets)
     if(DRAWCOST_FUZZ)
         add_executable(fuzz_${name} ${source})
         target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
-        set_target_properties(fuzz_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
     else()
         add_library(fuzz_${name} OBJECT ${source})
     endif()

@@ -5,6 +5,7 @@
 #include <ctime>
 #include <vector>
 
+#include "estimator/import/services.h"
 #include "estimator/platform/parallel.h"
 #include "models/base/input_error.h"
 
@@ -29,6 +30,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     // libFuzzer's own limit is of wall time, which means little on a busy machine. This signal ends it in good order.
     constexpr std::clock_t ten_minutes = 600 * CLOCKS_PER_SEC;
     if (std::clock() > ten_minutes) return std::raise(SIGUSR1);
+    drawcost::run_jobs_in_this_process(drawcost::import_services());
     try {
         drawcost::with_jobs(1, [&] { drawcost::fuzz({reinterpret_cast<const char*>(data), size}); });
     } catch (const drawcost::InputError&) {

@@ -3,4 +3,4 @@ find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
 
 add_executable(compare_llvmpipe compare.cpp gl_frame.cpp)
 target_link_libraries(compare_llvmpipe PRIVATE drawcost_estimator OpenGL::OpenGL OpenGL::EGL)
-set_target_properties(compare_llvmpipe PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_dependencies(compare_llvmpipe drawcost-worker)

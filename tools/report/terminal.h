@@ -47,6 +47,8 @@ public:
     void assumptions(std::span<const Assumption> list) const;
     /// For output that is not for people, such as JSON.
     [[nodiscard]] std::ostream& stream() const { return *stream_; }
+    /// With the same colours, so that parts of a text can be made on several threads.
+    [[nodiscard]] Terminal into(std::ostream& other) const { return {other, color_}; }
 
 private:
     std::ostream* stream_;

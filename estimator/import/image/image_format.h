@@ -5,6 +5,7 @@
 
 #include "estimator/asset/texture_info.h"
 #include "estimator/import/byte_reader.h"
+#include "estimator/platform/worker.h"
 
 namespace drawcost {
 
@@ -18,6 +19,11 @@ struct ImageFormat {
 };
 
 [[nodiscard]] std::span<const ImageFormat* const> image_formats();
+/// By its content. Throws InputError when it is no image.
+[[nodiscard]] const ImageFormat& format_of(const FileData& file);
+
+/// Runs a format's `decode`.
+inline constexpr WorkerJob image_job{"image decoder"};
 
 /// A container's numbers for texture formats: those from `first` to `last` all mean `name`.
 struct FormatCode {

@@ -5,12 +5,13 @@
 #include "estimator/import/image/image_format.h"
 #include "estimator/platform/find_files.h"
 #include "estimator/platform/message.h"
-#include "estimator/platform/worker.h"
 
 namespace drawcost {
 namespace {
 
 constexpr std::uint64_t max_decoded_texels = std::uint64_t{16'384} * 16'384;
+
+}  // namespace
 
 const ImageFormat& format_of(const FileData& file) {
     if (file.bytes.empty()) throw InputError({file.path}, "is empty");
@@ -20,21 +21,6 @@ const ImageFormat& format_of(const FileData& file) {
                      "is not an image that drawcost reads (PNG, JPEG, TGA, BMP, PSD, HDR, WebP, EXR, KTX, KTX2, "
                      "Basis, DDS, ASTC or PVR)");
 }
-
-std::string decode_in_worker(std::string_view request, const FileSource& /*files*/) {
-    MessageReader message(request);
-    const FileData file{std::string(message.get_text()), std::as_bytes(std::span(message.get_text()))};
-    const Pixels pixels = format_of(file).decode(file);
-    MessageWriter reply;
-    reply.put(pixels.width);
-    reply.put(pixels.height);
-    reply.put_list(pixels.rgba);
-    return reply.take();
-}
-
-const WorkerJob decoder("image decoder", decode_in_worker);
-
-}  // namespace
 
 bool has_image_extension(const std::string& path) {
     const std::string word = extension_of(path) + ' ';
@@ -62,7 +48,7 @@ std::optional<Pixels> decode_image(const FileData& file) {
     // A stream that unpacks to far more than its header says runs into these.
     const std::uint64_t size = texels + file.bytes.size();
     const WorkerLimits limits{.time = {0.7 + static_cast<double>(size) * 2e-6}, .memory = {50'000'000 + size * 40}};
-    const std::string bytes = decoder.run(file.path, request.take(), FileSource(), limits);
+    const std::string bytes = image_job.run(file.path, request.take(), FileSource(), limits);
     MessageReader reply(bytes);
     return Pixels{reply.get<std::uint32_t>(), reply.get<std::uint32_t>(), reply.get_list<std::uint8_t>()};
 }

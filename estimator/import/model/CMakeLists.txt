@@ -1,7 +1,10 @@
-find_package(assimp REQUIRED)
-find_package(draco REQUIRED)
 find_package(meshoptimizer REQUIRED)
 find_library(DRAWCOST_MODP NAMES modpbase64 REQUIRED)
 
-drawcost_layer(import_model USES asset import_image
-               LINKS assimp::assimp draco::draco meshoptimizer::meshoptimizer ${DRAWCOST_MODP})
+drawcost_layer(import_model USES asset import_image LINKS meshoptimizer::meshoptimizer ${DRAWCOST_MODP})
+
+# Their headers alone: drawcost_services links them.
+foreach(library assimp::assimp draco::draco)
+    target_include_directories(drawcost_import_model SYSTEM PRIVATE
+                               $<TARGET_PROPERTY:${library},INTERFACE_INCLUDE_DIRECTORIES>)
+endforeach()

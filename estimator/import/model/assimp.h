@@ -2,10 +2,12 @@
 
 #include <optional>
 
-#include "estimator/platform/file_source.h"
+#include "estimator/platform/worker.h"
 #include "models/base/input_error.h"
 
 namespace drawcost {
+
+inline constexpr WorkerJob assimp_job{"model importer (Assimp)"};
 
 struct ConvertedModel {
     FileData glb;

@@ -1,65 +1,10 @@
 #include "estimator/import/model/draco.h"
 
-#include <draco/compression/decode.h>
+#include <algorithm>
 
 #include "estimator/platform/message.h"
-#include "estimator/platform/worker.h"
 
 namespace drawcost {
-namespace {
-
-template <class Number>
-void put_values(const draco::PointAttribute& attribute, std::uint32_t points, std::uint8_t width,
-                MessageWriter& reply) {
-    std::vector<Number> values(std::size_t{points} * width);
-    for (std::uint32_t point = 0; point < points; ++point)
-        attribute.ConvertValue(attribute.mapped_index(draco::PointIndex(point)), static_cast<std::int8_t>(width),
-                               &values[std::size_t{point} * width]);
-    reply.put_list(values);
-}
-
-void put_attribute(const draco::PointAttribute& attribute, std::uint32_t points, VertexFormat format,
-                   MessageWriter& reply) {
-    switch (format.component) {
-        case Component::int8: put_values<std::int8_t>(attribute, points, format.count, reply); break;
-        case Component::uint8: put_values<std::uint8_t>(attribute, points, format.count, reply); break;
-        case Component::int16: put_values<std::int16_t>(attribute, points, format.count, reply); break;
-        case Component::uint16: put_values<std::uint16_t>(attribute, points, format.count, reply); break;
-        case Component::uint32: put_values<std::uint32_t>(attribute, points, format.count, reply); break;
-        default: put_values<float>(attribute, points, format.count, reply);
-    }
-}
-
-std::string decode_in_worker(std::string_view request, const FileSource& /*files*/) {
-    MessageReader message(request);
-    const SourceLocation model{std::string(message.get_text())};
-    const std::string_view packed = message.get_text();
-    draco::DecoderBuffer buffer;
-    buffer.Init(packed.data(), packed.size());
-    auto decoded = draco::Decoder().DecodeMeshFromBuffer(&buffer);
-    if (!decoded.ok())
-        throw InputError(model, "its Draco data cannot be decoded: " + decoded.status().error_msg_string());
-    const draco::Mesh& mesh = *decoded.value();
-
-    MessageWriter reply;
-    reply.put(std::uint32_t{mesh.num_points()});
-    std::vector<Triangle> triangles(mesh.num_faces());
-    for (std::uint32_t index = 0; index < triangles.size(); ++index) {
-        const draco::Mesh::Face& face = mesh.face(draco::FaceIndex(index));
-        triangles[index] = {face[0].value(), face[1].value(), face[2].value()};
-    }
-    reply.put_list(triangles);
-    for (const DracoAttribute& wanted : message.get_list<DracoAttribute>()) {
-        const draco::PointAttribute* attribute = mesh.GetAttributeByUniqueId(wanted.id);
-        if (!attribute) throw InputError(model, "its Draco data has no attribute " + std::to_string(wanted.id));
-        put_attribute(*attribute, mesh.num_points(), wanted.format, reply);
-    }
-    return reply.take();
-}
-
-const WorkerJob decoder("Draco decoder", decode_in_worker);
-
-}  // namespace
 
 DracoMesh decode_draco(const std::string& model, const FileData& packed, const std::vector<DracoAttribute>& attributes,
                        std::uint64_t claimed_values) {
@@ -70,7 +15,7 @@ DracoMesh decode_draco(const std::string& model, const FileData& packed, const s
     const std::uint64_t values = std::min<std::uint64_t>(claimed_values, 1'000'000'000) + packed.bytes.size();
     const WorkerLimits limits{.time = {0.7 + static_cast<double>(values) * 5e-6},
                               .memory = {100'000'000 + values * 200}};
-    DracoMesh mesh{std::make_shared<const std::string>(decoder.run(model, request.take(), FileSource(), limits))};
+    DracoMesh mesh{std::make_shared<const std::string>(draco_job.run(model, request.take(), FileSource(), limits))};
     MessageReader reply(*mesh.memory);
     mesh.vertex_count = reply.get<std::uint32_t>();
     mesh.indices = reply.get_text();

@@ -6,9 +6,11 @@
 #include <vector>
 
 #include "estimator/asset/geometry.h"
-#include "estimator/platform/file_source.h"
+#include "estimator/platform/worker.h"
 
 namespace drawcost {
+
+inline constexpr WorkerJob draco_job{"Draco decoder"};
 
 struct DracoAttribute {
     std::uint32_t id = 0;

@@ -5,8 +5,11 @@
 #include <vector>
 
 #include "estimator/asset/shader_module.h"
+#include "estimator/platform/worker.h"
 
 namespace drawcost::inline shader_import {
+
+inline constexpr WorkerJob glslang_job{"shader compiler (glslang)"};
 
 /// The rules by which glslang reads a text.
 enum class FrontEnd : std::uint8_t {

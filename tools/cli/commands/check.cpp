@@ -132,9 +132,20 @@ Action declare(Options& options) {
 extern const Command check_command{
     .name = "check",
     .summary = "Hold a project's shaders, models, textures and frames to the budgets of its tiers",
+    .description =
+        "Prices each file on every device of each tier of the nearest drawcost.toml, and reports what breaks a rule or "
+        "a budget. Exits 1 on a finding of severity error. While a baseline exists, only what is new or worse than in "
+        "it counts. Results are cached by content.",
     .examples =
-        "  drawcost check\n  drawcost check shaders --tier low\n  drawcost check --staged\n"
-        "  drawcost check --update-baseline\n  drawcost check --format sarif --output drawcost.sarif",
+        {
+            {"Check the whole project", "drawcost check"},
+            {"One folder, at one tier", "drawcost check shaders --tier low"},
+            {"Only what git would commit, as a pre-commit hook does", "drawcost check --staged"},
+            {"Accept today's findings, and fail only on new ones", "drawcost check --update-baseline"},
+            {"For a code-scanning service", "drawcost check --format sarif --output drawcost.sarif"},
+            {"One half of the work, for `drawcost merge`",
+             "drawcost check --shard 1/2 --exit-zero --format json --output shards/1.json"},
+        },
     .formats = check_formats,
     .declare = declare};
 

@@ -74,7 +74,15 @@ Action declare(Options& options) {
 extern const Command diff_command{
     .name = "diff",
     .summary = "Show how costs and findings changed since a baseline or a git revision",
-    .examples = "  drawcost diff\n  drawcost diff HEAD\n  drawcost diff origin/main shaders --format markdown",
+    .description =
+        "Checks the working tree, and lists each file whose cost or findings differ. Findings never fail it; `drawcost "
+        "check` is the gate.",
+    .examples =
+        {
+            {"Since the project's baseline", "drawcost diff"},
+            {"Since the last commit", "drawcost diff HEAD"},
+            {"A branch's shaders, as a comment for its review", "drawcost diff main shaders --format markdown"},
+        },
     .formats = "text,json,markdown",
     .declare = declare};
 

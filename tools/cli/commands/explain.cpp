@@ -27,7 +27,12 @@ Action declare(Options& options) {
 
 extern const Command explain_command{.name = "explain",
                                      .summary = "Say why a rule exists, when it fires, and how to fix or silence it",
-                                     .examples = "  drawcost explain\n  drawcost explain needless-highp",
+                                     .description = "Each finding of `drawcost check` names its rule.",
+                                     .examples =
+                                         {
+                                             {"List the rules", "drawcost explain"},
+                                             {"One rule in full", "drawcost explain needless-highp"},
+                                         },
                                      .formats = "text,markdown",
                                      .declare = declare};
 

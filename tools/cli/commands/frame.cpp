@@ -151,13 +151,23 @@ Action declare(Options& options) {
 
 }  // namespace
 
-extern const Command frame_command{.name = "frame",
-                                   .summary = "Clocks, bandwidth and a verdict for a whole frame on a device",
-                                   .examples =
-                                       "  drawcost frame level.glb --device honor-v20\n"
-                                       "  drawcost frame level.glb --preset mobile-forward --orbit 8\n"
-                                       "  drawcost frame level.frame.toml --tier low --details\n"
-                                       "  drawcost frame level.frame.toml --tier low --advise",
-                                   .declare = declare};
+extern const Command frame_command{
+    .name = "frame",
+    .summary = "Clocks, bandwidth and a verdict for a whole frame on a device",
+    .description =
+        "Draws the scene on the processor to count its primitives, fragments and bytes, and prices the counts for each "
+        "device. A bare scene is drawn in one pass with built-in shaders; a frame file names your own passes, shaders "
+        "and cameras. Each guess is listed as an assumption.",
+    .examples =
+        {
+            {"A scene on each tier of the project", "drawcost frame scenes/courtyard.gltf"},
+            {"On one phone, at a size and rate of your choice",
+             "drawcost frame scenes/courtyard.gltf --device honor-v20 --resolution 1280x720 --fps 60"},
+            {"With shadows and post-processing, from four sides",
+             "drawcost frame scenes/courtyard.gltf --tier low --preset mobile-forward --orbit 4"},
+            {"Every counter of your own passes", "drawcost frame frames/courtyard.frame.toml --tier low --details"},
+            {"What each fix would save", "drawcost frame frames/courtyard.frame.toml --tier low --advise"},
+        },
+    .declare = declare};
 
 }  // namespace drawcost

@@ -52,9 +52,7 @@ void install_hook(const std::string& path, const Session& session) {
     const std::string_view script = built_in_hooks().front().content;
     if (!fs::exists(fs::symlink_status(path))) {
         fs::create_directories(fs::path(path).parent_path());
-        replace_file(path, script);
-        fs::permissions(path, fs::perms::owner_exec | fs::perms::group_exec | fs::perms::others_exec,
-                        fs::perm_options::add);
+        replace_file(path, script, Durability::power_loss, FileUse::program);
     } else if (FileSource().read(path).text().find("drawcost check") == std::string_view::npos) {
         throw InputError({path},
                          "is another hook, and was left alone; add the line 'drawcost check --staged || exit' to it");
@@ -86,10 +84,18 @@ Action declare(Options& options) {
 
 }  // namespace
 
-extern const Command init_command{.name = "init",
-                                  .summary = "Look at a project and write a drawcost.toml for it",
-                                  .examples = "  drawcost init --hook\n  drawcost init --preset vrchat-mobile-good",
-                                  .formats = "",
-                                  .declare = declare};
+extern const Command init_command{
+    .name = "init",
+    .summary = "Look at a project and write a drawcost.toml for it",
+    .description =
+        "Writes tiers for low, mid and high phones, or for the presets that you name. It never replaces a "
+        "drawcost.toml or a hook that exists.",
+    .examples =
+        {
+            {"Set up this folder, and check each commit", "drawcost init --hook"},
+            {"Hold avatars to a platform's published limits", "drawcost init --preset vrchat-mobile-good"},
+        },
+    .formats = "",
+    .declare = declare};
 
 }  // namespace drawcost

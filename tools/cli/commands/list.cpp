@@ -64,9 +64,18 @@ Action declare(Options& options) {
 
 }  // namespace
 
-extern const Command list_command{.name = "list",
-                                  .summary = "The GPUs, devices and rules, with their sources",
-                                  .examples = "  drawcost list devices\n  drawcost list gpus adreno-740",
-                                  .declare = declare};
+extern const Command list_command{
+    .name = "list",
+    .summary = "The GPUs, devices and rules, with their sources",
+    .description =
+        "These are the names that --gpu, --device and drawcost.toml take. Each GPU says what it was checked against, "
+        "and each of its constants whether it is sourced, fitted or guessed.",
+    .examples =
+        {
+            {"Every device", "drawcost list devices"},
+            {"One GPU's constants and their sources", "drawcost list gpus adreno-740"},
+            {"The rules, for a script", "drawcost list rules --format json"},
+        },
+    .declare = declare};
 
 }  // namespace drawcost

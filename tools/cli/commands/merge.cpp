@@ -38,7 +38,12 @@ Action declare(Options& options) {
 extern const Command merge_command{
     .name = "merge",
     .summary = "Join the results of shards into those of one check, in any format",
-    .examples = "  drawcost merge shard-1.json shard-2.json\n  drawcost merge results --format markdown",
+    .description = "Reads what `drawcost check --format json` wrote, and exits as one check of all the files would.",
+    .examples =
+        {
+            {"Judge two shards together", "drawcost merge shards/1.json shards/2.json"},
+            {"A folder of results, as a comment for a review", "drawcost merge shards --format markdown"},
+        },
     .formats = check_formats,
     .declare = declare};
 

@@ -67,12 +67,18 @@ Action declare(Options& options) {
 
 }  // namespace
 
-extern const Command mesh_command{.name = "mesh",
-                                  .summary = "Triangles, vertices, bytes and vertex cycles of models",
-                                  .examples =
-                                      "  drawcost mesh hero.glb --device pixel-6\n"
-                                      "  drawcost mesh props/\n"
-                                      "  drawcost mesh rock.fbx --advise",
-                                  .declare = declare};
+extern const Command mesh_command{
+    .name = "mesh",
+    .summary = "Triangles, vertices, bytes and vertex cycles of models",
+    .description =
+        "Reads glTF and GLB, and FBX, OBJ, Collada, PLY, STL and other source formats. Counts what is stored and what "
+        "is drawn, with the textures that the materials use.",
+    .examples =
+        {
+            {"One model in full, on one phone", "drawcost mesh scenes/courtyard.gltf --device pixel-6"},
+            {"Every model in a folder, for a script", "drawcost mesh scenes --format json"},
+            {"What a mesh optimiser would save", "drawcost mesh scenes/courtyard.gltf --advise"},
+        },
+    .declare = declare};
 
 }  // namespace drawcost

@@ -150,10 +150,17 @@ Action declare(Options& options) {
 extern const Command occupancy_command{
     .name = "occupancy",
     .summary = "How a compute launch fills a GPU: resident blocks, waves and peaks",
+    .description =
+        "Give the launch in numbers, or name a compute shader to take the block, registers and shared memory from.",
     .examples =
-        "  drawcost occupancy --gpu nvidia-gk110 --block 1000 --items 10000000\n"
-        "  drawcost occupancy --gpu nvidia-gh100 --block 16,16 --registers 72 --shared 8192\n"
-        "  drawcost occupancy blur.comp --device quest-3 --items 1680,1760",
+        {
+            {"Ten million threads in blocks of 1,000",
+             "drawcost occupancy --gpu nvidia-gk110 --block 1000 --items 10000000"},
+            {"What limits a kernel with many registers",
+             "drawcost occupancy --gpu nvidia-gh100 --block 16,16 --registers 72 --shared 8192"},
+            {"A compute shader over one eye's image",
+             "drawcost occupancy blur.comp --device quest-3 --items 1680,1760"},
+        },
     .declare = declare};
 
 }  // namespace drawcost

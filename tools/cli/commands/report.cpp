@@ -78,12 +78,18 @@ Action declare(Options& options) {
 
 }  // namespace
 
-extern const Command report_command{.name = "report",
-                                    .summary = "One page that says whether each tier fits its devices, and what to fix",
-                                    .examples =
-                                        "  drawcost report --output report.html\n"
-                                        "  drawcost report --tier low --format markdown",
-                                    .formats = "text,json,markdown",
-                                    .declare = declare};
+extern const Command report_command{
+    .name = "report",
+    .summary = "One page that says whether each tier fits its devices, and what to fix",
+    .description =
+        "Runs a check, estimates each frame at each tier, and ranks fixes by what they save. The HTML page is one file "
+        "that needs no server. Findings never fail it.",
+    .examples =
+        {
+            {"A page with pictures, to send to a lead", "drawcost report --output report.html"},
+            {"A quick summary of one tier", "drawcost report --tier low --no-advice --format markdown"},
+        },
+    .formats = "text,json,markdown",
+    .declare = declare};
 
 }  // namespace drawcost

@@ -153,14 +153,25 @@ Action declare(Options& options) {
 
 }  // namespace
 
-extern const Command shader_command{.name = "shader",
-                                    .summary = "Cycles for each unit of a GPU, registers and occupancy",
-                                    .examples =
-                                        "  drawcost shader lit.frag --gpu mali-g52 --gpu mali-g78\n"
-                                        "  drawcost shader blur.frag --assume taps=9 --lines\n"
-                                        "  drawcost shader lit.frag --variant FOG --variant QUALITY=0,1,2\n"
-                                        "  drawcost shader old.frag new.frag --compare\n"
-                                        "  drawcost shader lit.vert lit.frag --program",
-                                    .declare = declare};
+extern const Command shader_command{
+    .name = "shader",
+    .summary = "Cycles for each unit of a GPU, registers and occupancy",
+    .description =
+        "Reads GLSL, HLSL, SPIR-V and engines' dialects, and follows their includes. Cycles are for one thread on one "
+        "core; the busiest unit limits the shader. Each guess, such as a loop's trips, is listed as an assumption.",
+    .examples =
+        {
+            {"Two GPUs in one table", "drawcost shader shaders/lit.frag --gpu mali-g52 --gpu mali-g78"},
+            {"The cost of each line, with a macro set",
+             "drawcost shader shaders/lit.frag --gpu mali-g78 -D QUALITY=2 --lines"},
+            {"Every combination of two sets of variants",
+             "drawcost shader shaders/lit.frag --gpu mali-g78 --variant SHADOWS=0,1 --variant QUALITY=0,1,2"},
+            {"One shader's change from another",
+             "drawcost shader shaders/lit.frag shaders/foliage.frag --gpu mali-g78 --compare"},
+            {"A pair, without the varyings that are never read",
+             "drawcost shader shaders/lit.vert shaders/lit.frag --tier low --program"},
+            {"Every shader in a folder, for a script", "drawcost shader shaders --format json"},
+        },
+    .declare = declare};
 
 }  // namespace drawcost

@@ -54,12 +54,18 @@ Action declare(Options& options) {
 
 }  // namespace
 
-extern const Command texture_command{.name = "texture",
-                                     .summary = "GPU memory and sampling cost of textures, as each tier ships them",
-                                     .examples =
-                                         "  drawcost texture wall.png sky.ktx2\n"
-                                         "  drawcost texture Assets/ --tier low --pixels\n"
-                                         "  drawcost texture hero.glb",
-                                     .declare = declare};
+extern const Command texture_command{
+    .name = "texture",
+    .summary = "GPU memory and sampling cost of textures, as each tier ships them",
+    .description =
+        "Reads source images and GPU containers such as KTX2 and DDS. A source image is priced in the format and at "
+        "the size that each tier ships it.",
+    .examples =
+        {
+            {"Two textures, on each tier", "drawcost texture textures/brick.png textures/sky.png"},
+            {"A folder, looking for unused alpha and flat colour", "drawcost texture textures --tier low --pixels"},
+            {"The textures that a model uses", "drawcost texture scenes/courtyard.gltf"},
+        },
+    .declare = declare};
 
 }  // namespace drawcost

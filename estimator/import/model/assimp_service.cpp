@@ -1,0 +1,105 @@
+// The half of assimp.h that runs in the worker.
+
+#include <assimp/config.h>
+#include <assimp/scene.h>
+
+#include <assimp/MemoryIOWrapper.h>
+#include <assimp/IOSystem.hpp>
+#include <assimp/Importer.hpp>
+
+#include "estimator/import/model/assimp.h"
+#include "estimator/import/model/assimp_to_glb.h"
+#include "estimator/import/model/linked_files.h"
+#include "estimator/platform/find_files.h"
+#include "estimator/platform/message.h"
+
+namespace drawcost {
+namespace {
+
+bool is_library(const std::string& path) { return extension_of(path) == ".mtl"; }
+
+/// Gives Assimp the caller's files, and remembers those that it could not have.
+class SourceFiles final : public Assimp::IOSystem {
+public:
+    SourceFiles(std::string model, const FileSource& files) : model_(std::move(model)), files_(&files) {}
+
+    bool Exists(const char* path) const override { return locate(path).has_value(); }
+    [[nodiscard]] char getOsSeparator() const override { return '/'; }
+    Assimp::IOStream* Open(const char* path, const char* /*mode*/) override {
+        auto found = std::ranges::find(opened_, path, &FileData::path);
+        if (found == opened_.end()) {
+            try {
+                if (is_remote(path)) throw InputError({path}, "is a URL, which is never opened");
+                FileData data = files_->read(locate(path).value_or(path));
+                data.path = path;
+                found = opened_.insert(found, std::move(data));
+            } catch (const InputError& error) {
+                faults_.push_back(error);
+                return nullptr;
+            }
+        }
+        return new Assimp::MemoryIOStream(reinterpret_cast<const std::uint8_t*>(found->bytes.data()),
+                                          found->bytes.size());
+    }
+    void Close(Assimp::IOStream* stream) override { delete stream; }
+
+    /// Assimp goes on without a linked file, and also tries names of its own, which need not exist.
+    [[nodiscard]] const InputError* unread_link() const {
+        for (const InputError& fault : faults_)
+            if (is_remote(fault.where().file) || files_->exists(fault.where().file)) return &fault;
+        if (std::ranges::any_of(opened_, is_library, &FileData::path)) return nullptr;
+        for (const InputError& fault : faults_)
+            if (is_library(fault.where().file)) return &fault;
+        return nullptr;
+    }
+
+private:
+    /// Assimp may put the model's folder before what the file names.
+    [[nodiscard]] bool is_remote(std::string_view path) const {
+        if (path == model_) return false;
+        return path.find("://") != std::string_view::npos || (is_network_path(path) && !is_network_path(model_));
+    }
+    [[nodiscard]] std::optional<std::string> locate(const char* path) const {
+        if (is_remote(path)) return std::nullopt;
+        return files_->exists(path) ? path : find_in_any_case(path_beside({}, path), *files_);
+    }
+
+    std::string model_;
+    const FileSource* files_;
+    std::vector<FileData> opened_;
+    std::vector<InputError> faults_;
+};
+
+std::string import_in_worker(std::string_view request, const FileSource& files) {
+    const std::string path(request);
+    Assimp::Importer importer;  // One that is used again fails on good files.
+    auto* source = new SourceFiles(path, files);
+    importer.SetIOHandler(source);
+    importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
+    importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, false);
+    importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false);
+    importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, true);
+    if (!importer.ReadFile(path, 0)) {
+        const std::string reason = importer.GetErrorString();
+        if (reason == std::bad_alloc().what()) throw std::bad_alloc();
+        if (reason.starts_with("No suitable reader"))
+            throw InputError({path},
+                             "is not a model that drawcost reads (glTF, FBX, OBJ, Collada, PLY, STL and others)");
+        throw InputError({path},
+                         "cannot be imported: " + reason.substr(0, std::min(reason.find('\n'), std::size_t{200})));
+    }
+    const InputError* unread = source->unread_link();
+    MessageWriter reply;
+    reply.put_text(unread
+                       ? std::string(is_library(unread->where().file) ? "its material library " : "its linked file ") +
+                             unread->what()
+                       : "");
+    reply.put_text(assimp_to_glb(importer, path, files));
+    return reply.take();
+}
+
+}  // namespace
+
+extern const WorkerService assimp_service{&assimp_job, import_in_worker};
+
+}  // namespace drawcost

@@ -1,0 +1,69 @@
+#include <fcntl.h>
+
+#include <atomic>
+#include <csignal>
+#include <cstdlib>
+#include <tuple>
+
+#include "estimator/platform/os.h"
+#include "estimator/platform/posix/posix.h"
+
+namespace drawcost {
+namespace {
+
+std::atomic<int> waits;
+std::atomic<int> signal_received;
+
+/// Ending by the signal itself tells a shell or Make to stop too. Workers end when their sockets close.
+void end_if_due() {
+    const int number = signal_received;
+    if (number == 0 || waits != 0) return;
+    std::ignore = std::signal(number, SIG_DFL);
+    std::ignore = std::raise(number);
+}
+
+void on_interrupt(int number) {
+    signal_received = number;
+    end_if_due();
+}
+
+}  // namespace
+
+InterruptsWait::InterruptsWait() {
+    ++waits;
+    if (signal_received == 0) return;
+    --waits;
+    end_if_due();
+    for (;;) ::pause();
+}
+
+InterruptsWait::~InterruptsWait() {
+    --waits;
+    end_if_due();
+}
+
+void take_charge_of_process() {
+    // The next file to be opened would take the place of a closed stream, and get its output. Writes to this fail.
+    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+        if (::fcntl(stream, F_GETFD) < 0) ::open("/dev/null", O_RDONLY);
+
+    for (const int number : {SIGPIPE, SIGXFSZ}) std::ignore = std::signal(number, SIG_IGN);
+    for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
+        struct sigaction action{};
+        ::sigaction(number, nullptr, &action);
+        if (action.sa_handler == SIG_IGN) continue;  // As under nohup.
+        action.sa_handler = on_interrupt;
+        action.sa_flags = SA_RESTART;
+        ::sigaction(number, &action, nullptr);
+    }
+}
+
+bool stdout_is_terminal() { return ::isatty(STDOUT_FILENO) != 0; }
+bool stderr_is_terminal() { return ::isatty(STDERR_FILENO) != 0; }
+
+std::string environment_variable(const char* name) {
+    const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing here sets variables
+    return value ? value : "";
+}
+
+}  // namespace drawcost

@@ -1,0 +1,75 @@
+#include <catch2/catch.hpp>
+#include <filesystem>
+#include <iterator>
+#include <regex>
+#include <sstream>
+
+#include "estimator/platform/os.h"
+#include "tests/support/files.h"
+#include "tests/support/run.h"
+#include "tools/cli/command.h"
+
+namespace drawcost {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The working folder while it lasts: the sample project in git, with the other files that the examples name.
+class ExampleProject {
+public:
+    ExampleProject() {
+        fs::copy(test::source_path("samples"), folder_.path(), fs::copy_options::recursive);
+        folder_.write("blur.comp", "#version 450\nlayout(local_size_x = 8, local_size_y = 8) in;\nvoid main() {}\n");
+        fs::current_path(folder_.path());
+        // Smaller screens keep the test quick.
+        folder_.write("drawcost.toml",
+                      std::regex_replace(test::read_file("drawcost.toml"), std::regex(R"("\d+x\d+")"), "'160x90'"));
+        REQUIRE(run_program({"git", "init", "-b", "main"}).succeeded);
+        REQUIRE(run_program({"git", "add", "."}).succeeded);
+        REQUIRE(
+            run_program({"git", "-c", "user.name=a", "-c", "user.email=a@example.com", "commit", "-m", "a"}).succeeded);
+        fs::create_directory("shards");
+    }
+    ExampleProject(const ExampleProject&) = delete;
+    ExampleProject& operator=(const ExampleProject&) = delete;
+    ~ExampleProject() {
+        std::error_code ignored;
+        fs::current_path(before_, ignored);
+    }
+
+    [[nodiscard]] test::RunResult run(std::string_view line) const {
+        std::istringstream text{std::string(line)};
+        std::vector<std::string> words(std::istream_iterator<std::string>(text), {});
+        REQUIRE(words.at(0) == "drawcost");
+        words.erase(words.begin());
+        if (words[0] == "check" || words[0] == "diff" || words[0] == "report")
+            words.insert(words.end(), {"--cache-dir", cache_.path()});
+        return test::run(words);
+    }
+
+private:
+    fs::path before_ = fs::current_path();
+    test::TempFolder folder_;
+    test::TempFolder cache_;
+};
+
+}  // namespace
+
+TEST_CASE("every example of --help runs") {
+    const ExampleProject project;
+    REQUIRE(project.run("drawcost check --shard 2/2 --exit-zero --format json --output shards/2.json").exit_code == 0);
+    for (const Command* command : all_commands()) {
+        const std::string help = test::run({std::string(command->name), "--help"}).out;
+        CHECK(command->examples.size() >= 2);
+        for (const Example& example : command->examples) {
+            if (command->name == "init") fs::rename("drawcost.toml", "kept");
+            const test::RunResult result = project.run(example.command);
+            if (command->name == "init") fs::rename("kept", "drawcost.toml");
+            INFO(example.command << '\n' << result.err);
+            CHECK(result.exit_code != 2);
+            CHECK_THAT(help, Catch::Contains(std::string(example.command)));
+        }
+    }
+}
+
+}  // namespace drawcost

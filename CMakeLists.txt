@@ -17,7 +17,12 @@ find_package(fmt REQUIRED)
 add_subdirectory(models)
 add_subdirectory(estimator)
 add_subdirectory(rules)
+add_subdirectory(library)
 add_subdirectory(tools)
+
+if(NOT DRAWCOST_SANITIZE)
+    include(tools/cmake/package.cmake)
+endif()
 
 if(DRAWCOST_TESTS)
     enable_testing()

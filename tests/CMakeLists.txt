@@ -1,5 +1,7 @@
 find_package(Catch2 REQUIRED)
 find_package(nlohmann_json REQUIRED)
+# Debian's own Python, since the modules come from its packages.
+find_program(DRAWCOST_PYTHON python3 HINTS /usr/bin REQUIRED)
 
 if(NOT DRAWCOST_SANITIZE)
     # Optimising test code costs more time than it saves.
@@ -21,7 +23,7 @@ list(TRANSFORM test_files REPLACE "/.*" "" OUTPUT_VARIABLE test_folders)
 list(REMOVE_DUPLICATES test_folders)
 foreach(folder IN LISTS test_folders)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-    list(FILTER sources EXCLUDE REGEX "_main\\.cpp$")
+    list(FILTER sources EXCLUDE REGEX "/programs/[^/]*$")
     add_executable(test_${folder} ${sources})
     target_link_libraries(test_${folder} PRIVATE drawcost_test_support Catch2::Catch2WithMain nlohmann_json::nlohmann_json)
     add_test(NAME ${folder} COMMAND test_${folder})

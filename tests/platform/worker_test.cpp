@@ -1,6 +1,7 @@
 #include "estimator/platform/worker.h"
 
 #include <catch2/catch.hpp>
+#include <csignal>
 
 #include "estimator/platform/parallel.h"
 #include "models/base/input_error.h"
@@ -49,6 +50,22 @@ TEST_CASE("a worker's failure is one error, and the next job runs") {
     CHECK_THROWS_WITH(ask("allocate", {.memory = {100'000'000}}),
                       Catch::Contains("needed more than its limit of 100 MB") || Catch::Contains("crashed"));
     CHECK(ask("again") == "again");
+}
+
+TEST_CASE("workers keep their limits under a host that ignores signals") {
+    const auto children = std::signal(SIGCHLD, SIG_IGN);
+    const auto profiling = std::signal(SIGPROF, SIG_IGN);
+    CHECK_THROWS_WITH(ask("crash"), "a.fbx: the test job crashed on it");
+    std::ignore = std::signal(SIGCHLD, children);
+    CHECK(ask("profiling") == "default");
+    std::ignore = std::signal(SIGPROF, profiling);
+}
+
+TEST_CASE("a worker program that is missing is an error that says where it belongs") {
+    constexpr WorkerJob lost{"lost job", "lost-worker"};
+    CHECK_THROWS_WITH(
+        lost.run("a.fbx", "", OneFile()),
+        Catch::StartsWith("a.fbx: the lost job could not be started: lost-worker is missing; it belongs in /"));
 }
 
 TEST_CASE("threads get their own answers from workers") {

@@ -3,8 +3,7 @@
 #include <map>
 #include <sstream>
 
-#include "estimator/platform/find_files.h"
-#include "tests/support/files.h"
+#include "tests/project/sources.h"
 
 namespace drawcost {
 namespace {
@@ -24,8 +23,10 @@ const std::map<std::string, std::vector<std::string>> layers{
     {"estimator/advice/", {"estimator/import/", "estimator/mesh/", "estimator/frame/"}},
     {"estimator/", {"estimator/lower/", "estimator/advice/"}},
     {"rules/", {"estimator/"}},
+    {"library/include/", {}},
+    {"library/", {"rules/", "library/include/"}},
     {"tools/report/", {"rules/"}},
-    {"tools/", {"tools/report/"}},
+    {"tools/", {"tools/report/", "library/"}},
 };
 
 std::string layer_of(const std::string& path) {
@@ -43,18 +44,28 @@ bool may_use(const std::string& user, const std::string& used) {
 }  // namespace
 
 TEST_CASE("includes run one way") {
-    const auto is_code = [](const std::string& path) { return path.ends_with(".h") || path.ends_with(".cpp"); };
-    const std::string root = test::source_path("");
-    const auto files = find_files({root + "models", root + "estimator", root + "rules", root + "tools"}, is_code);
-    REQUIRE(files.size() > 20);
-    for (const FoundFile& file : files) {
-        const std::string name = file.path.substr(root.size());
-        std::istringstream text(test::read_file(file.path));
+    const auto names = test::sources_in({"models", "estimator", "rules", "library", "tools"});
+    REQUIRE(names.size() > 20);
+    for (const std::string& name : names) {
+        std::istringstream text(test::read_file(test::source_path(name)));
         constexpr std::string_view directive = "#include \"";
         for (std::string line; std::getline(text, line);) {
             if (!line.starts_with(directive)) continue;
             INFO(name << ": " << line);
             CHECK(may_use(layer_of(name), layer_of(line.substr(directive.size()))));
+        }
+    }
+}
+
+TEST_CASE("only estimator/platform/posix includes the operating system's headers") {
+    for (const std::string& name :
+         test::sources_in({"models", "estimator", "rules", "library", "tools/cli", "tools/report"})) {
+        if (name.starts_with("estimator/platform/posix/")) continue;
+        const std::string text = test::read_file(test::source_path(name));
+        for (const char* header : {"<sys/", "<linux/", "<unistd.h>", "<fcntl.h>", "<dirent.h>", "<pthread.h>",
+                                   "<malloc.h>", "<windows.h>"}) {
+            INFO(name << " includes " << header);
+            CHECK(text.find(std::string("#include ") + header) == std::string::npos);
         }
     }
 }

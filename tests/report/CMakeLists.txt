@@ -1,4 +1,3 @@
-find_program(DRAWCOST_PYTHON python3 HINTS /usr/bin REQUIRED)
 add_test(NAME page COMMAND ${DRAWCOST_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/page_test.py)
 set_tests_properties(page PROPERTIES TIMEOUT 600 ENVIRONMENT_MODIFICATION
                      "PATH=path_list_prepend:$<TARGET_FILE_DIR:drawcost>")

@@ -7,7 +7,7 @@
 #include "estimator/platform/os.h"
 #include "tests/support/files.h"
 #include "tests/support/run.h"
-#include "tools/cli/command.h"
+#include "tools/cli/manual.h"
 
 namespace drawcost {
 namespace {
@@ -70,6 +70,37 @@ TEST_CASE("every example of --help runs") {
             CHECK_THAT(help, Catch::Contains(std::string(example.command)));
         }
     }
+}
+
+TEST_CASE("the examples of the program's own --help run") {
+    const ExampleProject project;
+    for (const Example& example : program_manual().examples) {
+        INFO(example.command);
+        CHECK(project.run(example.command).exit_code != 2);
+    }
+}
+
+TEST_CASE("help is there however it is asked for, and fits a terminal") {
+    const std::string help = test::run({"frame", "--help"}).out;
+    CHECK(help.starts_with("Usage: drawcost frame SCENE|FRAME.toml... [OPTION...]\n"));
+    CHECK_THAT(help, Catch::Contains("  --resolution WxH        Render at this size\n"));
+    CHECK(test::run({"help", "frame"}).out == help);
+    CHECK(test::run({"--help", "frame"}).out == help);
+    CHECK(test::run({"frame", "level.glb", "-h"}).out == help);
+    CHECK(test::run({}).err == test::run({"--help"}).out);
+    CHECK(test::run({}).exit_code == 2);
+    CHECK(test::run({"shadr"}).err == "error: unknown command 'shadr'; did you mean 'shader'?\n");
+
+    std::istringstream lines(help + test::run({"--help"}).out);
+    for (std::string line; std::getline(lines, line);)
+        if (!line.starts_with("  drawcost ")) CHECK(line.size() <= 80);
+}
+
+TEST_CASE("--version starts with the program's own, and goes on to its libraries'") {
+    const test::RunResult result = test::run({"--version"});
+    CHECK(result.exit_code == 0);
+    CHECK_THAT(result.out, Catch::Matches(R"(drawcost \d+\.\d+\.\d+\nbuilt with:\n(  \S+ (C\+\+ )?\d[\d.]*\n)+)"));
+    CHECK_THAT(result.out, Catch::Contains("  glslang ") && Catch::Contains("  assimp "));
 }
 
 }  // namespace drawcost

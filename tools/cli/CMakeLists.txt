@@ -1,7 +1,7 @@
 drawcost_layer(cli EXCLUDE "/main\\.cpp$" USES report LINKS CLI11::CLI11)
 drawcost_registry(cli FUNCTION all_commands TYPE Command HEADER tools/cli/command.h SUFFIX _command FILES commands/*.cpp)
 drawcost_embed(cli FUNCTION built_in_hooks BASE ${PROJECT_SOURCE_DIR}/tools/hooks FILES ${PROJECT_SOURCE_DIR}/tools/hooks/pre-commit)
-set_source_files_properties(command_line.cpp PROPERTIES COMPILE_DEFINITIONS DRAWCOST_VERSION="${PROJECT_VERSION}")
+include(${PROJECT_SOURCE_DIR}/tools/cmake/library_versions.cmake)
 
 add_executable(drawcost main.cpp)
 target_link_libraries(drawcost PRIVATE drawcost_cli)

@@ -4,9 +4,15 @@
 
 #include "estimator/platform/os.h"
 #include "estimator/platform/parallel.h"
-#include "tools/cli/command.h"
+#include "rules/check/digest.h"
+#include "tools/cli/manual.h"
+#include "tools/cli/shared_options.h"
 
 namespace drawcost {
+
+/// One line for each, from tools/cmake/library_versions.cmake.
+std::string_view library_versions();
+
 namespace {
 
 class Cli11Options final : public Options {
@@ -66,51 +72,38 @@ private:
     CLI::App* app_;
 };
 
-void declare_shared_options(CLI::App& app, const Command& command, Session& session, std::optional<int>& jobs) {
+ExitCode run_command(const Command& command, std::span<const std::string> words, Session& session) {
+    CLI::App app;
     Cli11Options options(app);
-    if (!command.formats.empty()) {
-        const std::vector<std::string> formats = CLI::detail::split(std::string(command.formats), ',');
-        app.add_option("--format", session.format, "How to print the results")
-            ->type_name("")
-            ->transform(CLI::IsMember(formats, CLI::ignore_case));
-    }
-    options.integer("-j,--jobs", jobs, 1, 4096, "Threads to use; one for each core by default");
-    options.flag("--no-cache", session.no_cache, "Neither read nor write cached results");
-    options.list("--models", "FOLDER", session.model_folders, "Your own GPU and device files");
-}
-
-ExitCode parse_and_run(const std::vector<std::string>& words, Session& session) {
-    CLI::App app("What shaders, meshes, textures and frames cost on each GPU, from files alone.", "drawcost");
-    app.set_version_flag("--version", "drawcost " DRAWCOST_VERSION);
-    app.require_subcommand(0, 1);
+    const Action action = command.declare(options);
     std::optional<int> jobs;
-    std::vector<std::pair<CLI::App*, Action>> actions;
-    for (const Command* command : all_commands()) {
-        CLI::App* subcommand = app.add_subcommand(std::string(command->name), std::string(command->summary));
-        std::string footer = std::string(command->description) + "\n\nExamples:";
-        for (const auto& [purpose, line] : command->examples)
-            footer.append("\n  # ").append(purpose).append("\n  ").append(line);
-        subcommand->footer(footer);
-        Cli11Options options(*subcommand);
-        actions.emplace_back(subcommand, command->declare(options));
-        declare_shared_options(*subcommand, *command, session, jobs);
-    }
+    declare_shared_options(options, command, session, jobs);
     try {
         app.parse(std::vector<std::string>(words.rbegin(), words.rend()));
-    } catch (const CLI::Success& help_or_version) {
-        app.exit(help_or_version, session.out.stream(), session.err.stream());
+    } catch (const CLI::CallForHelp&) {
+        write_help(command, session.out.stream());
         return ExitCode::ok;
     } catch (const CLI::ParseError& error) {
         throw InputError({}, std::string(error.what()) + " (see --help)");
     }
-    for (const auto& [subcommand, action] : actions) {
-        if (!subcommand->parsed()) continue;
-        ExitCode code = ExitCode::ok;
-        with_jobs(jobs.value_or(0), [&, &run = action] { code = run(session); });
-        return code;
+    ExitCode code = ExitCode::ok;
+    with_jobs(jobs.value_or(0), [&] { code = action(session); });
+    return code;
+}
+
+ExitCode parse_and_run(std::span<const std::string> words, Session& session) {
+    if (words.empty()) {
+        write_help(session.err.stream());
+        return ExitCode::bad_input;
     }
-    session.err.stream() << app.help();
-    return ExitCode::bad_input;
+    const std::string& first = words.front();
+    if (first == "--version") {
+        session.out.stream() << "drawcost " << drawcost_version() << "\nbuilt with:\n" << library_versions();
+        return ExitCode::ok;
+    }
+    if (first == "--help" || first == "-h") return run_command(find_command("help"), words.subspan(1), session);
+    if (first.starts_with('-')) throw InputError({}, "name a command before '" + first + "' (see --help)");
+    return run_command(find_command(first), words.subspan(1), session);
 }
 
 }  // namespace
@@ -122,7 +115,8 @@ int run_command_line(const std::vector<std::string>& words, const Streams& strea
                     .show_progress = streams.err_is_terminal};
     try {
         const ExitCode code = parse_and_run(words, session);
-        if (!streams.out.flush()) throw InputError({}, "the results could not be written");
+        if (streams.out.rdbuf()->pubsync() != 0 || !streams.out)
+            throw InputError({}, "the results could not be written");
         return static_cast<int>(code);
     } catch (const std::exception& error) {
         session.report(InputError({}, error.what()));

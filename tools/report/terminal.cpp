@@ -9,10 +9,33 @@
 namespace drawcost {
 namespace {
 
-/// Columns on screen. fmt knows which characters are wide, and shows it in how much it pads.
+/// Most text needs neither escaping nor measuring.
+bool is_plain_ascii(std::string_view text) {
+    return std::ranges::all_of(text, [](char letter) { return letter >= ' ' && letter <= '~'; });
+}
+
+/// Columns on screen, once it is made printable. fmt knows which characters are wide, and shows it in how much it pads.
 std::size_t width_of(const std::string& text) {
-    const std::size_t field = 2 * text.size();
-    return field == 0 ? 0 : field - (fmt::formatted_size("{:<{}}", text, field) - text.size());
+    if (is_plain_ascii(text)) return text.size();
+    const std::string safe = printable(text);
+    const std::size_t field = 2 * safe.size();
+    return field - (fmt::formatted_size("{:<{}}", safe, field) - safe.size());
+}
+
+void append_cell(const Cell& cell, bool color, std::string& text) {
+    constexpr std::array<std::string_view, 6> codes{"", "\033[1m", "\033[2m", "\033[32m", "\033[33m", "\033[1;31m"};
+    const bool tinted = color && cell.tone != Tone::plain && !cell.text.empty();
+    if (tinted) text += codes.at(static_cast<std::size_t>(cell.tone));
+    if (is_plain_ascii(cell.text))
+        text += cell.text;
+    else
+        text += printable(cell.text);
+    if (tinted) text += "\033[0m";
+}
+
+void end_line(std::string& text) {
+    text.erase(text.find_last_not_of(' ') + 1);
+    text += '\n';
 }
 
 }  // namespace
@@ -37,41 +60,39 @@ std::string printable(std::string_view text) {
 }
 
 void Terminal::line(const std::vector<Cell>& cells) const {
-    constexpr std::array<std::string_view, 6> codes{"", "1", "2", "32", "33", "1;31"};
     std::string text;
-    for (const Cell& cell : cells) {
-        if (color_ && cell.tone != Tone::plain && !cell.text.empty())
-            text +=
-                fmt::format("\033[{}m{}\033[0m", codes.at(static_cast<std::size_t>(cell.tone)), printable(cell.text));
-        else
-            text += printable(cell.text);
-    }
-    text.erase(text.find_last_not_of(' ') + 1);
-    *stream_ << text << '\n';
+    for (const Cell& cell : cells) append_cell(cell, color_, text);
+    end_line(text);
+    *stream_ << text;
 }
 
 void Terminal::table(const Table& table, int indent) const {
-    std::vector<std::vector<Cell>> rows(1);
-    for (const Column& column : table.columns) rows[0].emplace_back(column.title, Tone::faint);
-    if (std::ranges::all_of(rows[0], &std::string::empty, &Cell::text)) rows.clear();
-    rows.insert(rows.end(), table.rows.begin(), table.rows.end());
+    std::vector<Cell> heading;
+    heading.reserve(table.columns.size());
+    for (const Column& column : table.columns) heading.emplace_back(column.title, Tone::faint);
 
     std::vector<std::size_t> widths(table.columns.size());
-    for (std::vector<Cell>& row : rows) {
+    const auto measure = [&](const std::vector<Cell>& row) {
+        for (std::size_t i = 0; i < row.size(); ++i) widths.at(i) = std::max(widths.at(i), width_of(row[i].text));
+    };
+    measure(heading);
+    std::ranges::for_each(table.rows, measure);
+
+    std::string text;
+    const auto print = [&](const std::vector<Cell>& row) {
+        text.assign(static_cast<std::size_t>(indent), ' ');
         for (std::size_t i = 0; i < row.size(); ++i) {
-            row[i].text = printable(row[i].text);
-            widths.at(i) = std::max(widths.at(i), width_of(row[i].text));
+            const std::size_t padding = widths[i] - width_of(row[i].text);
+            const std::size_t before = table.columns[i].align == Align::left ? 0 : padding;
+            text.append(before, ' ');
+            append_cell(row[i], color_, text);
+            text.append(padding - before + 2, ' ');
         }
-    }
-    for (const std::vector<Cell>& row : rows) {
-        std::vector<Cell> cells{std::string(static_cast<std::size_t>(indent), ' ')};
-        for (std::size_t i = 0; i < row.size(); ++i) {
-            const std::string padding(widths[i] - width_of(row[i].text), ' ');
-            const bool left = table.columns[i].align == Align::left;
-            cells.insert(cells.end(), {left ? "" : padding, row[i], (left ? padding : "") + "  "});
-        }
-        line(cells);
-    }
+        end_line(text);
+        *stream_ << text;
+    };
+    if (!std::ranges::all_of(heading, &std::string::empty, &Cell::text)) print(heading);
+    std::ranges::for_each(table.rows, print);
 }
 
 void Terminal::assumptions(std::span<const Assumption> list) const {

@@ -1,0 +1,94 @@
+#include <algorithm>
+#include <filesystem>
+
+#include "estimator/platform/parallel.h"
+#include "library/state.h"
+#include "rules/check/digest.h"
+
+namespace drawcost {
+namespace {
+
+class MemoryThenDisk final : public FileSource {
+public:
+    explicit MemoryThenDisk(const Source& source) {
+        for (const auto& [path, content] : source.memory) memory_[key_of(path)] = content;
+    }
+
+    [[nodiscard]] bool exists(const std::string& path) const override { return find(path) || FileSource::exists(path); }
+    [[nodiscard]] FileData load(const std::string& path) const override {
+        const std::string_view* content = find(path);
+        return content ? FileData{path, std::as_bytes(std::span(*content))} : FileSource::load(path);
+    }
+
+private:
+    static std::string key_of(const std::string& path) {
+        return path.empty() ? "" : std::filesystem::absolute(path).lexically_normal().string();
+    }
+    [[nodiscard]] const std::string_view* find(const std::string& path) const {
+        const auto found = memory_.empty() ? memory_.end() : memory_.find(key_of(path));
+        return found == memory_.end() ? nullptr : &found->second;
+    }
+
+    std::map<std::string, std::string_view> memory_;
+};
+
+void with_public_errors(const std::function<void()>& work) {
+    try {
+        work();
+    } catch (const InputError& error) {
+        throw Error(error.what(), error.where().file, error.where().line);
+    } catch (const std::bad_alloc&) {
+        throw;
+    } catch (const std::exception& error) {
+        throw Error(error.what(), "", 0);
+    }
+}
+
+ConfigFile config_file(const std::string& path) {
+    if (path.empty()) return {};
+    return {path, TomlValue::parse(FileSource().read(path).text(), path)};
+}
+
+}  // namespace
+
+Error::Error(const std::string& message, std::string file, int line)
+    : std::runtime_error(message), file_(std::move(file)), line_(line) {}
+
+std::vector<Guess> guesses_of(const std::vector<Assumption>& assumptions) {
+    std::vector<Guess> guesses;
+    guesses.reserve(assumptions.size());
+    for (const auto& [kind, message, where] : assumptions) guesses.push_back({kind, message, where.file, where.line});
+    return guesses;
+}
+
+Estimator::State::State(const EstimatorSetup& setup)
+    : project(config_file(setup.config_file), setup.model_folders), threads(setup.threads) {
+    if (threads < 0) throw InputError({}, "threads cannot be negative");
+    std::ignore = project.config();  // It is read when first asked for, which must not be from several threads.
+}
+
+Tier Estimator::State::tier(const std::string& name) const {
+    return name.empty() ? Tier() : project.tiers({name}).front();
+}
+
+void Estimator::State::run(const Source& source, const std::function<void(const FileSource&)>& work) const {
+    with_public_errors([&] { with_jobs(threads, [&] { work(MemoryThenDisk(source)); }); });
+}
+
+Estimator::Estimator(const EstimatorSetup& setup) {
+    with_public_errors([&] { state_ = std::make_shared<const State>(setup); });
+}
+
+std::vector<std::string> Estimator::gpus() const { return state_->project.catalog().gpu_names(); }
+
+std::vector<std::string> Estimator::devices() const { return state_->project.catalog().device_names(); }
+
+std::vector<std::string> Estimator::tiers() const {
+    std::vector<std::string> names(state_->project.tiers().size());
+    std::ranges::transform(state_->project.tiers(), names.begin(), &Tier::name);
+    return names;
+}
+
+std::string Estimator::version() { return std::string(drawcost_version()); }
+
+}  // namespace drawcost

@@ -23,6 +23,8 @@ inline constexpr int max_frame_passes = 256;
 /// In one view, over all passes and instances.
 inline constexpr std::uint64_t max_frame_triangles = 200'000'000;
 inline constexpr std::uint64_t max_frame_objects = 2'000'000;
+/// In one target that triangles are drawn to: 8K with 8 samples a pixel.
+inline constexpr std::int64_t max_target_samples = std::int64_t{1} << 28;
 
 struct FrameScene {
     Scene scene;

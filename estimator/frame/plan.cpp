@@ -50,10 +50,14 @@ public:
         for (const Pass& pass : frame_.passes) {
             plan_.passes.emplace_back();
             for (const Draw& draw : pass.draws) {
-                if (draw.kind == DrawKind::scene)
+                if (draw.kind == DrawKind::scene) {
                     add_scene(pass, draw);
-                else
-                    plan_.passes.back().push_back({&draw, shading_of({.pass = &pass, .draw = &draw})});
+                    continue;
+                }
+                plan_.passes.back().push_back({&draw, shading_of({.pass = &pass, .draw = &draw})});
+                if (is_rasterized(plan_.shadings.back()))
+                    check_limits(pass, plan_.passes.back().back(),
+                                 static_cast<std::uint64_t>(std::ceil(draw.numbers.layers)), 1);
             }
         }
         plan_.meshes.resize(mesh_sources_.size());
@@ -122,7 +126,7 @@ private:
             if (primitive.topology < Topology::triangles)
                 assume("points-and-lines", "points and lines cost their vertices, and cover no pixels",
                        {scene.scene.file});
-            if (batch.lod == 0) check_limits(pass, *batch.draw, placement, primitive);
+            check_limits(pass, batch, placement.copies() * batch.draw->scene.instances, primitive.triangle_count());
             batch.shading = shading_of({.pass = &pass,
                                         .draw = batch.draw,
                                         .scene = &scene,
@@ -133,16 +137,15 @@ private:
         }
     }
 
-    void check_limits(const Pass& pass, const Draw& draw, const Placement& placement, const Primitive& primitive) {
+    void check_limits(const Pass& pass, const Batch& batch, std::uint64_t copies, std::uint64_t triangles) {
         const auto refuse_over = [&](std::uint64_t count, std::uint64_t limit, const char* what) {
             if (count > limit)
-                throw InputError(draw.where, fmt::format("the frame draws over {} {}, which is the limit",
-                                                         with_commas(limit), what));
+                throw InputError(batch.draw->where, fmt::format("the frame draws over {} {}, which is the limit",
+                                                                with_commas(limit), what));
         };
-        const std::uint64_t copies =
-            placement.copies() * draw.scene.instances * static_cast<std::uint64_t>(view_count(frame_, pass));
-        refuse_over(objects_ += copies, max_frame_objects, "objects");
-        refuse_over(triangles_ += copies * primitive.triangle_count(), max_frame_triangles, "triangles");
+        copies *= static_cast<std::uint64_t>(view_count(frame_, pass));
+        refuse_over(objects_[batch.lod] += copies, max_frame_objects, "objects");
+        refuse_over(triangles_[batch.lod] += copies * triangles, max_frame_triangles, "triangles");
     }
 
     /// Every draw of a scene places it by the same box, whichever of its materials it draws.
@@ -176,8 +179,8 @@ private:
     std::map<StageShaders, std::size_t> programs_;
     std::map<std::pair<const Primitive*, const Placement*>, std::size_t> meshes_;
     std::vector<std::tuple<const Scene*, const Placement*, const Primitive*>> mesh_sources_;
-    std::uint64_t objects_ = 0;
-    std::uint64_t triangles_ = 0;
+    std::map<std::size_t, std::uint64_t> objects_;  ///< By level of detail, since a view may choose any.
+    std::map<std::size_t, std::uint64_t> triangles_;
 };
 
 void note_alpha_guess(const Shading& shading, std::vector<Assumption>& assumptions) {
@@ -233,6 +236,12 @@ void learn_shaders(FramePlan& plan, std::span<const ProgramCost> costs) {
         note_alpha_guess(shading, plan.assumptions);
     }
     note_unread_uniforms(plan, costs);
+}
+
+bool is_rasterized(const Shading& shading) {
+    const Draw& draw = *shading.draw;
+    return draw.kind == DrawKind::scene || (draw.kind == DrawKind::fullscreen && draw.numbers.coverage >= 1 &&
+                                            shading.look.depth_test != DepthTest::always);
 }
 
 int view_count(const Frame& frame, const Pass& pass) {

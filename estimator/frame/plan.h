@@ -57,6 +57,9 @@ struct FramePlan {
 /// Gives each Shading its traits and textures. `costs` has one entry for each program, from any GPU.
 void learn_shaders(FramePlan& plan, std::span<const ProgramCost> costs);
 
+/// Whether the batch goes through the rasteriser, and not a formula.
+[[nodiscard]] bool is_rasterized(const Shading& shading);
+
 /// Eyes or cascades.
 [[nodiscard]] int view_count(const Frame& frame, const Pass& pass);
 /// Triangles that the tessellation and geometry stages make of each one.

@@ -157,12 +157,6 @@ private:
 
 }  // namespace
 
-bool is_rasterized(const Shading& shading) {
-    const Draw& draw = *shading.draw;
-    return draw.kind == DrawKind::scene || (draw.kind == DrawKind::fullscreen && draw.numbers.coverage >= 1 &&
-                                            shading.look.depth_test != DepthTest::always);
-}
-
 Submission submit(const FramePlan& plan, std::span<const Batch> batches, const glm::dmat4& clip_from_world,
                   const Camera& view, double view_aspect) {
     return Submitter(plan, clip_from_world, view, view_aspect).submit(batches);

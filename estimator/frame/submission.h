@@ -18,9 +18,6 @@ struct Submission {
     std::vector<std::uint64_t> outside;
 };
 
-/// Whether the batch goes through the rasteriser, and not a formula.
-[[nodiscard]] bool is_rasterized(const Shading& shading);
-
 /// Levels of detail and draw distances go by `view`, even in a shadow pass.
 [[nodiscard]] Submission submit(const FramePlan& plan, std::span<const Batch> batches,
                                 const glm::dmat4& clip_from_world, const Camera& view, double view_aspect);

@@ -113,6 +113,13 @@ TEST_CASE("measurements show our error, and correct the estimate") {
     }
 }
 
+TEST_CASE("layers over the whole view count as objects") {
+    std::string text;
+    for (int draw = 0; draw <= 200; ++draw)
+        text += fmt::format("pass.forward.draw.d{} = {{ layers = 10000, depth_test = 'less_equal' }}\n", draw);
+    CHECK_THROWS_WITH(FrameFolder().cost(text), Contains(":201: the frame draws over 2,000,000 objects"));
+}
+
 TEST_CASE("a faulty frame file is reported with its line") {
     const auto [text, message] = GENERATE(table<const char*, const char*>({
         {"resolutoin = '1x1'", ":2: unknown key 'resolutoin'; did you mean 'resolution'?"},
@@ -130,6 +137,7 @@ TEST_CASE("a faulty frame file is reported with its line") {
         {"[pass.forward]\nfragment = 'builtin:mesh'", ":3: builtin:mesh holds no fragment shader"},
         {"[pass.forward]\nlod_distances = [9, 3]", ":3: 'lod_distances' must rise"},
         {"[pass.forward]\ninstances = 2000000\n[pass.depth_prepass]", "over 2,000,000 objects"},
+        {"resolution = '16384x16384'\nattachment.screen.samples = 2", "over 268,435,456 samples"},
         {"[attachment.a]\n[pass.post]\nreads = 'a'", ":4: no pass writes 'a'"},
         {"[attachment.a]\nscale = 2\n[pass.forward]\ncolor = ['a', 'screen']",
          ":4: 'a' and 'screen' differ in size or samples"},

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -7,18 +8,19 @@
 
 namespace drawcost {
 
+/// Those of a side of 32,768 texels. A larger texture is never read at its smallest levels.
+inline constexpr std::size_t max_mip_levels = 16;
+
 /// An image's alpha at every mip level, for alpha tests.
 struct AlphaMap {
-    struct Level {
-        std::uint32_t width = 0;
-        std::uint32_t height = 0;
-        std::vector<std::uint8_t> alpha;
-    };
-
     /// Each level averages four texels of the one before, as engines do by default.
     explicit AlphaMap(const Pixels& pixels);
 
-    std::vector<Level> levels;
+    std::uint32_t levels = 1;
+    std::array<std::int32_t, max_mip_levels> widths{};
+    std::array<std::int32_t, max_mip_levels> heights{};
+    std::array<std::int32_t, max_mip_levels> starts{};  ///< In `alpha`.
+    std::vector<std::uint8_t> alpha;                    ///< With three bytes to spare, for reads of a whole word.
 };
 
 }  // namespace drawcost

@@ -73,8 +73,7 @@ private:
         raster::DepthBuffer& depth = depth_buffer(pass, eye);
         if (!submission.items.empty()) {
             raster::Job job{pass.where, counts.size, counts.samples, options_.reuse, styles, submission.items};
-            if (observer_ && eye == 0)
-                job.observer = [&](const auto& triangle, auto quads) { observer_(index, triangle, quads); };
+            if (observer_ && eye == 0) job.observer = [&](const auto&... shaded) { observer_(index, shaded...); };
             counts.covered_pixels += 4 * raster::rasterize(job, depth, draws);
         }
         for (std::size_t i = 0; i < batches.size(); ++i) {

@@ -13,9 +13,10 @@ struct Pipeline;
 
 [[nodiscard]] CountOptions count_options(const Pipeline& pipeline, Resolution resolution);
 
-/// Told of the quads that each rasterised batch shades for the first eye or cascade, as raster::QuadObserver describes.
-using FrameObserver =
-    std::function<void(std::size_t pass, const raster::ShadedTriangle&, std::span<const raster::ShadedQuad>)>;
+/// Told of the blocks that each rasterised batch shades for the first eye or cascade, as raster::BlockObserver
+/// describes.
+using FrameObserver = std::function<void(std::size_t pass, std::uint32_t batch, const raster::Style&,
+                                         std::span<const raster::ShadedBlock>)>;
 
 /// Counts one view of a plan whose shaders are known. Throws InputError past the rasteriser's limit.
 [[nodiscard]] FrameCounts count_frame(const FramePlan& plan, const Camera& view, const CountOptions& options,

@@ -2,9 +2,10 @@
 
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
+#include <utility>
 
 #include "estimator/frame/count_frame.h"
-#include "estimator/frame/raster/alpha_test.h"
+#include "estimator/frame/raster/block_texels.h"
 #include "estimator/frame/views.h"
 
 namespace drawcost {
@@ -30,9 +31,10 @@ Pixels halved(const Pixels& image) {
     return half;
 }
 
-glm::vec4 texel_at(const Pixels& level, glm::vec2 uv, const Sampler& sampler) {
-    const std::size_t x = raster::wrapped(uv.x, sampler.wrap_u) * level.width >> raster::uv_fraction_bits;
-    const std::size_t y = raster::wrapped(uv.y, sampler.wrap_v) * level.height >> raster::uv_fraction_bits;
+/// `uv` is from 0 to under 1.
+glm::vec4 texel_at(const Pixels& level, glm::vec2 uv) {
+    const auto x = static_cast<std::size_t>(uv.x * static_cast<float>(level.width));
+    const auto y = static_cast<std::size_t>(uv.y * static_cast<float>(level.height));
     const std::uint8_t* texel = &level.rgba[4 * (y * level.width + x)];
     return glm::vec4(texel[0], texel[1], texel[2], texel[3]) / 255.0F;
 }
@@ -59,50 +61,84 @@ Brush brush_for(const Shading& shading, const Swatches& swatches) {
     return brush;
 }
 
-/// How one triangle looks.
-class Face {
+/// Paints some of one batch's blocks.
+class Painter {
 public:
-    Face(const Brush& brush, const raster::ShadedTriangle& triangle, const glm::dmat4& to_clip, Resolution size)
-        : brush_(brush), triangle_(triangle), area_(area_of(triangle.screen)) {
-        for (const raster::MappedTexture& texture : triangle.style.textures) {
+    /// One pixel in `step` is painted, across and down.
+    Painter(const Brush& brush, const raster::Style& style, const glm::dmat4& to_clip, int step, Painting& painting)
+        : brush_(brush), style_(style), to_clip_(to_clip), step_(step), painting_(painting) {
+        for (const raster::MappedTexture& texture : style.textures) {
             const bool is_base =
                 brush.image != nullptr && brush.shading->textures[texture.slot].name == brush.image->name;
             if (is_base || !texture_) texture_ = &texture;
             if (is_base && brush.swatch) {
-                has_base_ = true;
                 base_ = texture;
                 const Pixels& top = brush.swatch->front();
-                base_.layout.width = top.width;
-                base_.layout.height = top.height;
-                base_.layout.levels = static_cast<std::uint32_t>(brush.swatch->size());
-                base_.sampler.mip = MipFilter::nearest;
+                base_->layout.width = top.width;
+                base_->layout.height = top.height;
+                base_->layout.levels = static_cast<std::uint32_t>(brush.swatch->size());
+                base_->sampler.mip = MipFilter::nearest;
             }
         }
-        if (const Material* material = brush.shading->material; material && !material->unlit)
-            light_ = light_on(triangle.screen, to_clip, size);
     }
 
-    /// `x` and `y` are relative to the origin of the triangle's planes.
-    void mark(PaintedPixel& pixel, float x, float y) const {
-        const float depth = triangle_.screen.depth.at(x, y);
-        if (triangle_.style.late_test && triangle_.style.depth_test != DepthTest::always && depth > pixel.depth) return;
-        if (triangle_.style.depth_write) pixel.depth = depth;
+    void paint(const raster::ShadedBlock& block) {
+        const unsigned painted = painted_lanes(block) & raster::quads_of(block.shaded) * 15;
+        bool looked = false;
+        for (unsigned left = painted; left != 0; left &= left - 1) {
+            const auto lane = static_cast<std::size_t>(std::countr_zero(left));
+            const glm::ivec2 at(block.x + raster::block_columns[lane], block.y + raster::block_rows[lane]);
+            const int index = at.y / step_ * painting_.size.width + at.x / step_;
+            PaintedPixel& pixel = painting_.pixels[static_cast<std::size_t>(index)];
+            pixel.cycles += brush_.cycles;
+            if (!brush_.shading->material || (unsigned{block.shaded} >> lane & 1U) == 0) continue;
+            ++pixel.layers;
+            if ((unsigned{block.kept} >> lane & 1U) == 0) continue;
+            if (!std::exchange(looked, true)) look_at(block);
+            mark(pixel, lane, at - glm::ivec2(block.triangle->box.left, block.triangle->box.top));
+        }
+    }
 
-        const raster::UvSample sample =
-            texture_ ? raster::UvMapping(triangle_.planes, *texture_).at(x, y) : raster::UvSample{};
+private:
+    [[nodiscard]] unsigned painted_lanes(const raster::ShadedBlock& block) const {
+        unsigned columns = 0;
+        unsigned rows = 0;
+        for (int x = (block.x + step_ - 1) / step_ * step_; x < std::min(block.x + 4, painting_.drawn.width);
+             x += step_)
+            columns |= std::array{0x0505U, 0x0A0AU, 0x5050U, 0xA0A0U}[static_cast<std::size_t>(x - block.x)];
+        for (int y = (block.y + step_ - 1) / step_ * step_; y < std::min(block.y + 4, painting_.drawn.height);
+             y += step_)
+            rows |= std::array{0x0033U, 0x00CCU, 0x3300U, 0xCC00U}[static_cast<std::size_t>(y - block.y)];
+        return columns & rows;
+    }
+
+    void look_at(const raster::ShadedBlock& block) {
+        if (texture_) texels_ = raster::texels_of(block, *texture_);
+        if (base_) base_texels_ = raster::texels_of(block, *base_);
+        if (std::exchange(triangle_, block.triangle) == block.triangle) return;
+        area_ = area_of(*triangle_);
+        if (!brush_.shading->material->unlit) light_ = light_on(*triangle_, to_clip_, painting_.drawn);
+    }
+
+    /// `at` is relative to the origin of the triangle's planes.
+    void mark(PaintedPixel& pixel, std::size_t lane, glm::vec2 at) const {
+        const float depth = triangle_->depth.at(at.x, at.y);
+        if (style_.late_test && style_.depth_test != DepthTest::always && depth > pixel.depth) return;
+        if (style_.depth_write) pixel.depth = depth;
+
         glm::vec4 color = brush_.tint;
-        if (has_base_)
-            color *= texel_at((*brush_.swatch)[raster::choose_mip(sample, base_).level], sample.uv, base_.sampler);
+        if (base_)
+            color *= texel_at((*brush_.swatch)[static_cast<std::size_t>(base_texels_.level[lane])],
+                              {base_texels_.u[lane], base_texels_.v[lane]});
         else if (brush_.swatch)
-            color *= texel_at(brush_.swatch->back(), {0, 0}, {});
+            color *= texel_at(brush_.swatch->back(), {0, 0});
         const float opacity = *brush_.shading->look.blend ? color.a : 1;
         pixel.color = glm::mix(pixel.color, glm::vec3(color) * light_, opacity);
         if (opacity < 0.5F && pixel.triangle_area > 0) return;
         pixel.triangle_area = area_;
-        pixel.mip_level = texture_ ? static_cast<int>(raster::choose_mip(sample, *texture_).level) : -1;
+        pixel.mip_level = texture_ ? texels_.level[lane] : -1;
     }
 
-private:
     static float area_of(const raster::ScreenTriangle& screen) {
         const auto corner = [&](std::size_t i) { return glm::dvec2(screen.x.at(i), screen.y.at(i)); };
         const glm::dvec2 a = corner(1) - corner(0);
@@ -123,36 +159,19 @@ private:
     }
 
     const Brush& brush_;
-    const raster::ShadedTriangle& triangle_;
-    float area_;
-    float light_ = 1;
+    const raster::Style& style_;
+    const glm::dmat4& to_clip_;
+    int step_;
+    Painting& painting_;
     const raster::MappedTexture* texture_ = nullptr;  ///< The base colour, or else the first.
-    bool has_base_ = false;
-    raster::MappedTexture base_;  ///< With the shape of the swatch.
-};
+    std::optional<raster::MappedTexture> base_;       ///< With the shape of the swatch.
 
-void paint_quads(const Brush& brush, const raster::ShadedTriangle& triangle, std::span<const raster::ShadedQuad> quads,
-                 const glm::dmat4& to_clip, int step, Painting& painting) {
-    const Face face(brush, triangle, to_clip, painting.drawn);
-    const std::optional<raster::AlphaTester> alpha = raster::AlphaTester::of(triangle.style, triangle.planes);
-    for (const raster::ShadedQuad quad : quads) {
-        const raster::Floats across =
-            raster::Floats{0, 1, 0, 1} + static_cast<float>(quad.x - triangle.screen.box.left);
-        const raster::Floats down = raster::Floats{0, 0, 1, 1} + static_cast<float>(quad.y - triangle.screen.box.top);
-        const raster::Ints kept = alpha ? alpha->passing(across, down) : ~raster::Ints{};
-        for (int lane = 0; lane < 4; ++lane) {
-            const int x = quad.x + lane % 2;
-            const int y = quad.y + lane / 2;
-            if (x % step != 0 || y % step != 0 || x >= painting.drawn.width || y >= painting.drawn.height) continue;
-            const int index = y / step * painting.size.width + x / step;
-            PaintedPixel& pixel = painting.pixels[static_cast<std::size_t>(index)];
-            pixel.cycles += brush.cycles;
-            if (!brush.shading->material || (unsigned{quad.lanes} >> static_cast<unsigned>(lane) & 1U) == 0) continue;
-            ++pixel.layers;
-            if (kept[lane] != 0) face.mark(pixel, across[lane], down[lane]);
-        }
-    }
-}
+    const raster::ScreenTriangle* triangle_ = nullptr;
+    float area_ = 0;
+    float light_ = 1;
+    raster::BlockTexels texels_{};
+    raster::BlockTexels base_texels_{};
+};
 
 Resolution drawn_size(const Frame& frame, const FrameCounts& counts) {
     for (std::size_t i = 0; i < frame.passes.size(); ++i) {
@@ -204,10 +223,12 @@ Painting paint_view(const Pricing& pricing, const Camera& view, Resolution resol
             brush.cycles = static_cast<float>(share_of(cycles, 4 * real(draw.early.quads)));
         }
     }
-    std::ignore = count_frame(plan, view, options, [&](std::size_t pass, const auto& triangle, auto quads) {
-        if (const Brush& brush = brushes[pass][triangle.draw]; brush.shading)
-            paint_quads(brush, triangle, quads, to_clip[pass], step, painting);
-    });
+    std::ignore = count_frame(plan, view, options,
+                              [&](std::size_t pass, std::uint32_t batch, const raster::Style& style, auto blocks) {
+                                  if (!brushes[pass][batch].shading) return;
+                                  Painter painter(brushes[pass][batch], style, to_clip[pass], step, painting);
+                                  for (const raster::ShadedBlock& block : blocks) painter.paint(block);
+                              });
     return painting;
 }
 

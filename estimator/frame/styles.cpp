@@ -25,9 +25,9 @@ void add_alpha_test(const Shading& shading, raster::Style& style) {
         const bool mips = shading.look.mips.value_or(shading.scene->shipped[slot->image].levels > 1 &&
                                                      slot->sampler.mip != MipFilter::none);
         test.texture.sampler.mip = mips ? MipFilter::nearest : MipFilter::none;
-        test.texture.layout = {.width = map->levels[0].width,
-                               .height = map->levels[0].height,
-                               .levels = static_cast<std::uint32_t>(map->levels.size())};
+        test.texture.layout = {.width = static_cast<std::uint32_t>(map->widths[0]),
+                               .height = static_cast<std::uint32_t>(map->heights[0]),
+                               .levels = map->levels};
     }
     style.alpha_test = test;
 }

@@ -5,6 +5,7 @@
 
 #include "estimator/frame/formula_counts.h"
 #include "estimator/frame/raster/rasterize.h"
+#include "estimator/frame/raster/vector_set.h"
 #include "estimator/platform/parallel.h"
 #include "tests/frames/scenes.h"
 
@@ -24,13 +25,17 @@ struct Drawn {
         raster::RasterMesh mesh;
         mesh.primitive = &primitive;
         mesh.positions = raster::FloatView(source.positions);
+        std::vector<glm::vec2> uvs(source.positions.begin(), source.positions.end());
+        mesh.uv_sets.emplace_back(std::move(uvs));
         const raster::Item item{.mesh = &mesh, .to_clip = to_clip};
         const auto width = static_cast<std::size_t>(size.width);
-        const auto observe = [&](const raster::ShadedTriangle& /*triangle*/,
-                                 std::span<const raster::ShadedQuad> quads) {
-            for (const raster::ShadedQuad& quad : quads)
-                for (std::size_t lane = 0; lane < 4; ++lane)
-                    if ((quad.lanes >> lane & 1U) != 0) ++layers.at((quad.y + lane / 2) * width + quad.x + lane % 2);
+        const auto observe = [&](std::uint32_t /*draw*/, const raster::Style& /*style*/,
+                                 std::span<const raster::ShadedBlock> blocks) {
+            for (const raster::ShadedBlock& block : blocks)
+                for (std::size_t lane = 0; lane < 16; ++lane)
+                    if ((block.shaded >> lane & 1U) != 0)
+                        ++layers.at(static_cast<std::size_t>(block.y + raster::block_rows[lane]) * width +
+                                    static_cast<std::size_t>(block.x + raster::block_columns[lane]));
         };
         raster::DepthBuffer depth;
         raster::rasterize({{}, size, samples, {}, {&style, 1}, {&item, 1}, observe}, depth, {&counts, 1});
@@ -168,6 +173,50 @@ TEST_CASE("counts are the same on one thread as on several") {
     DrawCounts alone;
     with_jobs(1, [&] { alone = draw(); });
     CHECK(alone == draw());
+}
+
+TEST_CASE("every instruction set gives the same counts") {
+    const int samples = GENERATE(1, 4);
+    std::mt19937 random(7);
+    Pixels leaf{16, 8, std::vector<std::uint8_t>(std::size_t{4} * 16 * 8)};
+    for (std::uint8_t& byte : leaf.rgba) byte = static_cast<std::uint8_t>(random());
+    const AlphaMap alpha(leaf);
+    const raster::MappedTexture mask{.layout = {.width = 16, .height = 8, .levels = 5},
+                                     .sampler = {.mip = MipFilter::nearest, .wrap_u = Wrap::mirror},
+                                     .transform = {.u_axis = {9, 2}}};
+    const TextureLayout layout{.format = texture_format("rgba8"), .width = 700, .height = 300, .levels = 10};
+    const raster::Style style{
+        .cull = CullMode::none,
+        .occlusion = GENERATE(raster::Occlusion::hides, raster::Occlusion::commits),
+        .uv_sets = {0},
+        .alpha_test = raster::AlphaTest{&alpha, 100, mask},
+        .textures = {{0, 0, layout, {}, 8}, {1, 1, layout, {.mip = MipFilter::none, .wrap_v = Wrap::clamp}}},
+        .texture_slots = 2};
+    const auto draw = [&](raster::VectorSet set) {
+        raster::limit_vector_set(set);
+        return Drawn(test::ball(40), {150, 97}, style, perspective(1.5F, 0.6F), samples).counts;
+    };
+    const DrawCounts plain = draw(raster::VectorSet::baseline);
+    CHECK(plain.textures.at(0).anisotropic_quads > 0);
+    CHECK(plain.samples_passed < plain.early.fragments * static_cast<unsigned>(samples));
+    for (const auto set : {raster::VectorSet::sse4, raster::VectorSet::avx2, raster::VectorSet::avx512})
+        CHECK(draw(set) == plain);
+}
+
+TEST_CASE("the order of a mesh's vertices changes no coverage") {
+    const TestMesh mesh = test::ball(130);
+    TestMesh shuffled = mesh;
+    const auto moved = [&](std::size_t vertex) {
+        return static_cast<std::uint32_t>(vertex * 7919 % mesh.positions.size());
+    };
+    for (std::size_t vertex = 0; vertex < mesh.positions.size(); ++vertex)
+        shuffled.positions[moved(vertex)] = mesh.positions[vertex];
+    for (Triangle& triangle : shuffled.triangles) std::ranges::transform(triangle, triangle.begin(), moved);
+    const Drawn before(mesh, odd_size, {}, perspective(1.5F, 0.6F));
+    const Drawn after(shuffled, odd_size, {}, perspective(1.5F, 0.6F));
+    CHECK(after.layers == before.layers);
+    CHECK(after.counts.primitives == before.counts.primitives);
+    CHECK(after.counts.visible_vertices == before.counts.visible_vertices);
 }
 
 TEST_CASE("the formula for quads follows the rasteriser") {

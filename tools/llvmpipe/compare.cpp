@@ -1,15 +1,16 @@
 // compare_llvmpipe counts WxH SAMPLES MODEL...   Fails when samples passed differ by over 0.1% in any view.
-// compare_llvmpipe speed WxH COPIES MODEL...     Times both on a wall of copies of each model.
+// compare_llvmpipe speed WxH TRIANGLES MODEL...  Times both on a wall of copies of each model, for tools/bench.
+// compare_llvmpipe speed-avx2 ...                The same, without AVX-512.
 
 #include <fmt/core.h>
 
 #include <chrono>
 #include <cmath>
-#include <ctime>
 #include <glm/geometric.hpp>
 
 #include "estimator/estimate_frame.h"
 #include "estimator/frame/count_frame.h"
+#include "estimator/frame/raster/vector_set.h"
 #include "estimator/frame/views.h"
 #include "estimator/frame_files.h"
 #include "estimator/frame_programs.h"
@@ -89,56 +90,44 @@ bool compare_counts(const std::string& path, Resolution size, int samples) {
     return passed > 0 && std::abs(worst) <= tolerance;
 }
 
-/// The best of several runs, in milliseconds.
-struct Timing {
-    double wall = 1e9;
-    double cpu = 1e9;
-
-    template <class Work>
-    void add(const Work& work) {
-        const auto start = std::chrono::steady_clock::now();
-        const std::clock_t cpu_start = std::clock();
-        work();
-        cpu = std::min(cpu, 1e3 * real(std::clock() - cpu_start) / CLOCKS_PER_SEC);
-        wall =
-            std::min(wall, std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
-    }
-    [[nodiscard]] std::string text(const Timing& reference) const {
-        return fmt::format("{:.1f} ({:.1f}), {:.1f}x ({:.1f}x)", wall, cpu, reference.wall / wall, reference.cpu / cpu);
-    }
-};
-
-void compare_speed(const std::string& path, Resolution size, std::uint32_t copies) {
-    Subject subject(path, size, 1, copies);
+/// Prints the triangles, and the median seconds that llvmpipe, counting and the whole estimate take.
+void compare_speed(const std::string& path, Resolution size, double triangles) {
+    const Subject one(path, size, 1, 1);
+    const double each = real(one.count(frame_views(one.plan, aspect_of(size)).front()).triangles);
+    Subject subject(path, size, 1, static_cast<std::uint32_t>(std::max(std::round(triangles / each), 1.0)));
     // Counting alone follows no texture, as llvmpipe samples none.
     for (Shading& shading : subject.plan.shadings) shading.textures.clear();
     const Camera view = frame_views(subject.plan, aspect_of(size)).front();
     GlFrame reference(subject.plan, size, 1);
     const FrameTarget target{&subject.device};
-    Timing drawing;
-    Timing counting;
-    Timing estimating;
-    DrawCounts counts;
-    for (int run = 0; run < 9; ++run) {
-        drawing.add([&] { reference.draw(view); });
-        counting.add([&] { counts = subject.count(view); });
-        estimating.add([&] { std::ignore = estimate_frame(subject.frame, {&target, 1}); });
+    const std::array<std::function<void()>, 3> jobs{[&] { reference.draw(view); },
+                                                    [&] { std::ignore = subject.count(view); },
+                                                    [&] { std::ignore = estimate_frame(subject.frame, {&target, 1}); }};
+    constexpr std::size_t runs = 9;
+    std::array<std::array<double, runs>, 3> seconds{};
+    for (std::size_t run = 0; run < runs; ++run) {
+        for (std::size_t job = 0; job < jobs.size(); ++job) {
+            const auto start = std::chrono::steady_clock::now();
+            jobs.at(job)();
+            seconds.at(job).at(run) = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+        }
     }
-    fmt::print("| {} x {} | {} | {} | {:.1f} ({:.1f}) | {} | {} |\n", subject.name, copies,
-               with_commas(counts.triangles), with_commas(counts.rasterized.fragments), drawing.wall, drawing.cpu,
-               counting.text(drawing), estimating.text(drawing));
+    for (auto& times : seconds) std::ranges::sort(times);
+    fmt::print("{} {:.5f} {:.5f} {:.5f}\n", subject.count(view).triangles, seconds[0][runs / 2], seconds[1][runs / 2],
+               seconds[2][runs / 2]);
 }
 
 int run(std::span<char*> words) {
     const std::string mode = words.size() > 4 ? words[1] : "";
-    if (mode != "counts" && mode != "speed")
-        throw InputError({}, "usage: compare_llvmpipe counts WxH SAMPLES MODEL... | speed WxH COPIES MODEL...");
+    if (mode != "counts" && mode != "speed" && mode != "speed-avx2")
+        throw InputError({}, "usage: compare_llvmpipe counts WxH SAMPLES MODEL... | speed WxH TRIANGLES MODEL...");
+    if (mode == "speed-avx2") raster::limit_vector_set(raster::VectorSet::avx2);
     const Resolution size = Resolution::parse(words[2]);
     const int number = std::max(std::stoi(words[3]), 1);
     bool agree = true;
     for (const char* path : words.subspan(4)) {
-        if (mode == "speed")
-            compare_speed(path, size, static_cast<std::uint32_t>(number));
+        if (mode != "counts")
+            compare_speed(path, size, number);
         else
             agree = compare_counts(path, size, number > 1 ? 4 : 1) && agree;
     }

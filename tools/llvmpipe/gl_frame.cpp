@@ -87,10 +87,9 @@ GLuint texture_of(const AlphaMap& map) {
     glGenTextures(1, &texture);
     glBindTexture(GL_TEXTURE_2D, texture);
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
-    GLint index = 0;
-    for (const AlphaMap::Level& level : map.levels)
-        glTexImage2D(GL_TEXTURE_2D, index++, GL_R8, static_cast<GLsizei>(level.width),
-                     static_cast<GLsizei>(level.height), 0, GL_RED, GL_UNSIGNED_BYTE, level.alpha.data());
+    for (std::uint32_t level = 0; level < map.levels; ++level)
+        glTexImage2D(GL_TEXTURE_2D, static_cast<GLint>(level), GL_R8, map.widths[level], map.heights[level], 0, GL_RED,
+                     GL_UNSIGNED_BYTE, map.alpha.data() + map.starts[level]);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST_MIPMAP_NEAREST);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
     return texture;

@@ -1,5 +1,7 @@
 #include "estimator/frame/raster/footprint.h"
 
+#include <bit>
+#include <cmath>
 #include <tuple>
 
 namespace drawcost::raster {
@@ -20,141 +22,71 @@ bool followed_alike(const MappedTexture& a, const MappedTexture& b) {
     return traits(a) == traits(b);
 }
 
+/// Returns the number of lines.
+std::uint64_t lay_out(TextureGroup& group) {
+    const TextureLayout& layout = group.members.front()->layout;
+    const glm::uvec2 shape = line_shape(layout.format);
+    std::uint64_t lines = 0;
+    for (std::uint32_t level = 0; level < std::min<std::size_t>(layout.levels, max_mip_levels); ++level) {
+        const glm::uvec2 size(mip_side(layout.width, level), mip_side(layout.height, level));
+        const glm::uvec2 whole_lines = (size + shape - 1U) / shape;
+        group.lines_across[level] = static_cast<float>(size.x) / static_cast<float>(shape.x);
+        group.lines_down[level] = static_cast<float>(size.y) / static_cast<float>(shape.y);
+        group.pitch[level] = static_cast<std::int32_t>(whole_lines.x);
+        group.start[level] = static_cast<std::int32_t>(lines % max_texture_lines);
+        group.reach[level] = static_cast<float>(std::min(shape.x, shape.y) << level) / 2;
+        group.half_texel_u[level] = 0.5F / static_cast<float>(size.x);
+        group.half_texel_v[level] = 0.5F / static_cast<float>(size.y);
+        lines += std::uint64_t{whole_lines.x} * whole_lines.y;
+    }
+    return std::min<std::uint64_t>(lines, max_texture_lines);
+}
+
 }  // namespace
-
-/// Follows one group over the quads of one triangle.
-class Footprints::Walk {
-public:
-    Walk(const Group& group, RecentLines& recent, std::span<std::atomic<std::uint64_t>> touched)
-        : group_(group), texture_(*group.members.front()), recent_(recent), touched_(touched) {}
-
-    void add(const ShadedQuad& quad, const UvSample& sample) {
-        const MipChoice mip = choose_mip(sample, texture_);
-        ++counts.quads;
-        counts.non_base_quads += mip.level > 0 || mip.two_levels ? 1 : 0;
-        counts.trilinear_quads += mip.two_levels && mip.probes == 1 ? 1 : 0;
-        counts.anisotropic_quads += mip.probes > 1 ? 1 : 0;
-        counts.taps += static_cast<std::uint64_t>(mip.two_levels ? 2 * mip.probes : mip.probes);
-        counts.levels |= (mip.two_levels ? 3U : 1U) << mip.level;
-        tile_ = 1U << (quad.x / 16U % 4 + quad.y / 16U % 4 * 4);
-        const Place centre = place_of(sample.uv);
-        add_level(sample, centre, mip, mip.level);
-        if (mip.two_levels) add_level(sample, centre, mip, mip.level + 1);
-    }
-
-    TextureCounts counts;
-
-private:
-    /// Within the texture, as `wrapped` gives it.
-    using Place = std::pair<std::uint64_t, std::uint64_t>;
-
-    [[nodiscard]] Place place_of(glm::vec2 uv) const {
-        return {wrapped(uv.x, texture_.sampler.wrap_u), wrapped(uv.y, texture_.sampler.wrap_v)};
-    }
-
-    [[gnu::always_inline]] void add_level(const UvSample& sample, Place centre, const MipChoice& mip,
-                                          std::uint32_t index) {
-        // Quads that lie no further apart than a line cannot step over one, so their centres find every line.
-        const float reach = group_.line_side * static_cast<float>(1U << index) / 2;
-        if (std::max(mip.steps.x, mip.steps.y) <= reach * reach)
-            touch(index, centre);
-        else
-            add_spread(sample, mip, index, reach);
-    }
-
-    [[gnu::noinline]] void add_spread(UvSample sample, MipChoice mip, std::uint32_t index, float reach) {
-        const auto points = [&](float step) {
-            return std::min(static_cast<int>(std::sqrt(step) / reach) + 1, 2 * mip.probes);
-        };
-        const int across = points(mip.steps.x);
-        const int down = points(mip.steps.y);
-        // Pixels that are far apart each bring the neighbouring lines that their own filter straddles.
-        const bool straddles = texture_.sampler.minify == Filter::linear && mip.probes == 1;
-        const glm::vec2 half_texel = group_.levels[index].texel * (straddles ? 0.5F : 0.0F);
-        const auto offset = [](int i, int count) {
-            return static_cast<float>(2 * i + 1) / static_cast<float>(count) - 1;
-        };
-        for (int row = 0; row < down; ++row) {
-            for (int column = 0; column < across; ++column) {
-                const glm::vec2 uv = sample.uv + sample.dx * offset(column, across) + sample.dy * offset(row, down);
-                touch(index, place_of(uv - half_texel));
-                if (straddles) touch(index, place_of(uv + half_texel));
-            }
-        }
-    }
-
-    [[gnu::always_inline]] void touch(std::uint32_t index, Place place) {
-        const Level& level = group_.levels[index];
-        constexpr unsigned shift = uv_fraction_bits + 16;
-        const std::uint64_t line = level.first_line + (place.first * level.columns16 >> shift) +
-                                   (place.second * level.rows16 >> shift) * level.columns;
-        RecentLines::Entry& entry = recent_.find(group_.key + line);
-        if (entry.tiles == 0) touch_in_pass(line);
-        counts.tile_lines += (entry.tiles & tile_) == 0 ? 1 : 0;
-        entry.tiles |= tile_;
-    }
-
-    void touch_in_pass(std::uint64_t line) {
-        ++counts.region_lines;
-        const std::uint64_t bit = std::uint64_t{1} << (line % 64);
-        for (const std::size_t first : group_.first_words) {
-            std::atomic<std::uint64_t>& word = touched_[first + line / 64];
-            if ((word.load(std::memory_order_relaxed) & bit) == 0) word.fetch_or(bit, std::memory_order_relaxed);
-        }
-    }
-
-    const Group& group_;
-    const MappedTexture& texture_;
-    RecentLines& recent_;
-    std::span<std::atomic<std::uint64_t>> touched_;
-    std::uint32_t tile_ = 0;
-};
 
 Footprints::Footprints(std::span<const Style> styles) : styles_(styles), groups_(styles.size()) {
     std::size_t words = 0;
-    std::map<std::vector<std::size_t>, std::uint64_t> keys;
+    std::map<std::vector<std::size_t>, std::size_t> first_words;
     for (std::size_t style = 0; style < styles.size(); ++style) {
-        std::vector<Group>& groups = groups_[style];
+        std::vector<TextureGroup>& groups = groups_[style];
         for (const MappedTexture& texture : styles[style].textures) {
-            auto group =
-                std::ranges::find_if(groups, [&](const Group& g) { return followed_alike(*g.members[0], texture); });
+            auto group = std::ranges::find_if(
+                groups, [&](const TextureGroup& g) { return followed_alike(*g.members[0], texture); });
             if (group == groups.end()) group = groups.emplace(groups.end());
             group->members.push_back(&texture);
         }
-        for (Group& group : groups) {
-            const TextureLayout& layout = group.members.front()->layout;
-            const glm::uvec2 shape = line_shape(layout.format);
-            group.line_side = static_cast<float>(std::min(shape.x, shape.y));
-            std::uint64_t lines = 0;
-            for (std::uint32_t index = 0; index < layout.levels; ++index) {
-                const std::uint64_t width = mip_side(layout.width, index);
-                const std::uint64_t height = mip_side(layout.height, index);
-                const std::uint64_t columns = (width + shape.x - 1) / shape.x;
-                group.levels.push_back({1.0F / glm::vec2(width, height), (width << 16U) / shape.x,
-                                        (height << 16U) / shape.y, columns, lines});
-                lines += columns * ((height + shape.y - 1) / shape.y);
+        for (TextureGroup& group : groups) {
+            const std::size_t count = (lay_out(group) + 63) / 64;
+            std::vector<std::size_t> ids;
+            ids.reserve(group.members.size());
+            for (const MappedTexture* member : group.members) ids.push_back(member->id);
+            const auto [place, added] = first_words.try_emplace(ids, words);
+            group.first_line = 64 * place->second;
+            if (!added) continue;
+            for (const std::size_t id : ids) {
+                words_[id].firsts.push_back(words);
+                words_[id].count = count;
             }
-            for (const MappedTexture* member : group.members) {
-                const auto [place, added] = words_.try_emplace(member->id, Words{words, (lines + 63) / 64});
-                if (added) words += place->second.count;
-                group.first_words.push_back(place->second.first);
-            }
-            group.key = keys.try_emplace(group.first_words, std::uint64_t{keys.size()} << 40U).first->second;
+            words += count;
         }
     }
-    touched_ = std::vector<std::atomic<std::uint64_t>>(words);
+    read_.resize(words);
 }
 
-void Footprints::add(std::uint32_t style, const ScreenTriangle& triangle, const Plane* planes,
-                     std::span<const ShadedQuad> quads, RecentLines& recent, std::span<TextureCounts> counts) {
-    for (const Group& group : groups_[style]) {
-        const UvMapping mapping(planes, *group.members.front());
-        Walk walk(group, recent, touched_);
-        for (const ShadedQuad& quad : quads)
-            walk.add(quad, mapping.at(static_cast<float>(quad.x - triangle.box.left) + 0.5F,
-                                      static_cast<float>(quad.y - triangle.box.top) + 0.5F));
-        for (const MappedTexture* member : group.members) counts[member->slot] += walk.counts;
+void Footprints::mark_read(std::span<const std::uint64_t> lines) {
+    const std::scoped_lock lock(mutex_);
+    for (const std::uint64_t line : lines) read_[line / 64] |= std::uint64_t{1} << (line % 64);
+}
+
+std::uint64_t Footprints::distinct_lines(std::size_t texture) const {
+    const Words& words = words_.at(texture);
+    std::uint64_t lines = 0;
+    for (std::size_t index = 0; index < words.count; ++index) {
+        std::uint64_t word = 0;
+        for (const std::size_t first : words.firsts) word |= read_[first + index];
+        if (word != 0) lines += static_cast<std::uint64_t>(std::popcount(word));
     }
+    return lines;
 }
 
 void Footprints::share_out(std::span<const Item> items, std::span<DrawCounts> draws) const {
@@ -167,9 +99,7 @@ void Footprints::share_out(std::span<const Item> items, std::span<DrawCounts> dr
             readers[texture.id].push_back(&draws[item.draw].textures[texture.slot]);
     }
     for (const auto& [id, list] : readers) {
-        std::uint64_t distinct = 0;
-        for (const auto& word : std::span(touched_).subspan(words_.at(id).first, words_.at(id).count))
-            distinct += static_cast<std::uint64_t>(std::popcount(word.load(std::memory_order_relaxed)));
+        std::uint64_t distinct = distinct_lines(id);
         std::uint64_t by_region = 0;
         for (const TextureCounts* counts : list) by_region += counts->region_lines;
         for (TextureCounts* counts : list) {

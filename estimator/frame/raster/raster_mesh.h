@@ -30,7 +30,11 @@ public:
     [[nodiscard]] Vector operator[](std::size_t index) const {
         if (!data_) return owned_[index - first_];
         Vector value;
-        std::memcpy(&value, data_ + index * stride_, sizeof value);
+        // One float at a time, or the compiler takes the whole through the stack.
+        const std::byte* at = data_ + index * stride_;
+        std::memcpy(&value.x, at, sizeof(float));
+        std::memcpy(&value.y, at + sizeof(float), sizeof(float));
+        if constexpr (Vector::length() > 2) std::memcpy(&value.z, at + 2 * sizeof(float), sizeof(float));
         return value;
     }
 

@@ -3,13 +3,13 @@
 #include <fmt/core.h>
 
 #include "estimator/frame/raster/region.h"
+#include "estimator/frame/raster/setup.h"
 #include "estimator/platform/parallel.h"
 
 namespace drawcost::raster {
 namespace {
 
 /// Triangles are set up a chunk to a task, and rasterised a wave of chunks at a time, which bounds the memory.
-constexpr std::uint32_t chunk_triangles = 4096;
 constexpr std::size_t wave_chunks = 512;
 
 /// An item is cut at the same triangles wherever it stands, so that its counts do not depend on the others.
@@ -39,11 +39,13 @@ DepthBuffer& DepthBuffer::operator=(DepthBuffer&&) noexcept = default;
 DepthBuffer::~DepthBuffer() = default;
 
 std::uint64_t rasterize(const Job& job, DepthBuffer& depth, std::span<DrawCounts> draws) {
+    if (job.size.pixels() * job.samples > max_target_samples)
+        throw InputError(job.where, fmt::format("the target has over {} samples, which is the limit",
+                                                with_commas(max_target_samples)));
     const RegionGrid grid(job.size);
     depth.regions.resize(grid.count);
-    Footprints footprints(job.styles);
     VertexMarks marks(job);
-    Totals totals{.draws = draws};
+    Totals totals{.draws = draws, .footprints = Footprints(job.styles)};
     const std::vector<std::vector<Piece>> pieces = cut_into_chunks(job.items);
     std::atomic<std::uint64_t> work = 0;
 
@@ -65,12 +67,12 @@ std::uint64_t rasterize(const Job& job, DepthBuffer& depth, std::span<DrawCounts
         const bool last = first + wave_chunks >= pieces.size();
         parallel_for(grid.count, [&](std::size_t index) {
             Region& region = depth.regions[index];
-            region.draw(job, index, chunks, footprints, totals);
+            region.draw(job, index, chunks, totals);
             if (last) region.finish(job.samples, totals);
             if (last && !depth.keep) region = {};
         });
     }
-    footprints.share_out(job.items, draws);
+    totals.footprints.share_out(job.items, draws);
     return totals.covered_quads;
 }
 

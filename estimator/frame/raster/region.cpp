@@ -1,241 +1,280 @@
 #include "estimator/frame/raster/region.h"
 
-#include "estimator/frame/raster/alpha_test.h"
-#include "estimator/frame/raster/cover.h"
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "estimator/frame/raster/region.cpp"
+#include <hwy/foreach_target.h>  // NOLINT(misc-header-include-cycle): it includes this file for each instruction set.
 
-namespace drawcost::raster {
+#include <hwy/cache_control.h>
+
+#include "estimator/frame/raster/cover-inl.h"
+#include "estimator/frame/raster/texture_walk.h"
+#include "estimator/frame/raster/texturing-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace drawcost::raster::HWY_NAMESPACE {
 namespace {
 
 /// The first two owners stand for no triangle.
 constexpr std::int32_t untouched = 0;
 constexpr std::int32_t settled = 1;
 
-/// Shades a quad once for each triangle that still owns a sample of it.
-template <std::size_t Samples>
-void settle(Ints* quad, std::vector<Region::Owner>& owners) {
-    const std::span<Ints, Samples> samples(quad, Samples);
-    for (const Ints& sample : samples) {
-        for (unsigned waiting = lane_bits(sample > settled); waiting != 0; waiting = lane_bits(sample > settled)) {
-            const std::int32_t owner = sample[std::countr_zero(waiting)];
-            Ints pixels{};
-            for (Ints& other : samples) {
-                pixels |= other == owner;
-                other = pick(other == owner, Ints{} + settled, other);
+DRAWCOST_INLINE void add_pixels(Coverage& coverage, unsigned pixels) {
+    coverage.fragments += count(pixels);
+    coverage.quads += count(quads_of(pixels));
+}
+
+/// Shades each quad among the `pixels` of a block once for each triangle that still owns a sample of it.
+DRAWCOST_INLINE void settle(Region& region, std::size_t block, std::size_t samples, const Mask& pixels) {
+    Region::Block<std::int32_t>* const owners = &region.owner[block * samples];
+    for (std::size_t sample = 0; sample < samples; ++sample) {
+        const Ints own = load(owners[sample].pixels.data());
+        const Mask waiting = pixels & (own > settled);
+        for (unsigned left = bits_of(waiting); left != 0;) {
+            const std::int32_t owner = owners[sample].pixels[static_cast<std::size_t>(std::countr_zero(left))];
+            unsigned owned = bits_of(pixels & equal(own, owner));
+            left &= ~owned;
+            for (std::size_t later = sample + 1; later < samples; ++later) {
+                const Ints other = load(owners[later].pixels.data());
+                const Mask same = pixels & equal(other, owner);
+                owned |= bits_of(same);
+                store(pick(~same, other, settled), owners[later].pixels.data());
             }
-            Coverage& shaded = owners[static_cast<std::size_t>(owner)].shaded;
-            shaded.fragments += lane_count(lane_bits(pixels));
-            ++shaded.quads;
+            add_pixels(region.runs[region.run_of[static_cast<std::size_t>(owner)]].shaded, owned);
         }
+        store(pick(~waiting, own, settled), owners[sample].pixels.data());
     }
 }
 
-/// Returns the quads that anything was drawn to.
-template <std::size_t Samples>
-std::uint64_t settle_all(Region& region) {
-    std::uint64_t covered = 0;
-    for (std::size_t first = 0; first < region.owner.size(); first += Samples) {
-        Ints touched{};
-        for (std::size_t s = 0; s < Samples; ++s) touched |= region.owner[first + s] != untouched;
-        covered += lane_bits(touched) != 0 ? 1 : 0;
-        settle<Samples>(&region.owner[first], region.owners);
-    }
-    return covered;
-}
-
-/// Calls `work` with the number of samples as a constant.
-template <class Work>
-auto with_samples(int samples, const Work& work) {
-    switch (samples) {
-        case 1: return work(std::integral_constant<std::size_t, 1>());
-        case 2: return work(std::integral_constant<std::size_t, 2>());
-        case 4: return work(std::integral_constant<std::size_t, 4>());
-        default: return work(std::integral_constant<std::size_t, 8>());
-    }
-}
-
-/// A style's depth state as masks.
-struct DepthRules {
-    explicit DepthRules(const Style& style)
-        : less(all_if(style.depth_test != DepthTest::equal)),
-          equal(all_if(style.depth_test != DepthTest::less)),
-          always(all_if(style.depth_test == DepthTest::always)),
-          writes(all_if(style.depth_write)),
-          shaded_regardless(lane_bits(all_if(style.late_test))) {}
-
-    static Ints all_if(bool condition) { return lanes_of(condition ? 15 : 0); }
-    [[nodiscard]] Ints passes(Floats depth, Floats stored) const {
-        return ((depth < stored) & less) | ((depth == stored) & equal) | always;
-    }
-
-    Ints less;
-    Ints equal;
-    Ints always;
-    Ints writes;
-    unsigned shaded_regardless;
-};
-
-template <std::size_t Samples>
+/// With `Multisampled` false, loops over samples fold away.
+template <bool Multisampled>
 class RegionFiller {
 public:
-    RegionFiller(const Job& job, std::size_t index, Region& region, Footprints& footprints, Totals& totals)
+    RegionFiller(const Job& job, std::size_t index, Region& region, Totals& totals)
         : job_(job),
           region_(region),
-          footprints_(footprints),
           totals_(totals),
-          left_(static_cast<int>(index % RegionGrid(job.size).columns) * region_side),
-          top_(static_cast<int>(index / RegionGrid(job.size).columns) * region_side) {}
+          corner_(glm::ivec2(index % RegionGrid(job.size).columns, index / RegionGrid(job.size).columns) *
+                  region_side) {}
 
     void fill(std::size_t index, std::span<const Chunk> chunks) {
-        thread_local RecentLines recent;
-        recent.begin_region();
-        for (const Chunk& chunk : chunks) {
-            const std::span<const std::uint32_t> binned = chunk.in_region(index);
-            for (const std::uint32_t at : binned) __builtin_prefetch(&chunk.triangles[at].depth);
-            for (const std::uint32_t at : binned) {
-                const ScreenTriangle& triangle = chunk.triangles[at];
-                const Item& item = job_.items[triangle.item];
-                if (!style_ || item.draw != draw_) begin(item);
-                const Plane* planes = chunk.planes.data() + triangle.planes;
-                const bool plain = !style_->alpha_test && style_->occlusion != Occlusion::commits;
-                const std::span<const ShadedQuad> quads =
-                    plain ? shade<true>(triangle, planes) : shade<false>(triangle, planes);
-                if (quads.empty()) continue;
-                if (style_->occlusion == Occlusion::hides) region_.owners.push_back({draw_, {}});
-                if (!style_->textures.empty())
-                    footprints_.add(item.style, triangle, planes, quads, recent, counts_.textures);
-                if (job_.observer) job_.observer({draw_, *style_, triangle, planes}, quads);
+        // The triangles lie all over memory, so they are listed first and then fetched ahead of their turn.
+        thread_local std::vector<std::pair<const ScreenTriangle*, const Plane*>> listed;
+        listed.clear();
+        for (const Chunk& chunk : chunks)
+            for (const std::uint32_t at : chunk.in_region(index))
+                listed.emplace_back(&chunk.triangles[at], chunk.planes.data());
+        const std::span triangles(listed);
+        std::uint32_t item = ~0U;
+        for (std::size_t i = 0; i < triangles.size(); ++i) {
+            const ScreenTriangle* ahead = triangles[std::min(i + 24, triangles.size() - 1)].first;
+            hwy::Prefetch(&ahead->x);
+            hwy::Prefetch(&ahead->planes);
+            const auto [triangle, planes] = triangles[i];
+            if (triangle->item != item) {
+                item = triangle->item;
+                begin(job_.items[item]);
             }
+            hwy::Prefetch(planes + triangle->planes);
+            queue_.add(*triangle, planes + triangle->planes, corner_, samples());
+            if (queue_.is_full()) draw_queue();
         }
-        flush();
+        end_draw();
     }
 
 private:
-    void begin(const Item& item) {
-        flush();
-        if (region_.depth.empty()) region_.depth.assign(region_quads * Samples, Floats{} + 1);
+    [[nodiscard]] DRAWCOST_INLINE std::size_t samples() const {
+        return Multisampled ? static_cast<std::size_t>(job_.samples) : 1;
+    }
+
+    HWY_NOINLINE void begin(const Item& item) {
+        if (item_ && item_->draw == item.draw) return;
+        end_draw();
+        if (region_.depth.empty()) region_.depth.assign(region_blocks * samples(), {to_array(Floats(1))});
         if (region_.owner.empty()) {
-            region_.owner.assign(region_quads * Samples, Ints{} + untouched);
-            region_.owners.resize(settled + 1);
+            region_.owner.assign(region_blocks * samples(), {to_array(Ints(untouched))});
+            region_.run_of.resize(settled + 1);
         }
-        draw_ = item.draw;
+        item_ = &item;
         style_ = &job_.styles[item.style];
+        region_.runs.push_back({item.draw, {}});
         counts_ = {.textures = std::move(counts_.textures)};
         counts_.textures.assign(style_->texture_slots, {});
-        rules_ = DepthRules(*style_);
     }
 
-    void flush() {
-        if (!style_) return;
+    void end_draw() {
+        if (!item_) return;
+        draw_queue();
         if (style_->occlusion != Occlusion::hides) counts_.ideal = counts_.early;
         const std::scoped_lock lock(totals_.mutex);
-        totals_.draws[draw_] += counts_;
+        totals_.draws[item_->draw] += counts_;
     }
 
-    /// Tests the triangle's depth, and returns the quads that reach the fragment shader. A `Plain` one has no alpha
-    /// test and settles nothing, and takes no branch.
+    HWY_NOINLINE void draw_queue() {
+        const bool plain = !style_->alpha_test && style_->occlusion != Occlusion::commits;
+        const std::span<const ShadedBlock> blocks = plain ? shade<true>() : shade<false>();
+        if (style_->occlusion == Occlusion::hides && !blocks.empty())
+            region_.run_of.insert(region_.run_of.end(), queue_.triangles().size(),
+                                  static_cast<std::uint32_t>(region_.runs.size() - 1));
+        queue_.clear();
+        if (blocks.empty()) return;
+        if (!style_->textures.empty()) {
+            if (!recent_) recent_.emplace();
+            walk_textures(blocks, item_->style, totals_.footprints, *recent_, counts_.textures);
+        }
+        if (job_.observer) job_.observer(item_->draw, *style_, blocks);
+    }
+
+    /// Tests the depth of the queue's blocks, and returns those that reach the fragment shader. A `Plain` style has no
+    /// alpha test and settles nothing, and takes no branch.
     template <bool Plain>
-    std::span<const ShadedQuad> shade(const ScreenTriangle& triangle, const Plane* planes) {
+    HWY_NOINLINE std::span<const ShadedBlock> shade() {
         // Copies stay in registers, whatever the loop stores.
-        const DepthRules rules = rules_;
-        const Plane plane = triangle.depth;
-        const glm::ivec2 origin(left_, top_);
-        const glm::ivec2 box(triangle.box.left, triangle.box.top);
-        Floats* const depths = region_.depth.data();
-        Ints* const owners = region_.owner.data();
-        const Ints id =
-            Ints{} +
-            (style_->occlusion == Occlusion::hides ? static_cast<std::int32_t>(region_.owners.size()) : settled);
-        const std::optional<AlphaTester> alpha = Plain ? std::nullopt : AlphaTester::of(*style_, planes);
+        const Style& style = *style_;
+        const Mask less = every_lane(style.depth_test != DepthTest::equal);
+        const Mask same = every_lane(style.depth_test != DepthTest::less);
+        const Mask always = every_lane(style.depth_test == DepthTest::always);
+        const Mask writes = every_lane(style.depth_write);
+        const unsigned shaded_regardless = style.late_test ? ~0U : 0;
+        const bool hides = style.occlusion == Occlusion::hides;
+        const std::int32_t first_owner = hides ? static_cast<std::int32_t>(region_.run_of.size()) : settled;
+        const glm::ivec2 corner = corner_;
+        const glm::ivec2 last = glm::ivec2(job_.size.width, job_.size.height) - corner - 1;
+        const std::size_t sample_count = samples();
+        Region::Block<float>* const depths = region_.depth.data();
+        Region::Block<std::int32_t>* const owners = region_.owner.data();
 
-        const std::span<const CoveredQuad> covered = cover<Samples>(triangle, left_, top_, covered_);
-        ShadedQuad* end = shaded_.data();
-        unsigned fragments = 0;
-        unsigned early_fragments = 0;
-        unsigned samples_passed = 0;
-        for (const CoveredQuad quad : covered) {
-            const glm::ivec2 pixel = origin + 2 * glm::ivec2(quad.index & (quads_across - 1),
-                                                             quad.index >> std::countr_zero(unsigned{quads_across}));
-            const Floats across = __builtin_convertvector(pixel.x - box.x + Ints{0, 1, 0, 1}, Floats);
-            const Floats down = __builtin_convertvector(pixel.y - box.y + Ints{0, 0, 1, 1}, Floats);
-            const std::size_t first = static_cast<std::size_t>(quad.index) * Samples;
-            std::array<Floats, Samples> depth;
-            std::array<Ints, Samples> passed;
-            unsigned inside = 0;
+        ShadedBlock* end = shaded_.data();
+        Coverage rasterized;
+        std::uint64_t samples_passed = 0;
+        for (const std::int32_t entry : queue_.blocks()) {
+            const std::size_t place = static_cast<std::size_t>(entry) / region_blocks;
+            const std::size_t block = static_cast<std::size_t>(entry) % region_blocks;
+            const RegionTriangle& triangle = queue_.triangles()[place];
+            const ScreenTriangle& screen = *triangle.screen;
+            const glm::ivec2 pixel = glm::ivec2(block % blocks_across, block / blocks_across) * block_side;
+            const Ints x = load(block_columns.data()) + pixel.x;
+            const Ints y = load(block_rows.data()) + pixel.y;
+            const Ints off_target = (Ints(last.x) - x) | (Ints(last.y) - y);
+            const Floats across = to_floats(x + (corner.x - screen.box.left));
+            const Floats down = to_floats(y + (corner.y - screen.box.top));
+
+            Mask passed[Multisampled ? max_samples : 1];  // NOLINT(modernize-avoid-c-arrays): as in Lanes.
+            unsigned covered = 0;
             unsigned shaded = 0;
-            for (std::size_t s = 0; s < Samples; ++s) {
-                const unsigned lanes = quad.samples >> (4 * s) & 15U;
-                depth[s] = depth_at(plane, across, down, s);
-                passed[s] = lanes_of(lanes) & rules.passes(depth[s], depths[first + s]);
-                inside |= lanes;
-                shaded |= lane_bits(passed[s]) | (lanes & rules.shaded_regardless);
+            for (std::size_t s = 0; s < sample_count; ++s) {
+                const Mask inside = (triangle.sides(x, y, triangle.origin[s]) | off_target) > -1;
+                const Floats depth = depth_at(screen.depth, across, down, s);
+                const Floats stored = load(depths[block * sample_count + s].pixels.data());
+                passed[s] = inside & (((depth < stored) & less) | (equal(depth, stored) & same) | always);
+                covered |= bits_of(inside);
+                shaded |= bits_of(passed[s]);
             }
-            fragments += lane_count(inside);
-            early_fragments += lane_count(shaded);
-            *end = {static_cast<std::uint16_t>(pixel.x), static_cast<std::uint16_t>(pixel.y),
-                    static_cast<std::uint8_t>(shaded)};
-            end += shaded != 0 ? 1 : 0;
-
+            shaded |= covered & shaded_regardless;
+            add_pixels(rasterized, covered);
             if (!Plain && shaded == 0) continue;
-            const Ints kept = !Plain && alpha ? alpha->passing(across, down) : ~Ints{};
-            if (!Plain && style_->occlusion == Occlusion::commits) settle<Samples>(&owners[first], region_.owners);
-            for (std::size_t s = 0; s < Samples; ++s) {
-                samples_passed += lane_count(lane_bits(passed[s] & kept));
-                depths[first + s] = pick(passed[s] & kept & rules.writes, depth[s], depths[first + s]);
-                owners[first + s] = pick(passed[s] & kept, id, owners[first + s]);
+            *end = {&screen,
+                    triangle.planes,
+                    static_cast<std::uint16_t>(corner.x + pixel.x),
+                    static_cast<std::uint16_t>(corner.y + pixel.y),
+                    static_cast<std::uint16_t>(shaded),
+                    0xFFFF};
+            if (!Plain && style.alpha_test) {
+                const Mask kept = test_alpha(*end, *style.alpha_test);
+                end->kept = static_cast<std::uint16_t>(bits_of(kept));
+                for (std::size_t s = 0; s < sample_count; ++s) passed[s] = passed[s] & kept;
+            }
+            end += shaded != 0 ? 1 : 0;
+            if (!Plain && style.occlusion == Occlusion::commits)
+                settle(region_, block, sample_count, mask_of(quads_of(shaded) * 15));
+
+            const Ints id = first_owner + (hides ? static_cast<std::int32_t>(place) : 0);
+            for (std::size_t s = 0; s < sample_count; ++s) {
+                float* const depth = depths[block * sample_count + s].pixels.data();
+                std::int32_t* const owner = owners[block * sample_count + s].pixels.data();
+                samples_passed += count(passed[s]);
+                store(pick(passed[s] & writes, depth_at(screen.depth, across, down, s), load(depth)), depth);
+                store(pick(passed[s], id, load(owner)), owner);
             }
         }
-        const std::span<const ShadedQuad> quads(shaded_.data(), end);
-        counts_.rasterized.fragments += fragments;
-        counts_.rasterized.quads += covered.size();
-        counts_.early.fragments += early_fragments;
-        counts_.early.quads += quads.size();
+        const std::span<const ShadedBlock> blocks(shaded_.data(), end);
+        Coverage early;
+        for (const ShadedBlock& block : blocks) add_pixels(early, block.shaded);
+        counts_.rasterized += rasterized;
+        counts_.early += early;
         counts_.samples_passed += samples_passed;
-        return quads;
+        return blocks;
     }
 
-    static Floats depth_at(const Plane& plane, Floats across, Floats down, std::size_t sample) {
-        if constexpr (Samples > 1) {
-            const auto [x, y] = sample_positions[Samples - 1 + sample];
-            across += static_cast<float>(x - 8) / 16;
-            down += static_cast<float>(y - 8) / 16;
+    static DRAWCOST_INLINE Mask every_lane(bool condition) { return first_lanes(condition ? lane_count : 0); }
+
+    [[nodiscard]] DRAWCOST_INLINE Floats depth_at(const Plane& plane, const Floats& across, const Floats& down,
+                                                  std::size_t sample) const {
+        if constexpr (Multisampled) {
+            const auto [x, y] = sample_positions[samples() - 1 + sample];
+            return (across + static_cast<float>(x - 8) / 16) * plane.dx +
+                   (down + static_cast<float>(y - 8) / 16) * plane.dy + plane.origin;
         }
-        return plane.origin + (plane.dx * across + plane.dy * down);
+        return across * plane.dx + down * plane.dy + plane.origin;
     }
 
     const Job& job_;
     Region& region_;
-    Footprints& footprints_;
     Totals& totals_;
-    int left_;
-    int top_;
+    glm::ivec2 corner_;  ///< The region's top left pixel.
 
-    std::uint32_t draw_ = 0;
+    const Item* item_ = nullptr;
     const Style* style_ = nullptr;
-    DepthRules rules_{Style()};
     DrawCounts counts_;
-    CoveredQuads covered_;
-    std::array<ShadedQuad, region_quads + 1> shaded_;
+    BlockQueue queue_;
+    std::array<ShadedBlock, BlockQueue::max_blocks + 1> shaded_;
+    std::optional<RecentLines> recent_;
 };
 
-}  // namespace
+void fill_region(const Job& job, std::size_t index, std::span<const Chunk> chunks, Region& region, Totals& totals) {
+    if (job.samples == 1)
+        RegionFiller<false>(job, index, region, totals).fill(index, chunks);
+    else
+        RegionFiller<true>(job, index, region, totals).fill(index, chunks);
+}
 
-void Region::draw(const Job& job, std::size_t index, std::span<const Chunk> chunks, Footprints& footprints,
-                  Totals& totals) {
-    with_samples(job.samples, [&](auto samples) {
-        RegionFiller<samples()>(job, index, *this, footprints, totals).fill(index, chunks);
-    });
+/// Returns the quads that anything was drawn to.
+DRAWCOST_INLINE std::uint64_t settle_blocks(Region& region, std::size_t samples) {
+    std::uint64_t covered = 0;
+    for (std::size_t block = 0; block < region_blocks; ++block) {
+        unsigned touched = 0;
+        for (std::size_t s = 0; s < samples; ++s)
+            touched |= bits_of(load(region.owner[block * samples + s].pixels.data()) > untouched);
+        covered += count(quads_of(touched));
+        settle(region, block, samples, first_lanes(lane_count));
+    }
+    return covered;
+}
+
+std::uint64_t settle_region(Region& region, int samples) {
+    return samples == 1 ? settle_blocks(region, 1) : settle_blocks(region, static_cast<std::size_t>(samples));
+}
+
+}  // namespace
+}  // namespace drawcost::raster::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace drawcost::raster {
+
+void Region::draw(const Job& job, std::size_t index, std::span<const Chunk> chunks, Totals& totals) {
+    DRAWCOST_BEST_COPY(fill_region)(job, index, chunks, *this, totals);
 }
 
 void Region::finish(int samples, Totals& totals) {
     if (owner.empty()) return;
-    const std::uint64_t covered = with_samples(samples, [&](auto count) { return settle_all<count()>(*this); });
+    const std::uint64_t covered = DRAWCOST_BEST_COPY(settle_region)(*this, samples);
     {
         const std::scoped_lock lock(totals.mutex);
         totals.covered_quads += covered;
-        for (const Owner& triangle : std::span(owners).subspan(settled + 1))
-            totals.draws[triangle.draw].ideal += triangle.shaded;
+        for (const Run& run : runs) totals.draws[run.draw].ideal += run.shaded;
     }
     *this = {.depth = std::move(depth)};
 }
 
 }  // namespace drawcost::raster
+#endif

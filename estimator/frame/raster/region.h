@@ -2,37 +2,47 @@
 
 // The fragment stage of one region: coverage, depth, and which triangle each sample ends up with.
 
+#include <array>
 #include <cstdint>
 #include <mutex>
 #include <span>
 #include <vector>
 
 #include "estimator/frame/raster/footprint.h"
-#include "estimator/frame/raster/lanes.h"
 
 namespace drawcost::raster {
+
+inline constexpr int blocks_across = region_side / block_side;
+inline constexpr std::size_t region_blocks = std::size_t{blocks_across} * blocks_across;
 
 /// Where regions add their counts.
 struct Totals {
     std::span<DrawCounts> draws;
+    Footprints footprints;
     std::uint64_t covered_quads = 0;
     std::mutex mutex;
 };
 
-/// Buffers hold one vector for each sample of each quad, and are empty until a triangle reaches the region.
+/// Buffers hold one block for each sample of each block, and are empty until a triangle reaches the region.
 struct Region {
-    /// A triangle that hidden-surface removal may still spare.
-    struct Owner {
+    template <class T>
+    struct alignas(64) Block {
+        std::array<T, 16> pixels;
+    };
+
+    /// Consecutive triangles of one draw, which hidden-surface removal may still spare.
+    struct Run {
         std::uint32_t draw = 0;
         Coverage shaded;
     };
 
-    std::vector<Floats> depth;
-    std::vector<Ints> owner;  ///< In `owners`.
-    std::vector<Owner> owners;
+    std::vector<Block<float>> depth;
+    std::vector<Block<std::int32_t>> owner;  ///< A triangle, in `run_of`.
+    std::vector<std::uint32_t> run_of;
+    std::vector<Run> runs;
 
     /// Draws the triangles that `chunks` have in region `index`.
-    void draw(const Job& job, std::size_t index, std::span<const Chunk> chunks, Footprints& footprints, Totals& totals);
+    void draw(const Job& job, std::size_t index, std::span<const Chunk> chunks, Totals& totals);
     /// Counts the fragments that nothing hid, and keeps only the depth.
     void finish(int samples, Totals& totals);
 };

@@ -3,6 +3,7 @@
 // What the rasteriser draws. Clip space has x and y from -w to w, with y up, and depth from 0 to w. Pixels count from
 // the top left. Vertices snap to 1/256 of a pixel, and an edge belongs to the triangle below it or to its right.
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -11,6 +12,7 @@
 
 #include "estimator/asset/frame.h"
 #include "estimator/frame/counts.h"
+#include "estimator/frame/raster/chunk.h"
 #include "estimator/frame/raster/raster_mesh.h"
 
 namespace drawcost::raster {
@@ -60,25 +62,29 @@ struct Item {
     bool mirrored = false;  ///< Its front faces are clockwise.
 };
 
-/// 2x2 pixels that run the fragment shader, unless hidden-surface removal spares them.
-struct ShadedQuad {
-    std::uint16_t x = 0;  ///< Of its top left pixel.
-    std::uint16_t y = 0;
-    std::uint8_t lanes = 0;  ///< Bits 0 to 3: top left, top right, bottom left, bottom right.
+inline constexpr int block_side = 4;
+/// The pixels of a block are its four quads in reading order, and within each its four pixels likewise.
+inline constexpr std::array<std::int32_t, 16> block_columns{0, 1, 0, 1, 2, 3, 2, 3, 0, 1, 0, 1, 2, 3, 2, 3};
+inline constexpr std::array<std::int32_t, 16> block_rows{0, 0, 1, 1, 0, 0, 1, 1, 2, 2, 3, 3, 2, 2, 3, 3};
+
+/// From a bit for each pixel of a block, the first bit of each quad that has any.
+[[nodiscard]] constexpr unsigned quads_of(unsigned pixels) {
+    const unsigned pairs = pixels | pixels >> 2U;
+    return (pairs | pairs >> 1U) & 0x1111U;
+}
+
+/// A block in which a triangle runs the fragment shader, unless hidden-surface removal spares it.
+struct ShadedBlock {
+    const ScreenTriangle* triangle;
+    const Plane* planes;  ///< As ScreenTriangle::planes describes.
+    std::uint16_t x;      ///< Of its top left pixel.
+    std::uint16_t y;
+    std::uint16_t shaded;  ///< A bit for each pixel.
+    std::uint16_t kept;    ///< Those that the alpha test does not discard.
 };
 
-struct Plane;
-struct ScreenTriangle;
-
-struct ShadedTriangle {
-    std::uint32_t draw = 0;
-    const Style& style;
-    const ScreenTriangle& screen;
-    const Plane* planes = nullptr;  ///< As ScreenTriangle::planes describes.
-};
-
-/// Told of one triangle's quads in one region. Calls for one pixel come in drawing order; others may be concurrent.
-using QuadObserver = std::function<void(const ShadedTriangle& triangle, std::span<const ShadedQuad> quads)>;
+/// Told of some of a draw's blocks in one region. Calls for one pixel come in drawing order; others may be concurrent.
+using BlockObserver = std::function<void(std::uint32_t draw, const Style& style, std::span<const ShadedBlock> blocks)>;
 
 struct Job {
     SourceLocation where;  ///< To blame for work past the limit.
@@ -87,7 +93,7 @@ struct Job {
     VertexReuse reuse;
     std::span<const Style> styles;
     std::span<const Item> items;  ///< In drawing order.
-    QuadObserver observer;
+    BlockObserver observer;
 };
 
 }  // namespace drawcost::raster

@@ -16,14 +16,18 @@ public:
     public:
         OfItem(std::span<std::atomic<std::uint64_t>> words, int run_bits) : words_(words), run_bits_(run_bits) {}
 
-        /// The vertices that this one adds: its whole run, or none.
-        [[nodiscard]] std::uint32_t add(std::uint32_t vertex) const {
-            const std::uint32_t run = vertex >> run_bits_;
-            std::atomic<std::uint64_t>& word = words_[run / 64 & (words_.size() - 1)];
-            const std::uint64_t bit = std::uint64_t{1} << (run % 64);
-            const bool known = (word.load(std::memory_order_relaxed) & bit) != 0 ||
-                               (word.fetch_or(bit, std::memory_order_relaxed) & bit) != 0;
-            return known ? 0 : 1U << run_bits_;
+        /// Returns the vertices in the runs that no triangle used before.
+        [[nodiscard]] std::uint64_t add(std::span<const std::uint32_t> vertices) const {
+            std::uint64_t runs = 0;
+            for (const std::uint32_t vertex : vertices) {
+                const std::uint32_t run = vertex >> run_bits_;
+                std::atomic<std::uint64_t>& word = words_[run / 64 & (words_.size() - 1)];
+                const std::uint64_t bit = std::uint64_t{1} << (run % 64);
+                if ((word.load(std::memory_order_relaxed) & bit) == 0 &&
+                    (word.fetch_or(bit, std::memory_order_relaxed) & bit) == 0)
+                    ++runs;
+            }
+            return runs << run_bits_;
         }
 
     private:

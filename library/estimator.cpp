@@ -14,7 +14,9 @@ public:
         for (const auto& [path, content] : source.memory) memory_[key_of(path)] = content;
     }
 
-    [[nodiscard]] bool exists(const std::string& path) const override { return find(path) || FileSource::exists(path); }
+    [[nodiscard]] bool exists(const std::string& path) const override {
+        return find(path) != nullptr || FileSource::exists(path);
+    }
     [[nodiscard]] FileData load(const std::string& path) const override {
         const std::string_view* content = find(path);
         return content ? FileData{path, std::as_bytes(std::span(*content))} : FileSource::load(path);

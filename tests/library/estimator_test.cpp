@@ -46,8 +46,8 @@ TEST_CASE("the library gives a tier's shader as the command does") {
     const nlohmann::json cost =
         first_entry({"shader", path, "--tier", "high", "-D", "SHADOWS=0"}, "shaders")["costs"][0];
     const ShaderEstimate shader = sample_estimator().shader(path, {.tier = "high", .defines = {"SHADOWS=0"}}).at(0);
-    CHECK(shader.gpu == cost["gpu"]);
-    CHECK(shader.bound == cost["bound"]);
+    CHECK(cost["gpu"] == shader.gpu);
+    CHECK(cost["bound"] == shader.bound);
     CHECK(shader.registers == cost["registers"]);
     CHECK(shader.occupancy == cost["occupancy"]);
     CHECK(shader.total.instructions == Approx(cost["instructions"]["total"]["all"].get<double>()));
@@ -77,7 +77,7 @@ TEST_CASE("the library counts meshes, from memory too") {
 TEST_CASE("the library gives a texture as stored and as shipped") {
     const TextureEstimate red = Estimator().texture(source_path("tests/cases/ktx2-astc/red.ktx2"));
     CHECK(red.stored.levels == 7);
-    CHECK(red.stored.gpu_bytes == 173 * 16);
+    CHECK(red.stored.gpu_bytes == 2768);  // 173 blocks of 16 bytes.
     CHECK(!red.shipped);
 
     const std::string path = source_path("samples/textures/brick.png");

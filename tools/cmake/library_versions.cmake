@@ -15,7 +15,7 @@ endforeach()
 
 # These have no CMake package that knows its version. stb and modp_b64 have no version.
 find_package(PkgConfig QUIET)
-foreach(module libhwy libwebp libxxhash RapidJSON SPIRV-Tools)
+foreach(module libhwy libpng libwebp libxxhash RapidJSON SPIRV-Tools)
     pkg_check_modules(DRAWCOST_${module} QUIET ${module})
     add_version(${module} "${DRAWCOST_${module}_VERSION}")
 endforeach()

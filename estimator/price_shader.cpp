@@ -10,48 +10,64 @@
 namespace drawcost {
 namespace {
 
-LowerOptions lower_options(const CompilerTraits& traits) {
+LowerOptions lower_options(const CompilerTraits& traits, const PricingOptions& options) {
     return {.has_16_bit = traits.has_16_bit,
             .relaxed_is_16_bit = traits.mediump_is_16_bit,
             .widens_coordinates = traits.widens_coordinates,
             .max_unrolled_trips = traits.max_unrolled_trips,
             .max_unrolled_size = traits.max_unrolled_size,
-            .max_selected_array = traits.max_selected_array};
+            .max_selected_array = traits.max_selected_array,
+            .names_uniforms = !options.assumed.empty()};
 }
 
-/// A list, so that what it holds never moves.
-template <class Key, class Value, class Make>
-const Value& remembered(std::list<std::pair<Key, Value>>& known, const Key& key, Make make) {
-    const auto found = std::ranges::find(known, key, &std::pair<Key, Value>::first);
-    return found == known.end() ? known.emplace_back(key, make()).second : found->second;
-}
+/// One graph of a shader, for all the GPUs that agree on it.
+class SharedGraph {
+public:
+    SharedGraph(const ShaderModule& module, const LowerOptions& settings, const PricingOptions& options)
+        : lowered_(lower_shader(module, settings)),
+          compilation_(lowered_.graph, lowered_.declarations, module.api, options.assumed, options.next_stage) {
+        for (const auto& given : options.assumed) {
+            const auto matches = [&](const auto& uniform) {
+                return shader::names_uniform(given.first, uniform.second);
+            };
+            if (std::ranges::any_of(lowered_.declarations.uniform_names, matches))
+                assumed_uniforms_.push_back(given.first);
+        }
+        lowered_.assumptions.insert(lowered_.assumptions.begin(), module.assumptions.begin(), module.assumptions.end());
+    }
+
+    [[nodiscard]] bool serves(const LowerOptions& settings) const { return lowered_.limits.agree_with(settings); }
+
+    [[nodiscard]] ShaderCost price(const Gpu& gpu, bool with_lines) {
+        ShaderCost cost = shader::price(compilation_.for_family(gpu.core.instructions.compiler), gpu.core, with_lines);
+        cost.gpu = gpu.name;
+        cost.assumptions.insert(cost.assumptions.begin(), lowered_.assumptions.begin(), lowered_.assumptions.end());
+        cost.assumed_uniforms = assumed_uniforms_;
+        return cost;
+    }
+
+private:
+    LoweredShader lowered_;
+    shader::Compilation compilation_;
+    std::vector<std::string> assumed_uniforms_;
+};
 
 }  // namespace
 
 std::vector<ShaderCost> price_shader(const ShaderModule& module, std::span<const Gpu* const> gpus,
                                      const PricingOptions& options) {
-    std::list<std::pair<LowerOptions, LoweredShader>> graphs;
-    std::list<std::pair<CompilerTraits, shader::CompiledShader>> programs;
+    std::list<SharedGraph> graphs;
     std::vector<ShaderCost> costs;
-    for (const Gpu* gpu : gpus) {
-        const CompilerTraits& traits = gpu->core.instructions.compiler;
-        const LowerOptions settings = lower_options(traits);
-        const LoweredShader& lowered = remembered(graphs, settings, [&] { return lower_shader(module, settings); });
-        const shader::CompiledShader& compiled = remembered(programs, traits, [&] {
-            return shader::compile(lowered.graph, lowered.declarations, traits, module.api, options.assumed,
-                                   options.next_stage);
-        });
-        ShaderCost& cost = costs.emplace_back(shader::price(compiled, gpu->core, options.lines));
-        cost.gpu = gpu->name;
-        for (const auto* list : {&lowered.assumptions, &module.assumptions})
-            cost.assumptions.insert(cost.assumptions.begin(), list->begin(), list->end());
-        for (const auto& given : options.assumed) {
-            const auto matches = [&](const auto& uniform) {
-                return shader::names_uniform(given.first, uniform.second);
-            };
-            if (std::ranges::any_of(lowered.declarations.uniform_names, matches))
-                cost.assumed_uniforms.push_back(given.first);
+    costs.reserve(gpus.size());
+    try {
+        for (const Gpu* gpu : gpus) {
+            const LowerOptions settings = lower_options(gpu->core.instructions.compiler, options);
+            const auto known = std::ranges::find_if(graphs, [&](const SharedGraph& g) { return g.serves(settings); });
+            SharedGraph& graph = known == graphs.end() ? graphs.emplace_back(module, settings, options) : *known;
+            costs.push_back(graph.price(*gpu, options.lines));
         }
+    } catch (const ir::TooLarge& error) {
+        throw InputError({module.file}, std::string("cannot be priced: ") + error.what());
     }
     return costs;
 }

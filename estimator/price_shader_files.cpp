@@ -26,6 +26,7 @@ Partners partners_in(const ShaderFile& file) {
 /// Prices the vertex shaders of a file, or else its other stages. `next` holds the fragment shaders of the former.
 void price_stages(PricedShaderFile& priced, bool vertex, const PricedShaderFile& next, std::span<const Gpu* const> gpus,
                   const ShaderJob& job) {
+    if (priced.error) return;
     const ShaderFile& file = priced.file;
     Partners partners = vertex && !next.error && !next.file.is_partial ? partners_in(next.file) : Partners();
     using Program = std::pair<std::size_t, std::optional<std::size_t>>;
@@ -37,22 +38,21 @@ void price_stages(PricedShaderFile& priced, bool vertex, const PricedShaderFile&
         sharing[{file.first_identical[i], partner}].push_back(i);
     }
     const std::vector<std::pair<Program, std::vector<std::size_t>>> programs(sharing.begin(), sharing.end());
-    std::vector<std::optional<InputError>> errors(programs.size());
     std::atomic<std::size_t> done = 0;
-    parallel_for(programs.size(), [&](std::size_t i) {
-        const auto& [program, modules] = programs[i];
-        PricingOptions linked = job.pricing;
-        if (program.second && !gpus.empty()) linked.next_stage = &next.costs[*program.second].front().traits;
-        try {
-            const std::vector<ShaderCost> costs = price_shader(file.modules[program.first], gpus, linked);
-            for (const std::size_t module : modules) priced.costs[module] = costs;
-        } catch (const InputError& error) {
-            errors[i] = error;
-        }
-        if (job.progress) job.progress(++done, programs.size());
-    });
-    for (const std::optional<InputError>& error : errors)
-        if (!priced.error) priced.error = error;
+    try {
+        parallel_for_inputs(programs.size(), [&](std::size_t i) {
+            const auto& [program, modules] = programs[i];
+            PricingOptions linked = job.pricing;
+            if (program.second && !gpus.empty()) linked.next_stage = &next.costs[*program.second].front().traits;
+            std::vector<ShaderCost>& costs = priced.costs[modules.front()];
+            costs = price_shader(file.modules[program.first], gpus, linked);
+            for (const std::size_t module : std::span(modules).subspan(1)) priced.costs[module] = costs;
+            if (job.progress) job.progress(++done, programs.size());
+        });
+    } catch (const InputError& error) {
+        priced.error = error;
+        priced.costs.clear();
+    }
 }
 
 bool has_stage(const PricedShaderFile& priced, Stage stage) {
@@ -64,10 +64,11 @@ void link_program(std::vector<PricedShaderFile>& all, std::span<const Gpu* const
         std::ranges::find_if(all, [](const PricedShaderFile& f) { return has_stage(f, Stage::vertex); });
     const auto fragment =
         std::ranges::find_if(all, [](const PricedShaderFile& f) { return has_stage(f, Stage::fragment); });
-    if (std::ranges::any_of(all, [](const PricedShaderFile& f) { return f.error.has_value(); })) return;
-    if (all.size() > 2 || vertex == all.end() || fragment == all.end())
+    const bool is_whole = std::ranges::none_of(all, [](const PricedShaderFile& f) { return f.error.has_value(); });
+    if (is_whole && (all.size() > 2 || vertex == all.end() || fragment == all.end()))
         throw InputError({}, "a program is one vertex shader and one fragment shader");
-    price_stages(*vertex, true, *fragment, gpus, job);
+    for (PricedShaderFile& file : all)
+        price_stages(file, true, is_whole && &file == &*vertex ? *fragment : file, gpus, job);
 }
 
 }  // namespace
@@ -85,9 +86,10 @@ std::vector<PricedShaderFile> price_shader_files(const std::vector<std::string>&
             priced.error = error;
         }
         priced.costs.resize(priced.file.modules.size());
-        for (const bool vertex : {false, true}) price_stages(priced, vertex, priced, gpus, job);
-        if (priced.error) priced.costs.clear();
-        if (!job.one_program && !job.keeps_code) priced.forget_code();
+        price_stages(priced, false, priced, gpus, job);
+        if (job.one_program) return;
+        price_stages(priced, true, priced, gpus, job);
+        if (!job.keeps_code) priced.forget_code();
     });
     if (job.one_program) link_program(all, gpus, job);
     return all;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <tuple>
 #include <utility>
 
 #include "estimator/ir/simplify.h"
@@ -9,40 +11,45 @@
 namespace drawcost::ir {
 namespace {
 
-std::size_t hash_of(const Node& node, std::span<const NodeId> operands) {
+std::uint32_t hash_of(const Node& node, std::span<const NodeId> operands) {
     constexpr std::uint64_t mixer = 0x9E3779B97F4A7C15U;
     std::uint64_t hash = static_cast<std::uint64_t>(node.op) << 40U | static_cast<std::uint64_t>(node.type) << 32U;
     hash = ((hash | node.resource) * mixer ^ node.imm ^ node.imm >> 32U) * mixer;
     for (const NodeId operand : operands) hash = (std::rotl(hash, 23) ^ operand) * mixer;
-    return hash >> 32U;
+    return static_cast<std::uint32_t>(hash >> 32U);
 }
 
 bool may_be_per_draw(Op op) { return op <= Op::uniform || (op >= Op::fadd && op <= Op::handle); }
 
 }  // namespace
 
-Builder::Builder(bool rewrite) : rewrite_(rewrite), states_{{.dominates_current = true}}, table_(1024, none) {
+Builder::Builder(std::size_t expected_nodes, bool rewrite)
+    : rewrite_(rewrite), table_(std::bit_ceil(2 * expected_nodes + 16)) {
     graph_.blocks.emplace_back();
-    graph_.nodes.reserve(512);
-    graph_.operand_pool.reserve(1024);
+    graph_.nodes.reserve(expected_nodes);
+    graph_.operand_pool.reserve(2 * expected_nodes);
 }
 
 NodeId Builder::make(Op op, Type type, std::span<const NodeId> operands, std::uint64_t imm, ResourceId resource) {
+    if (!is_arithmetic(op)) return make_as_is(op, type, operands, imm, resource);
     std::array<NodeId, 3> ordered{none, none, none};
-    if (is_arithmetic(op)) {
-        std::ranges::copy(operands, ordered.begin());
-        operands = std::span(ordered).first(operands.size());
-        if (std::ranges::all_of(operands, [&](NodeId id) { return graph_.is_constant(id); })) {
-            std::array<Bits, 3> values{};
-            std::ranges::transform(operands, values.begin(), [&](NodeId id) { return graph_[id].imm; });
-            return constant(type, fold(op, type, graph_[ordered[0]].type, values));
-        }
-        // Constants go last, and per-draw values just before them, so that rewrites look on one side only.
-        const auto rank = [&](NodeId id) { return std::tuple(graph_.is_constant(id), graph_[id].per_draw, id); };
-        if (is_commutative(op) && rank(ordered[1]) < rank(ordered[0])) std::swap(ordered[0], ordered[1]);
-        if (rewrite_)
-            if (const NodeId simpler = simplify(*this, op, type, ordered); simpler != none) return simpler;
+    std::array<Bits, 3> values{};
+    bool is_constant = true;
+    for (std::size_t i = 0; i < operands.size(); ++i) {
+        ordered.at(i) = operands[i];
+        values.at(i) = graph_[operands[i]].imm;
+        is_constant &= graph_.is_constant(operands[i]);
     }
+    if (is_constant) return constant(type, fold(op, type, graph_[ordered[0]].type, values));
+    // Constants go last, and per-draw values just before them, so that rewrites look on one side only.
+    const auto rank = [&](NodeId id) { return std::tuple(graph_.is_constant(id), graph_[id].per_draw, id); };
+    if (is_commutative(op) && rank(ordered[1]) < rank(ordered[0])) std::swap(ordered[0], ordered[1]);
+    if (rewrite_)
+        if (const NodeId simpler = simplify(*this, op, type, ordered); simpler != none) return simpler;
+    return make_as_is(op, type, std::span(ordered).first(operands.size()), imm, resource);
+}
+
+NodeId Builder::make_as_is(Op op, Type type, std::span<const NodeId> operands, std::uint64_t imm, ResourceId resource) {
     const bool per_draw =
         may_be_per_draw(op) && std::ranges::all_of(operands, [&](NodeId id) { return graph_[id].per_draw; });
     const Node node{.op = op,
@@ -75,65 +82,60 @@ NodeId Builder::resized(NodeId value, Type type) {
 NodeId Builder::intern(const Node& node, std::span<const NodeId> operands) {
     if (2 * table_used_ > table_.size()) grow_table();
     const std::size_t mask = table_.size() - 1;
-    std::size_t slot = hash_of(node, operands) & mask;
-    for (; table_[slot] != none; slot = (slot + 1) & mask) {
-        const Node& other = graph_[table_[slot]];
+    const std::uint32_t hash = hash_of(node, operands);
+    std::size_t at = hash & mask;
+    for (; table_[at].id != none; at = (at + 1) & mask) {
+        if (table_[at].hash != hash) continue;
+        NodeId& id = table_[at].id;
+        const Node& other = graph_[id];
         if (other.op != node.op || other.type != node.type || other.imm != node.imm ||
             other.resource != node.resource || other.precise != node.precise ||
-            !std::ranges::equal(graph_.operands(table_[slot]), operands))
+            !std::ranges::equal(graph_.operands(id), operands))
             continue;
-        if (states_[other.block].dominates_current) return table_[slot];
-        // The twin is on another path. The newer node is the likelier to be wanted again.
-        return table_[slot] = append(node, operands);
+        // If the twin is on another path, the newer node is the likelier to be wanted again.
+        if (dominates_current_[other.block] == 0) id = append(node, operands);
+        return id;
     }
     ++table_used_;
-    return table_[slot] = append(node, operands);
+    table_[at] = {append(node, operands), hash};
+    return table_[at].id;
 }
 
-NodeId Builder::append(Node node, std::span<const NodeId> operands) {
+NodeId Builder::append(const Node& node, std::span<const NodeId> operands) {
     const bool is_leaf = operands.empty() && node.op < Op::phi;
-    node.block = node.per_draw || is_leaf ? 0 : current_;
+    BlockId block = node.per_draw || is_leaf ? 0 : current_;
     // One conversion of a value serves every path that wants it.
-    if (node.op == Op::resize) node.block = graph_[operands[0]].block;
-    node.site = origin.site;
-    node.vector = origin.vector;
-    node.first_operand = static_cast<std::uint32_t>(graph_.operand_pool.size());
-    node.operand_count = static_cast<std::uint32_t>(operands.size());
+    if (node.op == Op::resize) block = graph_[operands[0]].block;
+    graph_.nodes.push_back({node.op, node.type, node.per_draw, node.precise, node.resource, node.imm,
+                            static_cast<std::uint32_t>(graph_.operand_pool.size()),
+                            static_cast<std::uint32_t>(operands.size()), block, origin.site, origin.vector});
     for (const NodeId operand : operands) graph_.operand_pool.push_back(operand);
-    graph_.nodes.push_back(node);
     return graph_.size() - 1;
 }
 
 void Builder::grow_table() {
-    const std::vector<NodeId> old = std::exchange(table_, std::vector<NodeId>(4 * table_.size(), none));
+    const std::vector<Slot> old = std::exchange(table_, std::vector<Slot>(2 * table_.size()));
     const std::size_t mask = table_.size() - 1;
-    for (const NodeId id : old) {
-        if (id == none) continue;
-        std::size_t slot = hash_of(graph_[id], graph_.operands(id)) & mask;
-        while (table_[slot] != none) slot = (slot + 1) & mask;
-        table_[slot] = id;
+    for (const Slot& slot : old) {
+        if (slot.id == none) continue;
+        std::size_t at = slot.hash & mask;
+        while (table_[at].id != none) at = (at + 1) & mask;
+        table_[at] = slot;
     }
-}
-
-BlockId Builder::common_dominator(BlockId a, BlockId b) const {
-    while (a != b) {
-        BlockId& deeper = states_[a].depth > states_[b].depth ? a : b;
-        deeper = states_[deeper].dominator;
-    }
-    return a;
 }
 
 void Builder::move_to(BlockId block) {
-    const BlockId common = common_dominator(current_, block);
-    for (BlockId b = current_; b != common; b = states_[b].dominator) states_[b].dominates_current = false;
-    for (BlockId b = block; b != common; b = states_[b].dominator) states_[b].dominates_current = true;
+    const BlockId common = dominators_.common(current_, block);
+    for (BlockId b = current_; b != common; b = dominators_.parent(b)) dominates_current_[b] = 0;
+    for (BlockId b = block; b != common; b = dominators_.parent(b)) dominates_current_[b] = 1;
     current_ = block;
 }
 
 BlockId Builder::add_block(BlockId dominator) {
     graph_.blocks.emplace_back();
-    states_.push_back({.dominator = dominator, .depth = states_[dominator].depth + 1});
-    return static_cast<BlockId>(states_.size() - 1);
+    dominators_.add(dominator);
+    dominates_current_.push_back(0);
+    return static_cast<BlockId>(graph_.blocks.size() - 1);
 }
 
 NodeId Builder::add_phi(const Merged& merged) {
@@ -172,7 +174,7 @@ std::vector<NodeId> Builder::join(std::span<Arrival> arrivals, std::span<const M
         move_to(dominator);
         return values;
     }
-    for (const Arrival& arrival : arrivals) dominator = common_dominator(dominator, arrival.block);
+    for (const Arrival& arrival : arrivals) dominator = dominators_.common(dominator, arrival.block);
     const BlockId target = add_block(dominator);
     move_to(target);
     origin.site = graph_.blocks[target].site = graph_.blocks[dominator].site;

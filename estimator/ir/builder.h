@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "estimator/ir/dominator_tree.h"
 #include "estimator/ir/fold.h"
 #include "estimator/ir/graph.h"
 
@@ -32,7 +33,7 @@ struct Merged {
 class Builder {
 public:
     /// Without `rewrite`, only constants fold: the reference that the rewrites are tested against.
-    explicit Builder(bool rewrite = true);
+    explicit Builder(std::size_t expected_nodes, bool rewrite = true);
 
     [[nodiscard]] const Graph& graph() const { return graph_; }
     [[nodiscard]] Graph finish() && { return std::move(graph_); }
@@ -45,11 +46,14 @@ public:
     NodeId make(Op op, Type type, std::initializer_list<NodeId> operands) {
         return make(op, type, std::span(operands.begin(), operands.size()));
     }
+    /// As `make`, for a node that no rewrite applies to.
+    NodeId make_as_is(Op op, Type type, std::span<const NodeId> operands, std::uint64_t imm = 0,
+                      ResourceId resource = none);
     /// A load that no store can change, so that it is per-draw when its index is.
     NodeId read_only_load(Type type, NodeId index, Address address, ResourceId resource);
-    NodeId constant(Type type, Bits bits) { return make(Op::constant, type, {}, bits); }
+    NodeId constant(Type type, Bits bits) { return make_as_is(Op::constant, type, {}, bits); }
     NodeId number(Type type, double value) { return constant(type, bits_of(type, value)); }
-    NodeId undefined(Type type) { return make(Op::undefined, type, {}); }
+    NodeId undefined(Type type) { return make_as_is(Op::undefined, type, {}); }
     /// `value` at the width of `type`, when both are floats or both are integers.
     NodeId resized(NodeId value, Type type);
 
@@ -68,25 +72,24 @@ public:
     void reopen(BlockId block);
 
 private:
-    struct BlockState {
-        BlockId dominator = none;
-        std::uint32_t depth = 0;
-        bool dominates_current = false;
-    };
-
     NodeId intern(const Node& node, std::span<const NodeId> operands);
-    NodeId append(Node node, std::span<const NodeId> operands);
+    NodeId append(const Node& node, std::span<const NodeId> operands);
     void grow_table();
     BlockId add_block(BlockId dominator);
     NodeId add_phi(const Merged& merged);
     void jump(BlockId target, std::vector<NodeId> arguments);
-    [[nodiscard]] BlockId common_dominator(BlockId a, BlockId b) const;
 
     Graph graph_;
     bool rewrite_;
     BlockId current_ = 0;
-    std::vector<BlockState> states_;
-    std::vector<NodeId> table_;  ///< Open addressing, over a power of two.
+    DominatorTree dominators_;
+    std::vector<std::uint8_t> dominates_current_{1};  ///< By block.
+    /// With its hash, a slot can be passed over or moved without a look at its node.
+    struct Slot {
+        NodeId id = none;
+        std::uint32_t hash = 0;
+    };
+    std::vector<Slot> table_;  ///< Open addressing, over a power of two.
     std::size_t table_used_ = 0;
 };
 

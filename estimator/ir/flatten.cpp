@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "estimator/ir/builder.h"
+#include "estimator/ir/nodes_by_block.h"
 
 namespace drawcost::ir {
 namespace {
@@ -29,18 +30,18 @@ bool can_run_unasked(const Node& node) {
 
 class Flattener {
 public:
-    Flattener(const Graph& graph, const Flow& full_flow, Liveness live, int limit)
+    Flattener(const Graph& graph, const Flow& full_flow, Liveness live, Limit& limit)
         : old_(graph),
           live_(std::move(live)),
           blocks_(without_dead_branches(graph, full_flow, live_)),
           flow_(blocks_),
-          nodes_in_(flow_.size()),
+          nodes_in_(old_.size(), flow_.size(),
+                    [&](NodeId id) { return live_.nodes[id] && old_[id].op != Op::phi ? old_[id].block : none; }),
           flattened_(flow_.size()),
           waiting_(flow_.size()),
           new_header_(flow_.size()),
-          renamed_(graph.size(), none) {
-        for (NodeId id = 0; id < old_.size(); ++id)
-            if (live_.nodes[id] && old_[id].op != Op::phi) nodes_in_[old_[id].block].push_back(id);
+          renamed_(graph.size(), none),
+          builder_(static_cast<std::size_t>(std::ranges::count(live_.nodes, true, &Flag::is_set)) + 2 * flow_.size()) {
         builder_.reserve_groups(old_.vector_groups);
         plan(limit);
     }
@@ -112,7 +113,7 @@ private:
         return own;
     }
 
-    void plan(int limit) {
+    void plan(Limit& limit) {
         std::vector<Stretch> stretches(flow_.size());
         for (BlockId id = flow_.size() - 1; id-- > 0;) {
             if (!flow_[id].reachable) continue;
@@ -122,8 +123,9 @@ private:
             if (block.branches()) {
                 const Stretch& taken = stretches[block.successors[0]];
                 const Stretch& other = stretches[block.successors[1]];
-                flattened_[id] = taken.straight && other.straight && taken.target == other.target &&
-                                 taken.size + other.size <= limit;
+                flattened_[id] =
+                    taken.straight && other.straight && taken.target == other.target &&
+                    limit.allows(static_cast<std::size_t>(taken.size) + static_cast<std::size_t>(other.size));
                 if (!flattened_[id]) continue;
                 stretch.size += taken.size + other.size + (is_per_draw_choice(id, taken, other) ? 0 : 1);
                 stretch.target = taken.target;
@@ -290,7 +292,7 @@ private:
     Liveness live_;
     std::vector<Block> blocks_;
     Flow flow_;
-    std::vector<std::vector<NodeId>> nodes_in_;
+    NodesByBlock nodes_in_;
     std::vector<bool> flattened_;
     std::vector<Waiting> waiting_;
     std::vector<BlockId> new_header_;
@@ -305,7 +307,7 @@ private:
 
 }  // namespace
 
-Graph flatten(const Graph& graph, const Declarations& declarations, const RootTest& is_root, int limit) {
+Graph flatten(const Graph& graph, const Declarations& declarations, const RootTest& is_root, Limit& limit) {
     constexpr int most_rounds = 3;
     Graph result;
     for (int round = 1;; ++round) {

@@ -7,6 +7,7 @@ namespace drawcost::ir {
 Flow::Flow(std::span<const Block> blocks) : facts_(blocks.size()) {
     facts_[0].reachable = true;
     for (BlockId block = 0; block < size(); ++block) {
+        if (block > 0) dominators_.add(facts_[block].reachable ? facts_[block].dominator : 0);
         if (!facts_[block].reachable) continue;
         for (const BlockId next : blocks[block].next()) {
             Facts& target = facts_[next];
@@ -18,22 +19,9 @@ Flow::Flow(std::span<const Block> blocks) : facts_(blocks.size()) {
                 target.dominator = target.dominator == none ? block : common_dominator(target.dominator, block);
         }
     }
+    if (size() == 1) return;
     find_loops();
     find_post_dominators(blocks);
-}
-
-BlockId Flow::common_dominator(BlockId a, BlockId b) const {
-    while (a != b) {
-        BlockId& later = a > b ? a : b;
-        later = facts_[later].dominator;
-    }
-    return a;
-}
-
-bool Flow::in_loop(BlockId block, BlockId header) const {
-    BlockId loop = facts_[block].loop;
-    while (loop != none && loop != header) loop = facts_[loop].outer_loop;
-    return loop == header;
 }
 
 void Flow::find_loops() {

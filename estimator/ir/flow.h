@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "estimator/ir/dominator_tree.h"
 #include "estimator/ir/graph.h"
 
 namespace drawcost::ir {
@@ -26,14 +27,19 @@ public:
     [[nodiscard]] const Facts& operator[](BlockId block) const { return facts_[block]; }
     [[nodiscard]] BlockId size() const { return static_cast<BlockId>(facts_.size()); }
     [[nodiscard]] bool is_header(BlockId block) const { return facts_[block].latch != none; }
-    [[nodiscard]] bool in_loop(BlockId block, BlockId header) const;
-    [[nodiscard]] BlockId common_dominator(BlockId a, BlockId b) const;
+    [[nodiscard]] bool in_loop(BlockId block, BlockId header) const {
+        BlockId loop = facts_[block].loop;
+        while (loop != none && loop != header) loop = facts_[loop].outer_loop;
+        return loop == header;
+    }
+    [[nodiscard]] BlockId common_dominator(BlockId a, BlockId b) const { return dominators_.common(a, b); }
 
 private:
     void find_loops();
     void find_post_dominators(std::span<const Block> blocks);
 
     std::vector<Facts> facts_;
+    DominatorTree dominators_;
 };
 
 }  // namespace drawcost::ir

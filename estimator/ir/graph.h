@@ -20,6 +20,18 @@ using ResourceId = std::uint32_t;
 using SiteId = std::uint32_t;
 inline constexpr std::uint32_t none = ~std::uint32_t{0};
 
+/// A flag for each node or block. The sweeps read so many that a byte each is faster than std::vector<bool>.
+struct Flag {
+    bool is_set = false;
+
+    Flag& operator=(bool value) {
+        is_set = value;
+        return *this;
+    }
+    operator bool() const { return is_set; }
+};
+using Flags = std::vector<Flag>;
+
 /// The lane of a source vector operation that a scalar came from. GPUs with vector instructions pack by it.
 struct VectorLane {
     std::uint32_t group = 0;  ///< 0 for a scalar.

@@ -22,10 +22,11 @@ std::vector<std::vector<BlockId>> control_dependences(const Graph& graph, const 
 
 Liveness find_live(const Graph& graph, const Declarations& declarations, const Flow& flow, const RootTest& is_root,
                    bool keep_branches) {
-    Liveness live{std::vector<bool>(graph.size()), std::vector<bool>(flow.size())};
+    Liveness live{Flags(graph.size()), Flags(flow.size())};
     std::vector<std::vector<BlockId>> deciders = control_dependences(graph, flow);
     std::map<ResourceId, std::vector<NodeId>> stack_stores;
     std::vector<NodeId> work;
+    work.reserve(graph.size());
     const auto need = [&](NodeId id) {
         if (live.nodes[id]) return;
         live.nodes[id] = true;
@@ -57,7 +58,7 @@ Liveness find_live(const Graph& graph, const Declarations& declarations, const F
         work.pop_back();
         for (const NodeId operand : graph.operands(id)) need(operand);
         if (!deciders[node.block].empty()) need_block(node.block);
-        if (node.op == Op::load)
+        if (node.op == Op::load && !stack_stores.empty())
             for (const NodeId store : std::exchange(stack_stores[node.resource], {})) need(store);
         if (node.op != Op::phi) continue;
         for (const BlockId before : flow[node.block].predecessors) {

@@ -8,8 +8,8 @@
 namespace drawcost::ir {
 
 struct Liveness {
-    std::vector<bool> nodes;
-    std::vector<bool> branches;  ///< By block: whether anything live depends on which way it goes.
+    Flags nodes;
+    Flags branches;  ///< By block: whether anything live depends on which way it goes.
 };
 
 using RootTest = std::function<bool(const Node&)>;

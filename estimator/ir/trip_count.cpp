@@ -3,8 +3,12 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <numeric>
 #include <set>
 #include <utility>
+
+#include "estimator/ir/limit.h"
+#include "models/units.h"
 
 namespace drawcost::ir {
 namespace {
@@ -64,6 +68,35 @@ public:
         return run(false);
     }
 
+    /// After `start`: whether the root orders a counter and a fixed value, and the counter moves by a fixed amount
+    /// that cannot wrap it in so many trips.
+    [[nodiscard]] bool changes_once_within(int trips) {
+        const Step& test = steps_[root_];
+        if (test.node.op < Op::ilt || test.node.op > Op::ule || test.source_type != Type::i32 ||
+            std::ranges::count(steps_, Op::phi, [](const Step& step) { return step.node.op; }) != 1)
+            return false;
+        counter_ = static_cast<std::size_t>(
+            std::ranges::find(steps_, Op::phi, [](const Step& step) { return step.node.op; }) - steps_.begin());
+        const std::size_t next = steps_[counter_].sources[1];
+        const auto is_counter = [&](std::size_t i) { return i == counter_ || i == next; };
+        const auto is_fixed = [&](std::size_t i) { return steps_[i].node.per_draw; };
+        const auto [a, b, c] = test.sources;
+        const Step& sum = steps_[next];
+        if (sum.node.op != Op::iadd || sum.sources[0] != counter_ || !is_fixed(sum.sources[1]) ||
+            !((is_counter(a) && is_fixed(b)) || (is_fixed(a) && is_counter(b))))
+            return false;
+        first_count_ = static_cast<std::int32_t>(values_[counter_]);
+        stride_ = static_cast<std::int32_t>(values_[sum.sources[1]]);
+        const std::int64_t last = first_count_ + stride_ * (trips + 1);
+        return std::in_range<std::int32_t>(last) && (test.node.op < Op::ult || std::min(first_count_, last) >= 0);
+    }
+
+    /// For such a slice, the value after so many trips.
+    Bits skip_to(int trips) {
+        steps_[counter_].carried = static_cast<std::uint32_t>(first_count_ + stride_ * trips);
+        return run(false);
+    }
+
     [[nodiscard]] std::size_t size() const { return steps_.size(); }
 
 private:
@@ -103,6 +136,9 @@ private:
     std::vector<Step> steps_;
     std::vector<Bits> values_;
     std::size_t root_ = 0;
+    std::size_t counter_ = 0;
+    std::int64_t first_count_ = 0;
+    std::int64_t stride_ = 0;
 };
 
 }  // namespace
@@ -139,7 +175,8 @@ Loop describe_loop(const Graph& graph, BlockId entry, BlockId latch) {
     return loop;
 }
 
-std::optional<int> count_trips(const Graph& graph, const Loop& loop, const KnownUniforms& known, int limit) {
+std::optional<int> TripCounter::count(const Graph& graph, const Loop& loop, const KnownUniforms& known, int limit) {
+    constexpr int cost_of_slicing = 32;  // In trips.
     std::optional<int> fewest;
     for (const LoopExit& exit : loop.exits) {
         std::optional<Slice> slice = Slice::of(graph, exit.condition, &loop);
@@ -147,8 +184,23 @@ std::optional<int> count_trips(const Graph& graph, const Loop& loop, const Known
         if (!first) continue;
         // A long test gets fewer steps, so that the time to give up stays small.
         const int most = std::min(fewest.value_or(limit), 8 * max_counted_trips / static_cast<int>(slice->size()));
+        const auto leaves = [&](Bits value) { return (value != 0) == exit.leaves_when; };
         int trips = 0;
-        for (Bits value = *first; (value != 0) != exit.leaves_when && trips <= most; ++trips) value = slice->advance();
+        if (!leaves(*first) && slice->changes_once_within(most)) {
+            for (int end = most + 1; trips < end;) {
+                const int middle = std::midpoint(trips, end);
+                if (leaves(slice->skip_to(middle)))
+                    end = middle;
+                else
+                    trips = middle + 1;
+            }
+        } else {
+            for (Bits value = *first; !leaves(value) && trips <= most; ++trips) value = slice->advance();
+            steps_ += slice->size() * static_cast<std::size_t>(trips);
+        }
+        steps_ += slice->size() * cost_of_slicing;
+        if (steps_ > max_counting_steps)
+            throw TooLarge("counting the trips of its loops takes over " + with_commas(max_counting_steps) + " steps");
         if (trips <= most) fewest = trips;
     }
     return fewest;

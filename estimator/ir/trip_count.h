@@ -11,6 +11,8 @@ namespace drawcost::ir {
 
 /// Past this, a loop counts as one whose end is not known.
 inline constexpr int max_counted_trips = 1 << 20;
+/// Operations of loops' tests, worked out trip by trip. A plain integer counter takes few.
+inline constexpr std::size_t max_counting_steps = 40'000'000;
 
 /// The value of a uniform node, where one is given.
 using KnownUniforms = std::function<std::optional<Bits>(const Node&)>;
@@ -31,9 +33,17 @@ struct Loop {
 /// Finds the exits of the loop that `entry` jumps into and `latch` closes.
 [[nodiscard]] Loop describe_loop(const Graph& graph, BlockId entry, BlockId latch);
 
-/// How often the loop jumps back, at most, going by the exits whose tests can be worked out. None past `limit`.
-[[nodiscard]] std::optional<int> count_trips(const Graph& graph, const Loop& loop, const KnownUniforms& known,
-                                             int limit = max_counted_trips);
+/// Counts the trips of one shader's loops.
+class TripCounter {
+public:
+    /// How often the loop jumps back, at most, going by the exits whose tests can be worked out. None past `limit`.
+    /// Throws TooLarge once all the counts have taken `max_counting_steps`.
+    [[nodiscard]] std::optional<int> count(const Graph& graph, const Loop& loop, const KnownUniforms& known,
+                                           int limit = max_counted_trips);
+
+private:
+    std::size_t steps_ = 0;
+};
 
 /// The uniforms that end the loop: those of each exit that depends on nothing else but the loop's counters.
 [[nodiscard]] std::vector<NodeId> bounding_uniforms(const Graph& graph, const Loop& loop);

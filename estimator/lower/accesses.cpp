@@ -42,12 +42,14 @@ Variables::Indexed Variables::combined_index(const Pointer& pointer) {
 /// Every place that the pointer may mean, with the condition for it; none if there are too many to choose between.
 std::optional<std::vector<Variables::Candidate>> Variables::candidates(const Pointer& pointer) {
     constexpr std::uint64_t most_outputs = 256;
-    const std::uint64_t most =
-        pointer.variable->space == Space::output ? most_outputs : context_.options.max_selected_array;
+    const auto allows = [&](std::size_t count) {
+        return pointer.variable->space == Space::output ? count <= most_outputs
+                                                        : context_.limits.selected_array.allows(count);
+    };
     ir::Builder& builder = context_.builder;
     std::vector<Candidate> places{{pointer.offset, builder.constant(Type::boolean, 1)}};
     for (const Step& step : pointer.steps) {
-        if (step.count == 0 || places.size() * step.count > most) return std::nullopt;
+        if (step.count == 0 || !allows(places.size() * step.count)) return std::nullopt;
         for (const Candidate& place : std::exchange(places, {})) {
             for (std::uint32_t i = 0; i < step.count; ++i) {
                 const NodeId here = builder.make(Op::ieq, Type::boolean, {step.index, builder.constant(Type::i32, i)});
@@ -128,14 +130,7 @@ NodeId Variables::load_resource(const Pointer& pointer, std::uint32_t scalar, co
         if (fixed) return builder.make(is_id ? Op::system_value : Op::input, type, {}, address.offset, part.resource);
     } else if (!resource.writable) {
         if (!fixed) return builder.read_only_load(type, indexed.index, address, part.resource);
-        const NodeId next = context_.graph().size();
-        const NodeId uniform = builder.make(Op::uniform, type, {}, address.offset, part.resource);
-        if (uniform == next && pointer.variable->type) {
-            const std::string name = resource.name + path_to(*pointer.variable->type, address.offset);
-            context_.declarations.uniform_names[{part.resource, address.offset}] =
-                name.substr(name.starts_with('.') ? 1 : 0);
-        }
-        return uniform;
+        return builder.make(Op::uniform, type, {}, address.offset, part.resource);
     }
     const auto is_here = [&](const Known& known) {
         return known.resource == part.resource && known.index == indexed.index && known.address == address;

@@ -26,7 +26,7 @@ Value construct(Context& context, const Instruction& instruction) {
 
 Value extract(const Context& context, const Instruction& instruction) {
     const TypeInfo::Member place = locate(context.type_of(instruction[2]), instruction.from(3));
-    return slice(context.value(instruction[2]), place.offset, place.type->scalars);
+    return slice(context.peek(instruction[2]), place.offset, place.type->scalars);
 }
 
 Value insert(const Context& context, const Instruction& instruction) {

@@ -7,12 +7,12 @@
 
 namespace drawcost::lower {
 
-Context::Context(const Module& source, const LowerOptions& settings, ir::Declarations& declared)
+Context::Context(const Module& source, LowerLimits& compiler, bool rewrite, ir::Declarations& declared)
     : module(source),
-      options(settings),
+      limits(compiler),
       declarations(declared),
       types(source),
-      builder(settings.rewrite),
+      builder(source.globals.size() + 3 * std::min<std::size_t>(source.code_size, 1U << 16U), rewrite),
       bindings_(source.bound()) {}
 
 void Context::bind(Id id, const TypeInfo& type, Value value) {
@@ -24,8 +24,9 @@ void Context::bind(Id id, const TypeInfo& type, Value value) {
 
 Type Context::actual(Type declared, bool relaxed) const {
     if (declared != Type::f32 && declared != Type::f16) return declared;
-    return (declared == Type::f16 && options.has_16_bit) || (relaxed && options.relaxed_is_16_bit) ? Type::f16
-                                                                                                   : Type::f32;
+    const bool is_narrow =
+        (declared == Type::f16 && limits.has_16_bit.allows()) || (relaxed && limits.relaxed_is_16_bit.allows());
+    return is_narrow ? Type::f16 : Type::f32;
 }
 
 Type Context::result_type(const Instruction& instruction) const {
@@ -42,13 +43,13 @@ Value Context::filled(const TypeInfo& type, bool zero) {
     return result;
 }
 
-void Context::spend(std::size_t work) {
-    spent_ += work;
-    if (spent_ > max_inlined_size || graph().size() > max_inlined_size)
-        throw TooLarge("with its calls inlined it has over " + with_commas(max_inlined_size) + " instructions");
+void Context::refuse_size() {
+    throw TooLarge("with its calls inlined it has over " + with_commas(max_inlined_size) + " instructions or " +
+                   with_commas(max_scalar_nodes) + " scalar operations");
 }
 
 ir::ResourceId Context::add_resource(ir::Resource resource) {
+    spend(1 + resource.name.size() / 16);
     declarations.resources.push_back(std::move(resource));
     return static_cast<ir::ResourceId>(declarations.resources.size() - 1);
 }
@@ -57,18 +58,19 @@ void Context::lower_unknown(const Instruction& instruction, const std::string& n
     const bool has_result = !instruction.words.empty() && types.has(instruction[0]);
     Value operands;
     for (const Id id : instruction.from(has_result ? 2 : 0))
-        if (has_value(id)) operands.insert(operands.end(), value(id).begin(), value(id).end());
-    const auto same_name = [&](const ir::Resource& r) { return r.space == ir::Space::instruction && r.name == name; };
-    auto resource = static_cast<ir::ResourceId>(std::ranges::find_if(declarations.resources, same_name) -
-                                                declarations.resources.begin());
-    if (resource == declarations.resources.size()) add_resource({.name = name, .space = ir::Space::instruction});
+        if (has_value(id)) {
+            spend(peek(id).size());
+            operands = joined(std::move(operands), peek(id));
+        }
+    const auto [known, is_new] = unknown_instructions_.try_emplace(name);
+    if (is_new) known->second = add_resource({.name = name, .space = ir::Space::instruction});
 
     // Nothing says that it is pure, so it is taken to write memory.
     memory_changed();
     operands.push_back(memory_version());
     Value result = has_result ? filled(types[instruction.type()], false) : Value{};
     const Op op = result.empty() ? Op::unknown_effect : Op::unknown;
-    const NodeId message = builder.make(op, Type::i32, view(operands), 0, resource);
+    const NodeId message = builder.make(op, Type::i32, view(operands), 0, known->second);
     for (std::size_t i = 0; i < result.size(); ++i)
         result[i] = builder.make(Op::result, graph()[result[i]].type, std::array{message}, i);
     if (has_result) bind(instruction, std::move(result));
@@ -128,6 +130,7 @@ Value Math::reduce(Op op, const Value& a) {
     for (std::size_t i = 1; i < a.size(); ++i) {
         builder.origin.vector = {group, static_cast<std::uint8_t>(i), true};
         result = builder.make(op, type_, {result, a[i]});
+        context_.spend(0);
     }
     builder.origin.vector = {};
     return {result};

@@ -2,7 +2,9 @@
 
 #include <absl/container/inlined_vector.h>
 
+#include <algorithm>
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -23,18 +25,24 @@ using Value = absl::InlinedVector<NodeId, 4>;
 /// What every part of the walk shares: the graph so far, and the value that each SPIR-V id has at this point.
 class Context {
 public:
-    Context(const Module& source, const LowerOptions& settings, ir::Declarations& declared);
+    Context(const Module& source, LowerLimits& compiler, bool rewrite, ir::Declarations& declared);
 
     const Module& module;
-    const LowerOptions& options;
+    LowerLimits& limits;
     ir::Declarations& declarations;
     Types types;
     ir::Builder builder;
 
     [[nodiscard]] const ir::Graph& graph() const { return builder.graph(); }
-    [[nodiscard]] bool has_value(Id id) const { return id < bindings_.size() && bindings_[id].type != nullptr; }
-    [[nodiscard]] const Value& value(Id id) const { return binding(id).value; }
-    [[nodiscard]] NodeId scalar(Id id) const { return value(id).at(0); }
+    [[nodiscard]] bool has_value(Id id) const { return bindings_[id].type != nullptr; }
+    /// For work on all of a value, which counts against the limit if the value is long.
+    [[nodiscard]] const Value& value(Id id) const {
+        const Value& whole = peek(id);
+        spent_ += whole.size() / 32;
+        return whole;
+    }
+    [[nodiscard]] const Value& peek(Id id) const { return binding(id).value; }
+    [[nodiscard]] NodeId scalar(Id id) const { return peek(id).at(0); }
     [[nodiscard]] const TypeInfo& type_of(Id id) const { return *binding(id).type; }
     void bind(Id id, const TypeInfo& type, Value value);
     void bind(const Instruction& instruction, Value value) {
@@ -49,7 +57,14 @@ public:
     [[nodiscard]] Value filled(const TypeInfo& type, bool zero);
 
     /// Counts work against the limit on inlined size.
-    void spend(std::size_t work);
+    void spend(std::size_t work) {
+        spent_ += work;
+        if (spent() > max_inlined_size) refuse_size();
+    }
+    [[nodiscard]] std::size_t spent() const {
+        return std::max(spent_, graph().size() * (max_inlined_size / max_scalar_nodes));
+    }
+    [[noreturn]] static void refuse_size();
     ir::ResourceId add_resource(ir::Resource resource);
     /// Keeps an instruction that we cannot price in the graph, so that it is reported if it is live.
     void lower_unknown(const Instruction& instruction, const std::string& name);
@@ -63,11 +78,13 @@ public:
     /// One vector operation that makes lane `i` with `make(i)`.
     template <class Make>
     Value lanes(std::size_t count, Make make) {
+        spend(count / 8);
         Value result;
         const std::uint32_t group = count > 1 ? builder.new_group() : 0;
         for (std::size_t i = 0; i < count; ++i) {
             builder.origin.vector = {group, static_cast<std::uint8_t>(i)};
             result.push_back(make(i));
+            spend(0);
         }
         builder.origin.vector = {};
         return result;
@@ -85,8 +102,9 @@ private:
         return bindings_[id];
     }
 
-    std::vector<Binding> bindings_;
-    std::size_t spent_ = 0;
+    IdTable<Binding> bindings_;
+    std::map<std::string, ir::ResourceId> unknown_instructions_;
+    mutable std::size_t spent_ = 0;
     std::uint32_t writes_ = 0;
 };
 

@@ -87,12 +87,12 @@ NodeId widened(ir::Builder& builder, NodeId id, int depth) {
 /// 16 bits cannot address a large texture, so some drivers overrule mediump on the way to a coordinate.
 void widen_coordinates(Context& context, Value& coordinates) {
     const auto is_simple = [&](NodeId id) { return comes_from_varying(context.graph(), id, deepest_widening); };
-    if (!context.options.widens_coordinates || context.declarations.stage != Stage::fragment ||
-        !std::ranges::all_of(coordinates, is_simple))
+    const auto is_narrow = [&](NodeId id) { return context.graph()[id].type == Type::f16; };
+    if (context.declarations.stage != Stage::fragment || std::ranges::none_of(coordinates, is_narrow) ||
+        !std::ranges::all_of(coordinates, is_simple) || !context.limits.widens_coordinates.allows())
         return;
     for (NodeId& coordinate : coordinates)
-        if (context.graph()[coordinate].type == Type::f16)
-            coordinate = widened(context.builder, coordinate, deepest_widening);
+        if (is_narrow(coordinate)) coordinate = widened(context.builder, coordinate, deepest_widening);
 }
 
 /// Appends the optional operands that follow the mask at word `at`.

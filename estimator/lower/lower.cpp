@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
 
 #include "estimator/lower/instructions.h"
+#include "estimator/lower/layout.h"
 #include "estimator/lower/variables.h"
 #include "estimator/lower/walk.h"
 
@@ -115,12 +117,38 @@ void read_execution_modes(Context& context, Id function) {
     }
 }
 
-LoweredShader lower_module(const Module& module, const ShaderModule& shader, const LowerOptions& options) {
+bool has_loop(const ir::Graph& graph) {
+    for (ir::BlockId block = 0; block < graph.blocks.size(); ++block)
+        if (graph.blocks[block].successors[0] <= block) return true;
+    return false;
+}
+
+/// The instructions of a function with every call inlined, whether or not it can be reached.
+double written_size(const Module& module, Id function, std::map<Id, double>& known, int depth) {
+    require_depth(depth);
+    if (const auto found = known.find(function); found != known.end()) return found->second;
+    double size = 0;
+    for (const Instruction& instruction : module.function(function).body)
+        size += instruction.op == spv::Op::OpFunctionCall ? written_size(module, instruction[2], known, depth + 1) : 1;
+    return known[function] = size;
+}
+
+/// Constants can rule out most of a shader, so this refuses only what is far past the limit. It does so at once.
+void check_written_size(const Module& module, Id function) {
+    constexpr double margin = 16;
+    std::map<Id, double> known;
+    if (written_size(module, function, known, 0) > margin * max_inlined_size) Context::refuse_size();
+}
+
+void lower_module(const Module& module, const ShaderModule& shader, const LowerOptions& options,
+                  LoweredShader& lowered) {
     const Id function = find_entry_point(module, shader).function;
+    check_written_size(module, function);
     // Only the walk can tell which arrays are still indexed at run time; it is redone with those in memory.
+    std::size_t spent_in_all = 0;
     for (std::set<Id> in_memory;;) {
-        LoweredShader lowered{.declarations = {.stage = shader.stage}};
-        Context context(module, options, lowered.declarations);
+        lowered.declarations = {.stage = shader.stage};
+        Context context(module, lowered.limits, options.rewrite, lowered.declarations);
         Variables variables(context, in_memory);
         for (const Instruction& instruction : module.globals) declare_global(context, variables, instruction, shader);
         read_execution_modes(context, function);
@@ -128,25 +156,48 @@ LoweredShader lower_module(const Module& module, const ShaderModule& shader, con
 
         const std::size_t known = in_memory.size();
         in_memory.merge(variables.needing_memory());
-        if (in_memory.size() > known) continue;
-        lowered.graph = std::move(context.builder).finish();
-        return lowered;
+        if (in_memory.size() == known) {
+            if (options.names_uniforms || has_loop(context.graph())) variables.name_uniforms();
+            lowered.graph = std::move(context.builder).finish();
+            return;
+        }
+        context.spend(std::exchange(spent_in_all, spent_in_all + context.spent() + module.globals.size()));
     }
 }
 
-LoweredShader lower_within_limit(const ShaderModule& shader, LowerOptions options) {
+LoweredShader lower_within_limit(const ShaderModule& shader, const LowerOptions& options) {
     const Module module(shader.spirv);
+    LoweredShader lowered{.limits = LowerLimits(options)};
     try {
-        return lower_module(module, shader, options);
+        lower_module(module, shader, options, lowered);
+        return lowered;
     } catch (const TooLarge&) {
-        if (std::exchange(options.max_unrolled_trips, 0) == 0) throw;
+        if (!lowered.limits.has_unrolled) throw;
     }
-    LoweredShader lowered = lower_module(module, shader, options);
+    lowered.limits.may_unroll = false;
+    lower_module(module, shader, options, lowered);
     lowered.assumptions.push_back({"not-unrolled", "no loop is unrolled, since the shader would be too large"});
     return lowered;
 }
 
 }  // namespace
+
+LowerLimits::LowerLimits(const LowerOptions& options)
+    : has_16_bit(options.has_16_bit ? 1 : 0),
+      relaxed_is_16_bit(options.relaxed_is_16_bit ? 1 : 0),
+      widens_coordinates(options.widens_coordinates ? 1 : 0),
+      unrolled_trips(options.max_unrolled_trips),
+      unrolled_size(options.max_unrolled_size),
+      selected_array(options.max_selected_array) {}
+
+bool LowerLimits::agree_with(const LowerOptions& options) const {
+    return has_16_bit.agrees_with(options.has_16_bit ? 1 : 0) &&
+           relaxed_is_16_bit.agrees_with(options.relaxed_is_16_bit ? 1 : 0) &&
+           widens_coordinates.agrees_with(options.widens_coordinates ? 1 : 0) &&
+           unrolled_trips.agrees_with(options.max_unrolled_trips) &&
+           unrolled_size.agrees_with(options.max_unrolled_size) &&
+           selected_array.agrees_with(options.max_selected_array);
+}
 
 LoweredShader lower_shader(const ShaderModule& shader, const LowerOptions& options) {
     const auto malformed = [&](std::string_view reason) {
@@ -158,8 +209,6 @@ LoweredShader lower_shader(const ShaderModule& shader, const LowerOptions& optio
         throw malformed(error.what());
     } catch (const std::out_of_range&) {
         throw malformed("an id or an index is out of range");
-    } catch (const TooLarge& error) {
-        throw InputError({shader.file}, fmt::format("cannot be priced: {}", error.what()));
     }
 }
 

@@ -4,13 +4,15 @@
 
 #include "estimator/asset/shader_module.h"
 #include "estimator/ir/graph.h"
+#include "estimator/ir/limit.h"
 
 namespace drawcost {
 
-/// Instructions visited, or scalar nodes made, with calls inlined and loops unrolled.
+/// Instructions visited, and scalar nodes made, with calls inlined and loops unrolled.
 inline constexpr std::size_t max_inlined_size = 4'000'000;
+inline constexpr std::size_t max_scalar_nodes = max_inlined_size / 2;
 
-/// All that the walk knows of a GPU, so that GPUs that agree on it share a graph.
+/// All that the walk knows of a GPU, and of what its caller needs.
 struct LowerOptions {
     bool has_16_bit = true;
     bool relaxed_is_16_bit = true;
@@ -19,18 +21,33 @@ struct LowerOptions {
     int max_unrolled_size = 0;   ///< Scalar nodes, over all trips.
     int max_selected_array = 4;  ///< A longer array that is indexed at run time lives in memory.
     bool rewrite = true;
+    bool names_uniforms = true;  ///< Otherwise they are named only in a shader that has a loop.
+};
 
-    bool operator==(const LowerOptions&) const = default;
+/// The options, with what the walk asked of them. Most shaders ask little, so most GPUs share a graph.
+struct LowerLimits {
+    explicit LowerLimits(const LowerOptions& options);
+    [[nodiscard]] bool agree_with(const LowerOptions& options) const;
+
+    ir::Limit has_16_bit;
+    ir::Limit relaxed_is_16_bit;
+    ir::Limit widens_coordinates;
+    ir::Limit unrolled_trips;
+    ir::Limit unrolled_size;
+    ir::Limit selected_array;
+    bool may_unroll = true;  ///< False on a second walk, once unrolling has made the shader too large.
+    bool has_unrolled = false;
 };
 
 struct LoweredShader {
     ir::Declarations declarations;
     ir::Graph graph;
     std::vector<Assumption> assumptions;
+    LowerLimits limits;
 };
 
-/// Interprets the module's entry point over symbolic scalars. Throws InputError when the module is malformed or too
-/// large.
+/// Interprets the module's entry point over symbolic scalars. Throws InputError when the module is malformed, and
+/// ir::TooLarge past a limit.
 [[nodiscard]] LoweredShader lower_shader(const ShaderModule& shader, const LowerOptions& options);
 
 }  // namespace drawcost

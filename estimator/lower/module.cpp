@@ -40,7 +40,8 @@ std::uint64_t member_key(Id structure, std::uint32_t member) { return std::uint6
 std::string_view Instruction::string_at(std::size_t index) const {
     const std::span<const std::uint32_t> rest = from(index);
     const std::string_view bytes(reinterpret_cast<const char*>(rest.data()), rest.size_bytes());
-    return bytes.substr(0, bytes.find('\0'));
+    constexpr std::size_t longest = 4096;  // A name is copied for each use, and no path is longer.
+    return bytes.substr(0, std::min(bytes.find('\0'), longest));
 }
 
 Module::Module(std::span<const std::uint32_t> words) {
@@ -48,7 +49,8 @@ Module::Module(std::span<const std::uint32_t> words) {
     constexpr Id most_ids = 0x3FFFFF;  // The specification's own limit.
     if (words.size() < header_words || words[0] != spv::MagicNumber) throw Malformed("it has no SPIR-V header");
     if (words[3] > most_ids) throw Malformed("its header claims more ids than SPIR-V allows");
-    notes_.resize(words[3]);
+    notes_ = IdTable<Notes>(words[3]);
+    debug_operands_ = IdTable<std::uint32_t>(words[3]);
     for (words = words.subspan(header_words); !words.empty();) {
         const std::size_t length = words[0] >> spv::WordCountShift;
         if (length == 0 || length > words.size()) throw Malformed("it ends in the middle of an instruction");
@@ -79,13 +81,13 @@ bool Module::read_debug_info(const Instruction& instruction) {
         line_ = instruction[1];
         return true;
     }
-    if (instruction.op == Op::OpConstant && !sets_.empty()) debug_operands_[instruction.result()] = instruction[2];
+    if (instruction.op == Op::OpConstant && !sets_.empty()) debug_operands_.at(instruction.result()) = instruction[2];
     constexpr auto extended_with_forward_references = static_cast<Op>(4433);
     if (instruction.op != Op::OpExtInst && instruction.op != extended_with_forward_references)
         return instruction.op == Op::OpNoLine;
     const ExtendedSet set = extended_set(instruction[2]);
     if (set == ExtendedSet::debug_info && instruction[3] == NonSemanticShaderDebugInfo100DebugSource)
-        debug_operands_[instruction.result()] = instruction[4];
+        debug_operands_.at(instruction.result()) = instruction[4];
     if (set == ExtendedSet::debug_info && instruction[3] == NonSemanticShaderDebugInfo100DebugLine) {
         file_ = debug_operands_[instruction[4]];
         line_ = debug_operands_[instruction[5]];
@@ -104,6 +106,7 @@ void Module::read(Instruction instruction) {
         open_function_->parameters.push_back(instruction.result());
     } else if (open_function_) {
         open_function_->body.push_back(instruction);
+        ++code_size;
     } else if (instruction.op == Op::OpExtInstImport) {
         sets_[instruction[0]] = set_named(instruction.string_at(1));
     } else if (instruction.op == Op::OpEntryPoint) {

@@ -9,16 +9,15 @@
 #include <unordered_map>
 #include <vector>
 
+#include "estimator/ir/limit.h"
+#include "estimator/lower/id_table.h"
+
 namespace drawcost::lower {
 
-using Id = std::uint32_t;
+using ir::TooLarge;
 
 /// A module that breaks the rules of SPIR-V.
 struct Malformed : std::runtime_error {
-    using std::runtime_error::runtime_error;
-};
-/// A valid module that is past one of our limits.
-struct TooLarge : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
@@ -74,8 +73,8 @@ class Module {
 public:
     explicit Module(std::span<const std::uint32_t> words);
 
-    [[nodiscard]] Id bound() const { return static_cast<Id>(notes_.size()); }
-    [[nodiscard]] const Notes& notes(Id id) const { return notes_.at(id); }
+    [[nodiscard]] Id bound() const { return notes_.bound(); }
+    [[nodiscard]] const Notes& notes(Id id) const { return notes_[id]; }
     [[nodiscard]] const Notes& notes(Id structure, std::uint32_t member) const;
     [[nodiscard]] ExtendedSet extended_set(Id id) const;
     [[nodiscard]] const FunctionCode& function(Id id) const;
@@ -83,17 +82,18 @@ public:
     std::vector<EntryPoint> entry_points;
     std::vector<Instruction> execution_modes;
     std::vector<Instruction> globals;  ///< Types, constants and variables.
+    std::size_t code_size = 0;         ///< The instructions of all its functions.
 
 private:
     void read(Instruction instruction);
     bool read_note(const Instruction& instruction);
     bool read_debug_info(const Instruction& instruction);
 
-    std::vector<Notes> notes_;
+    IdTable<Notes> notes_;
     std::unordered_map<std::uint64_t, Notes> member_notes_;
     std::unordered_map<Id, ExtendedSet> sets_;
     std::unordered_map<Id, FunctionCode> functions_;
-    std::unordered_map<Id, std::uint32_t> debug_operands_;  ///< Small constants, and the strings that name sources.
+    IdTable<std::uint32_t> debug_operands_;  ///< Small constants, and the strings that name sources.
     FunctionCode* open_function_ = nullptr;
     Id file_ = 0;
     std::uint32_t line_ = 0;

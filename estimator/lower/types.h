@@ -60,7 +60,7 @@ public:
     [[nodiscard]] static bool is_declaration(spv::Op op);
     /// `length` is the value of an array's length operand.
     void declare(const Instruction& instruction, std::uint64_t length);
-    [[nodiscard]] bool has(Id id) const { return id < by_id_.size() && by_id_[id] != nullptr; }
+    [[nodiscard]] bool has(Id id) const { return by_id_[id] != nullptr; }
     [[nodiscard]] const TypeInfo& operator[](Id id) const {
         if (!has(id)) throw Malformed("it uses a type that it does not declare");
         return *by_id_[id];
@@ -69,7 +69,7 @@ public:
 private:
     const Module& module_;
     std::deque<TypeInfo> all_;
-    std::vector<TypeInfo*> by_id_;
+    IdTable<TypeInfo*> by_id_;
 };
 
 }  // namespace drawcost::lower

@@ -87,7 +87,7 @@ const Variables::Pointer& Variables::pointer_of(Id id) {
     const TypeInfo& type = context_.type_of(id);
     if (type.kind != TypeInfo::Kind::pointer || !type.element) throw Malformed("it uses a value as a pointer");
     const Step address{context_.builder.resized(context_.scalar(id), Type::i32), 1, TypeInfo::many};
-    return pointers_[id] = {.variable = &device_memory_, .type = type.element, .steps = {address}};
+    return pointers_.at(id) = {.variable = &device_memory_, .type = type.element, .steps = {address}};
 }
 
 void Variables::step_into(Pointer& pointer, NodeId index, bool whole_objects) {
@@ -107,6 +107,7 @@ void Variables::step_into(Pointer& pointer, NodeId index, bool whole_objects) {
 
 void Variables::access(const Instruction& instruction) {
     Pointer pointer = pointer_of(instruction[2]);
+    context_.spend(pointer.steps.size() / 4);
     bool whole_objects = instruction.op == Code::OpPtrAccessChain || instruction.op == Code::OpInBoundsPtrAccessChain;
     for (const Id index : instruction.from(3))
         step_into(pointer, context_.scalar(index), std::exchange(whole_objects, false));
@@ -140,8 +141,6 @@ bool Variables::lower(const Instruction& instruction) {
         case Code::OpArrayLength: {
             const Pointer& buffer = pointer_of(instruction[2]);
             const ir::ResourceId resource = part_at(*buffer.variable, 0).resource;
-            context_.declarations.uniform_names[{resource, ir::none}] =
-                context_.declarations.resources.at(resource).name + ".length";
             context_.bind(instruction, {context_.builder.make(Op::uniform, Type::i32, {}, ir::none, resource)});
             return true;
         }
@@ -160,6 +159,24 @@ std::pair<Slots::Slot, Slots::Slot> Variables::slots_behind(Id pointer) const {
     const Variable& variable = *pointers_[pointer].variable;
     if (variable.first_slot == ir::none) return {};
     return {variable.first_slot, variable.type->scalars};
+}
+
+void Variables::name_uniforms() {
+    ir::Declarations& declarations = context_.declarations;
+    std::vector<const TypeInfo*> types(declarations.resources.size());
+    for (const auto& [id, variable] : variables_)
+        for (const Part& part : variable.parts) types[part.resource] = variable.type;
+    for (const ir::Node& node : context_.graph().nodes) {
+        if (node.op != Op::uniform) continue;
+        std::string name = declarations.resources[node.resource].name;
+        if (node.imm == ir::none)
+            name += ".length";
+        else
+            name += path_to(*types[node.resource], static_cast<std::uint32_t>(node.imm));
+        if (name.starts_with('.') && node.imm != ir::none) name.erase(0, 1);
+        context_.spend(4 + name.size() / 16);
+        declarations.uniform_names[{node.resource, node.imm}] = std::move(name);
+    }
 }
 
 std::set<Id> Variables::needing_memory() const {

@@ -33,6 +33,9 @@ public:
     /// Makes the current values of the output variables effects of the shader.
     void write_outputs();
 
+    /// Names each uniform scalar that the finished graph holds.
+    void name_uniforms();
+
     /// The first slot and the number of slots that a store through `pointer` may change.
     [[nodiscard]] std::pair<Slots::Slot, Slots::Slot> slots_behind(Id pointer) const;
     /// The arrays in registers that the finished graph still indexes at run time.
@@ -90,7 +93,7 @@ private:
 
     void add_parts(Variable& variable, const Notes& notes);
     void add_slots(Variable& variable);
-    [[nodiscard]] bool is_pointer(Id id) const { return id < pointers_.size() && pointers_[id].variable != nullptr; }
+    [[nodiscard]] bool is_pointer(Id id) const { return pointers_[id].variable != nullptr; }
     const Pointer& pointer_of(Id id);
     void access(const Instruction& instruction);
     void step_into(Pointer& pointer, NodeId index, bool whole_objects);
@@ -113,7 +116,7 @@ private:
     const std::set<Id>& in_memory_;
     std::unordered_map<Id, Variable> variables_;
     std::vector<const Variable*> outputs_;
-    std::vector<Pointer> pointers_;
+    IdTable<Pointer> pointers_;
     Variable device_memory_;  ///< What physical addresses point into.
     std::vector<Known> known_;
     std::pair<ir::BlockId, NodeId> known_at_;  ///< The block and memory version for which `known_` holds.

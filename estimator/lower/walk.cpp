@@ -1,5 +1,7 @@
 #include "estimator/lower/walk.h"
 
+#include <absl/container/flat_hash_map.h>
+
 #include <algorithm>
 #include <map>
 #include <tuple>
@@ -29,7 +31,8 @@ struct Call {
     std::vector<std::vector<Path>> waiting;  ///< By block.
     std::vector<Path> returned;
     std::size_t furthest = 0;  ///< No path waits at a later block.
-                               /// By merge block, for the loops being walked: the values that leave with each path.
+
+    /// By merge block, for the loops being walked: the values that leave with each path.
     std::map<std::size_t, const std::vector<Id>*> escaping;
 };
 
@@ -169,10 +172,12 @@ private:
             std::size_t at = 2;
             while (phi[at + 1] != call.layout.blocks[from].label) at += 2;
             path.values = joined(std::move(path.values), context_.value(phi[at]));
+            context_.spend(at / 64 + context_.peek(phi[at]).size() / 4);
         }
         if (const auto loop = call.escaping.find(to); loop != call.escaping.end())
             for (const Id id : *loop->second)
                 path.escaped.push_back(context_.has_value(id) ? context_.value(id) : Value{});
+        context_.spend((target.phis.size() + path.escaped.size()) / 2 + path.slots.size() / 32);
         call.waiting[to].push_back(std::move(path));
         call.furthest = std::max(call.furthest, to);
     }
@@ -190,7 +195,8 @@ private:
                     {file->second, static_cast<int>(std::min(instruction.line, 1U << 30U)), call.site});
             last_site_ = site->second;
         }
-        const bool has_result = instruction.words.size() > 2 && instruction.result() < context_.module.bound();
+        const bool has_result = instruction.words.size() > 2;
+        context_.spend(instruction.words.size() / 16);
         builder_.origin = {.site = last_site_,
                            .precise = has_result && context_.module.notes(instruction.result()).precise};
     }
@@ -292,10 +298,14 @@ private:
     /// Walks the loop once, with phis for all that it may change. Returns its latch, or none if nothing jumps back.
     BlockId walk_rolled(Call& call, std::size_t header, std::size_t end) {
         const CodeBlock& code = call.layout.blocks[header];
-        std::set<Slots::Slot> carried;
-        for (const Id pointer : *code.written)
-            for (auto [slot, count] = variables_.slots_behind(pointer); count > 0 && slot < slots_.size(); --count)
-                carried.insert(slot++);
+        std::set<std::pair<Slots::Slot, Slots::Slot>> variables;
+        for (const Id pointer : *code.written) variables.insert(variables_.slots_behind(pointer));
+        std::vector<Slots::Slot> carried;
+        for (const auto& [first, count] : variables)
+            for (Slots::Slot slot = carried.empty() ? first : std::max(first, carried.back() + 1);
+                 slot < std::min(first + count, slots_.size()); ++slot)
+                carried.push_back(slot);
+        context_.spend(code.written->size() + carried.size());
         const std::vector<Receiver> phis = phis_of(call, header);
         std::vector<ir::Merged> kinds = kinds_of(phis);
         const std::size_t value_count = kinds.size();
@@ -331,18 +341,24 @@ private:
     }
 
     /// How many trips to unroll, if any, of a loop that was just walked rolled.
-    [[nodiscard]] int trips_to_unroll(const Instruction& merge, BlockId entry, BlockId latch, std::size_t size) const {
+    [[nodiscard]] int trips_to_unroll(const Instruction& merge, BlockId entry, BlockId latch, NodeId first_node) {
         if (latch == ir::none) return 1;
         const auto asks = [&](spv::LoopControlMask hint) { return (merge[2] & static_cast<std::uint32_t>(hint)) != 0; };
-        const LowerOptions& options = context_.options;
-        if (asks(spv::LoopControlMask::DontUnroll) || options.max_unrolled_trips == 0) return 0;
-        const int generosity = asks(spv::LoopControlMask::Unroll) ? 16 : 1;
+        LowerLimits& limits = context_.limits;
+        if (asks(spv::LoopControlMask::DontUnroll) || !limits.may_unroll || !limits.unrolled_trips.allows()) return 0;
+        const std::size_t generosity = asks(spv::LoopControlMask::Unroll) ? 16 : 1;
+        const auto fits = [&](ir::Limit& limit, std::size_t size) {
+            return limit.allows((size + generosity - 1) / generosity);
+        };
         const ir::Loop loop = ir::describe_loop(context_.graph(), entry, latch);
-        const std::optional<int> trips =
-            ir::count_trips(context_.graph(), loop, {}, options.max_unrolled_trips * generosity);
-        if (!trips) return 0;
-        const auto allowed = static_cast<std::size_t>(options.max_unrolled_size) * static_cast<std::size_t>(generosity);
-        return *trips <= 1 || size * static_cast<std::size_t>(*trips) <= allowed ? *trips + 1 : 0;
+        const int most =
+            static_cast<int>(std::min<std::size_t>(limits.unrolled_trips.most() * generosity, ir::max_counted_trips));
+        const std::optional<int> counted = trip_counter_.count(context_.graph(), loop, {}, most);
+        const auto trips = static_cast<std::size_t>(counted.value_or(most + 1));
+        if (!fits(limits.unrolled_trips, trips) || !counted) return 0;
+        if (trips > 1 && !fits(limits.unrolled_size, work_since(first_node) * trips)) return 0;
+        limits.has_unrolled = true;
+        return *counted + 1;
     }
 
     void walk_loop(Call& call, std::size_t header) {
@@ -362,7 +378,7 @@ private:
         const std::size_t ways_out = count_ways_out(call, end);
 
         BlockId latch = walk_rolled(call, header, end);
-        if (int trips = trips_to_unroll(*code.merge, entry.block, latch, work_since(first_node)); trips > 0) {
+        if (int trips = trips_to_unroll(*code.merge, entry.block, latch, first_node); trips > 0) {
             abandon(call, end, first_block);
             builder_.reopen(entry.block);
             join({entry}, phis, false);
@@ -404,10 +420,11 @@ private:
     Layouts layouts_;
     std::vector<ir::Arrival> stopped_;  ///< Paths that end the thread.
     int depth_ = 0;
+    ir::TripCounter trip_counter_;
 
     using Place = std::tuple<Id, std::uint32_t, ir::SiteId>;
     std::map<Id, std::uint32_t> files_{{0, 0}};
-    std::map<Place, ir::SiteId> sites_{{{}, 0}};
+    absl::flat_hash_map<Place, ir::SiteId> sites_{{Place{}, 0}};
     Place last_place_{};
     ir::SiteId last_site_ = 0;
 };

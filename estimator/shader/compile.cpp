@@ -24,28 +24,48 @@ std::vector<Part> parts_of(Stage stage, const CompilerTraits& traits) {
 
 }  // namespace
 
-CompiledShader compile(const ir::Graph& graph, const ir::Declarations& declarations, const CompilerTraits& traits,
-                       Api api, const std::map<std::string, double>& assumed, const ShaderTraits* next_stage) {
-    CompiledShader shader{.api = api};
-    for (const Part part : parts_of(declarations.stage, traits)) {
-        const auto is_root = [&](const ir::Node& node) {
-            // Other effects run with the position, which no vertex skips.
-            if (node.op != Op::output) return part != Part::varying;
-            const ir::Resource& output = declarations.resources[node.resource];
-            if (output.role != ir::Role::ordinary) return part != Part::varying;
-            return part != Part::position && (!next_stage || is_read_by(*next_stage, output, node.imm));
-        };
-        Program program(graph, declarations, is_root, traits.max_flattened_size);
-        if (part == Part::varying && std::ranges::none_of(program.live, std::identity{})) continue;
-        Control control = resolve_control(program, assumed);
-        add_traits(program,
-                   block_frequencies(program, control, Way::expected, std::vector<double>(program.flow.size())),
-                   shader.traits);
-        if (!traits.hoists_uniform_work) program.run_uniform_work_in_threads();
-        MachineCode code = generate_code(program, traits, api);
-        shader.parts.push_back({part, std::move(program), std::move(code), std::move(control)});
+Compilation::Flattened& Compilation::flattened(Part part, int max_flattened_size) {
+    for (Flattened& known : flattened_)
+        if (known.part == part && known.program.flattened_size.agrees_with(max_flattened_size)) return known;
+    const auto is_root = [&](const ir::Node& node) {
+        // Other effects run with the position, which no vertex skips.
+        if (node.op != Op::output) return part != Part::varying;
+        const ir::Resource& output = declarations_.resources[node.resource];
+        if (output.role != ir::Role::ordinary) return part != Part::varying;
+        return part != Part::position && (!next_stage_ || is_read_by(*next_stage_, output, node.imm));
+    };
+    Program program(graph_, declarations_, is_root, max_flattened_size);
+    Control control = resolve_control(program, assumed_);
+    return flattened_.emplace_back(Flattened{part, std::move(program), std::move(control)});
+}
+
+const ShaderTraits& Compilation::traits_of(const std::vector<const Flattened*>& parts) {
+    const auto [entry, is_new] = traits_.try_emplace(parts);
+    if (!is_new) return entry->second;
+    for (const Flattened* part : parts) {
+        const std::vector<double> no_costs(part->program.flow.size());
+        add_traits(part->program, block_frequencies(part->program, part->control, Way::expected, no_costs),
+                   entry->second);
     }
-    return shader;
+    return entry->second;
+}
+
+const CompiledShader& Compilation::for_family(const CompilerTraits& traits) {
+    for (const auto& [family, shader] : compiled_)
+        if (*family == traits) return shader;
+    CompiledShader shader{.api = api_};
+    std::vector<const Flattened*> parts;
+    for (const Part part : parts_of(declarations_.stage, traits)) {
+        Flattened& flat = flattened(part, traits.max_flattened_size);
+        if (part == Part::varying && std::ranges::none_of(flat.program.live, &ir::Flag::is_set)) continue;
+        if (!traits.hoists_uniform_work && !flat.without_preamble)
+            flat.without_preamble.emplace(flat.program).run_uniform_work_in_threads();
+        const Program& program = traits.hoists_uniform_work ? flat.program : *flat.without_preamble;
+        shader.parts.push_back({part, program, flat.control, generate_code(program, traits, api_)});
+        parts.push_back(&flat);
+    }
+    shader.traits = &traits_of(parts);
+    return compiled_.emplace_back(&traits, std::move(shader)).second;
 }
 
 }  // namespace drawcost::shader

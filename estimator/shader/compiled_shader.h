@@ -1,7 +1,10 @@
 #pragma once
 
+#include <list>
 #include <map>
+#include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "estimator/shader/control.h"
@@ -13,22 +16,49 @@ namespace drawcost::shader {
 
 struct CompiledPart {
     Part part = Part::main;
-    Program program;
+    const Program& program;
+    const Control& control;
     MachineCode code;
-    Control control;
 };
 
 /// A shader as one family's compiler leaves it. Each GPU of the family then only prices it.
 struct CompiledShader {
     Api api = Api::vulkan;
     std::vector<CompiledPart> parts;
-    ShaderTraits traits;
+    const ShaderTraits* traits = nullptr;
 };
 
-/// Outputs that `next_stage`, if given, never reads are dropped.
-[[nodiscard]] CompiledShader compile(const ir::Graph& graph, const ir::Declarations& declarations,
-                                     const CompilerTraits& traits, Api api,
-                                     const std::map<std::string, double>& assumed, const ShaderTraits* next_stage);
+/// Compiles one graph for any number of families, and does once each step on which they agree.
+class Compilation {
+public:
+    /// Outputs that `next_stage`, if given, never reads are dropped. All of these must outlive it.
+    Compilation(const ir::Graph& graph, const ir::Declarations& declarations, Api api,
+                const std::map<std::string, double>& assumed, const ShaderTraits* next_stage)
+        : graph_(graph), declarations_(declarations), api_(api), assumed_(assumed), next_stage_(next_stage) {}
+
+    /// The result lives as long as this object. Throws ir::TooLarge.
+    [[nodiscard]] const CompiledShader& for_family(const CompilerTraits& traits);
+
+private:
+    struct Flattened {
+        Part part;
+        Program program;
+        Control control;
+        std::optional<Program> without_preamble;
+    };
+
+    Flattened& flattened(Part part, int max_flattened_size);
+    const ShaderTraits& traits_of(const std::vector<const Flattened*>& parts);
+
+    const ir::Graph& graph_;
+    const ir::Declarations& declarations_;
+    Api api_;
+    const std::map<std::string, double>& assumed_;
+    const ShaderTraits* next_stage_;
+    std::list<Flattened> flattened_;
+    std::map<std::vector<const Flattened*>, ShaderTraits> traits_;
+    std::list<std::pair<const CompilerTraits*, CompiledShader>> compiled_;
+};
 
 /// Leaves the GPU's name to the caller.
 [[nodiscard]] ShaderCost price(const CompiledShader& shader, const ShaderCore& core, bool with_lines);

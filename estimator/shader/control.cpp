@@ -16,7 +16,7 @@ std::string name_of(const Program& program, const ir::Node& uniform) {
 
 /// Expresses the trips as `scale * uniform + offset`, if they are that.
 void fit_formula(const Program& program, const ir::Loop& loop, NodeId uniform, const ir::KnownUniforms& known,
-                 OpenLoop& open) {
+                 ir::TripCounter& counter, OpenLoop& open) {
     const ir::Node& bound = program.graph[uniform];
     const auto trips_at = [&](double value) {
         const auto with_value = [&](const ir::Node& node) {
@@ -24,7 +24,7 @@ void fit_formula(const Program& program, const ir::Loop& loop, NodeId uniform, c
                                                                             : known(node);
         };
         constexpr int enough = 4096;
-        return ir::count_trips(program.graph, loop, with_value, enough);
+        return counter.count(program.graph, loop, with_value, enough);
     };
     const std::optional<int> at_4 = trips_at(4);
     const std::optional<int> at_8 = trips_at(8);
@@ -35,10 +35,11 @@ void fit_formula(const Program& program, const ir::Loop& loop, NodeId uniform, c
     open.trips_at_zero = 2 * *at_4 - *at_8;
 }
 
-void resolve_loop(const Program& program, BlockId header, const ir::KnownUniforms& known, Control& control) {
+void resolve_loop(const Program& program, BlockId header, const ir::KnownUniforms& known, ir::TripCounter& counter,
+                  Control& control) {
     const ir::Loop loop =
         ir::describe_loop(program.graph, program.flow[header].predecessors[0], program.flow[header].latch);
-    const std::optional<int> counted = ir::count_trips(program.graph, loop, known);
+    const std::optional<int> counted = counter.count(program.graph, loop, known);
     const std::vector<NodeId> uniforms = ir::bounding_uniforms(program.graph, loop);
     const bool all_given =
         std::ranges::all_of(uniforms, [&](NodeId id) { return known(program.graph[id]).has_value(); });
@@ -52,7 +53,7 @@ void resolve_loop(const Program& program, BlockId header, const ir::KnownUniform
                   .assumed = !counted};
     for (const NodeId uniform : uniforms) {
         open.bound_by += (open.bound_by.empty() ? "" : ", ") + name_of(program, program.graph[uniform]);
-        if (open.variable.empty()) fit_formula(program, loop, uniform, known, open);
+        if (open.variable.empty()) fit_formula(program, loop, uniform, known, counter, open);
     }
     std::string message;
     if (uniforms.empty())
@@ -65,6 +66,14 @@ void resolve_loop(const Program& program, BlockId header, const ir::KnownUniform
                               open.variable.empty() ? name_of(program, program.graph[uniforms[0]]) : open.variable);
     note_once(control.assumptions, {"loop-trips", message, open.where});
     control.open_loops[header] = std::move(open);
+}
+
+/// Keeps every cost a finite number.
+void check_nested_trips(const ir::Flow& flow, const Control& control, BlockId header) {
+    constexpr double most = 1e30;
+    double trips = 1;
+    for (BlockId loop = header; loop != none; loop = flow[loop].outer_loop) trips *= control.trips[loop] + 1;
+    if (trips > most) throw ir::TooLarge(fmt::format("its loops inside one another make over {} trips", most));
 }
 
 }  // namespace
@@ -89,9 +98,13 @@ Control resolve_control(const Program& program, const std::map<std::string, doub
         if (!best) return std::nullopt;
         return ir::bits_of(uniform.type, best->second);
     };
+    ir::TripCounter counter;
     for (BlockId id = 0; id < flow.size(); ++id) {
         const ir::Block& block = program.graph.blocks[id];
-        if (flow.is_header(id)) resolve_loop(program, id, known, control);
+        if (flow.is_header(id)) {
+            resolve_loop(program, id, known, counter, control);
+            check_nested_trips(flow, control, id);
+        }
         if (!block.branches() || (assumed.empty() && !program.graph.is_constant(block.condition))) continue;
         const std::optional<ir::Bits> value = ir::known_value(program.graph, block.condition, known);
         if (value) control.only_way[id] = block.successors.at(*value != 0 ? 0 : 1);

@@ -16,8 +16,8 @@ NodeId unmodified(const ir::Graph& graph, NodeId id) {
 
 InterpolableWork find_interpolable_work(const Program& program) {
     const ir::Graph& graph = program.graph;
-    std::vector<bool> linear(graph.size());
-    std::vector<bool> result(graph.size());
+    ir::Flags linear(graph.size());
+    ir::Flags result(graph.size());
     const auto is_known = [&](NodeId id) { return linear[id] || graph[id].per_draw; };
     const auto is_per_draw = [&](NodeId id) { return graph[id].per_draw; };
     InterpolableWork work;
@@ -45,7 +45,7 @@ InterpolableWork find_interpolable_work(const Program& program) {
         }
     }
     work.instructions = std::max(multiplies, adds);  // One of each makes a multiply-add.
-    work.results = static_cast<int>(std::count(result.begin(), result.end(), true));
+    work.results = static_cast<int>(std::ranges::count(result, true, &ir::Flag::is_set));
     return work;
 }
 

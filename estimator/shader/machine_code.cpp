@@ -6,6 +6,7 @@ namespace drawcost::shader {
 
 MachineCode generate_code(const Program& program, const CompilerTraits& traits, Api api) {
     MachineCode code;
+    code.instructions.reserve(program.graph.size() + 8);
     const Generation generation{program, traits, choose_instructions(program, traits), code};
     emit_arithmetic(generation);
     emit_messages(generation);

@@ -35,59 +35,56 @@ public:
 private:
     static constexpr double no_way = -1;
 
+    /// From the start of one block to the end of the route: the cost, and the sides that lead there.
+    struct Leg {
+        double rest = no_way;
+        BlockId best = none;
+        BlockId other = none;
+    };
+
     [[nodiscard]] double trips(BlockId header) const {
         return way_ == Way::shortest ? control_.fewest_trips[header] : control_.trips[header];
     }
 
-    /// The sides of `block` that lead on to the end, best first. `rest` starts at block `first`.
-    [[nodiscard]] std::array<BlockId, 2> ways_on(BlockId block, BlockId first, const std::vector<double>& rest) const {
-        std::array<BlockId, 2> ways{none, none};
-        std::size_t count = 0;
-        for (const BlockId next : program_.graph.blocks[block].next()) {
-            const bool ruled_out =
-                follow_given_ && control_.only_way[block] != none && control_.only_way[block] != next;
-            if (!ruled_out && next > block && next - first < rest.size() && rest[next - first] != no_way)
-                ways.at(count++) = next;
+    /// Plans `route_` for the blocks from `first` to `last`. Returns whether a way leads through.
+    bool plan(BlockId first, BlockId last, bool follows_given) {
+        route_.assign(last + 1 - first, {});
+        route_.back().rest = cost_[last];
+        for (BlockId block = last; block-- > first;) {
+            Leg& leg = route_[block - first];
+            const BlockId only_way = follows_given ? control_.only_way[block] : none;
+            const auto rest = [&](BlockId next) { return route_[next - first].rest; };
+            for (const BlockId next : program_.graph.blocks[block].next())
+                if ((only_way == none || only_way == next) && next > block && next <= last && rest(next) != no_way)
+                    (leg.best == none ? leg.best : leg.other) = next;
+            if (leg.other != none && (rest(leg.best) < rest(leg.other)) != (way_ == Way::shortest))
+                std::swap(leg.best, leg.other);
+            if (leg.best != none) leg.rest = cost_[block] + rest(leg.best);
         }
-        if (count == 2 && (rest[ways[0] - first] < rest[ways[1] - first]) != (way_ == Way::shortest))
-            std::swap(ways[0], ways[1]);
-        return ways;
-    }
-
-    /// For each block from `first` to `last`, the cost from its start to the end of `last`.
-    [[nodiscard]] std::vector<double> costs_to(BlockId first, BlockId last) const {
-        std::vector<double> rest(last + 1 - first, no_way);
-        rest.back() = cost_[last];
-        for (BlockId block = last; block-- > first;)
-            if (const BlockId next = ways_on(block, first, rest)[0]; next != none)
-                rest[block - first] = cost_[block] + rest[next - first];
-        return rest;
+        return route_.front().rest != no_way;
     }
 
     std::vector<double> trace(BlockId first, BlockId last) {
-        follow_given_ = true;
-        std::vector<double> rest = costs_to(first, last);
-        if (rest[0] == no_way) {
+        if (!plan(first, last, true)) {
             // Given uniforms can leave a loop no way round, and then it makes no trips; or no way out.
-            if (last != flow_.size() - 1) return std::vector<double>(rest.size());
-            follow_given_ = false;
-            rest = costs_to(first, last);
+            if (last != flow_.size() - 1) return std::vector<double>(route_.size());
+            plan(first, last, false);
         }
-        if (way_ != Way::expected) return spread(first, rest, way_ == Way::warp);
-        std::vector<double> agreed = spread(first, rest, false);
-        const std::vector<double> parted = spread(first, rest, true);
+        if (way_ != Way::expected) return spread(first, way_ == Way::warp);
+        std::vector<double> agreed = spread(first, false);
+        const std::vector<double> parted = spread(first, true);
         for (std::size_t i = 0; i < agreed.size(); ++i) agreed[i] += parted_share * (parted[i] - agreed[i]);
         return agreed;
     }
 
-    [[nodiscard]] std::vector<double> spread(BlockId first, const std::vector<double>& rest, bool warp_parts) const {
-        std::vector<double> shares(rest.size());
+    [[nodiscard]] std::vector<double> spread(BlockId first, bool warp_parts) const {
+        std::vector<double> shares(route_.size());
         shares[0] = 1;
         for (BlockId block = first; block - first < shares.size(); ++block) {
             // Threads that parted are one warp again here, so a block runs no more often than its dominator.
             double& share = shares[block - first];
             if (block > first && share > 0) share = std::min(share, shares[flow_[block].dominator - first]);
-            const auto [best, other] = ways_on(block, first, rest);
+            const auto [rest, best, other] = route_[block - first];
             if (share == 0 || best == none) continue;
             const bool both = other != none && warp_parts && program_.divergent[program_.graph.blocks[block].condition];
             const bool halves = other != none && !both && way_ == Way::expected;
@@ -102,7 +99,7 @@ private:
     const Control& control_;
     Way way_;
     std::vector<double> cost_;  ///< A header's includes the trips of its loop, once those are known.
-    bool follow_given_ = true;
+    std::vector<Leg> route_;
 };
 
 }  // namespace

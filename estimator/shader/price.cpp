@@ -230,7 +230,7 @@ private:
 }  // namespace
 
 ShaderCost price(const CompiledShader& shader, const ShaderCore& core, bool with_lines) {
-    ShaderCost cost{.pipe_names = core.instructions.pipes, .traits = shader.traits};
+    ShaderCost cost{.pipe_names = core.instructions.pipes, .traits = *shader.traits};
     for (const CompiledPart& part : shader.parts) {
         for (const auto* list : {&part.control.assumptions, &part.code.assumptions})
             for (const Assumption& assumption : *list) note_once(cost.assumptions, assumption);

@@ -35,6 +35,7 @@ void hoist_from_loops(Program& program) {
 template <class Floats>
 void sink_to_uses(Program& program, Floats floats) {
     const ir::Flow& flow = program.flow;
+    if (flow.size() == 1) return;
     std::vector<BlockId> latest(program.graph.size(), none);
     const auto use_in = [&](NodeId id, BlockId block) {
         latest[id] = latest[id] == none ? block : flow.common_dominator(latest[id], block);
@@ -124,7 +125,8 @@ void find_divergence(Program& program) {
 Program::Program(const ir::Graph& whole, const ir::Declarations& declared, const ir::RootTest& is_root,
                  int max_flattened)
     : declarations(declared),
-      graph(ir::flatten(whole, declared, is_root, max_flattened)),
+      flattened_size(max_flattened),
+      graph(ir::flatten(whole, declared, is_root, flattened_size)),
       flow(graph.blocks),
       live(ir::find_live(graph, declared, flow, is_root, true).nodes),
       uses(graph.size()),
@@ -134,7 +136,7 @@ Program::Program(const ir::Graph& whole, const ir::Declarations& declared, const
     for (NodeId id = 0; id < graph.size(); ++id)
         if (live[id])
             for (const NodeId operand : graph.operands(id)) ++uses[operand];
-    hoist_from_loops(*this);
+    if (flow.size() > 1) hoist_from_loops(*this);
     sink_to_uses(*this, [&](NodeId id) {
         return graph[id].op == Op::resize || (graph[id].op <= Op::system_value && graph[id].operand_count == 0);
     });
@@ -142,7 +144,7 @@ Program::Program(const ir::Graph& whole, const ir::Declarations& declared, const
 }
 
 void Program::run_uniform_work_in_threads() {
-    std::vector<bool> moved(graph.size());
+    ir::Flags moved(graph.size());
     for (NodeId id = 0; id < graph.size(); ++id) {
         ir::Node& node = graph.nodes[id];
         if (node.op > Op::uniform && node.op != Op::handle) moved[id] = std::exchange(node.per_draw, false);

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "estimator/ir/flow.h"
+#include "estimator/ir/limit.h"
 #include "estimator/ir/liveness.h"
 
 namespace drawcost::shader {
@@ -18,13 +19,14 @@ struct Program {
     Program(const ir::Graph& whole, const ir::Declarations& declared, const ir::RootTest& is_root, int max_flattened);
 
     const ir::Declarations& declarations;
+    ir::Limit flattened_size;
     ir::Graph graph;
     ir::Flow flow;
-    std::vector<bool> live;
+    ir::Flags live;
     std::vector<std::uint32_t> uses;  ///< By live nodes, branches and phis.
     /// Where each node runs: inputs and conversions as late as they can, and all outside loops that they ignore.
     std::vector<BlockId> place;
-    std::vector<bool> divergent;  ///< May differ between the threads of a warp.
+    ir::Flags divergent;  ///< May differ between the threads of a warp.
 
     /// For a GPU with no preamble: leaves only constants, uniforms and handles marked as per-draw.
     void run_uniform_work_in_threads();

@@ -125,8 +125,7 @@ Interface position_inputs(const Program& program) {
     const auto is_position = [&](const ir::Node& node) {
         return node.op == Op::output && program.declarations.resources[node.resource].role == Role::position;
     };
-    const std::vector<bool> needed =
-        ir::find_live(program.graph, program.declarations, program.flow, is_position).nodes;
+    const ir::Flags needed = ir::find_live(program.graph, program.declarations, program.flow, is_position).nodes;
     Interface inputs;
     for (NodeId id = 0; id < program.graph.size(); ++id)
         if (needed[id] && program.graph[id].op == Op::input)

@@ -19,7 +19,8 @@ constexpr LowerOptions literal{
 constexpr LowerOptions optimising{.widens_coordinates = true, .max_unrolled_trips = 16, .max_unrolled_size = 2000};
 
 ir::Graph flattened(const LoweredShader& shader, int limit) {
-    return ir::flatten(shader.graph, shader.declarations, [](const ir::Node&) { return true; }, limit);
+    ir::Limit size(limit);
+    return ir::flatten(shader.graph, shader.declarations, [](const ir::Node&) { return true; }, size);
 }
 
 /// Writes random programs whose arithmetic is exact in floats, so that reordering it cannot flip a branch.

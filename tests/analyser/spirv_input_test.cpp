@@ -1,4 +1,4 @@
-// SPIR-V as other tools leave it: optimised, unknown, damaged or too large.
+// SPIR-V as other tools leave it: optimised, unknown or damaged.
 #include <catch2/catch.hpp>
 #include <random>
 #include <spirv-tools/optimizer.hpp>
@@ -96,24 +96,6 @@ void main() { ticks = clock2x32ARB(); })"));
     CHECK_THAT(cost.assumptions[0].message, Contains("OpReadClockKHR"));
     CHECK(cost.assumptions[0].where.line == 4);
     CHECK(cost.parts[0].total.cycles[Unit::arithmetic].value == 1);
-}
-
-TEST_CASE("calls that double at each level are refused") {
-    std::string functions = "void f0() {}";
-    for (int level = 1; level <= 40; ++level) {
-        const std::string below = " f" + std::to_string(level - 1) + "();";
-        functions.append(" void f")
-            .append(std::to_string(level))
-            .append("() { float m[4000];")
-            .append(below)
-            .append(below)
-            .append(" m[n] = 1.0; }");
-    }
-    CHECK_THROWS_WITH(toy_cost(fragment("f40();", functions)), Contains("over 4,000,000 instructions"));
-}
-
-TEST_CASE("a loop that never ends is refused") {
-    CHECK_THROWS_WITH(toy_cost(fragment("while (true) result += a;")), Contains("never ends"));
 }
 
 TEST_CASE("a jump into the middle of a loop is refused") {

@@ -3,11 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
-#include <cmath>
 
 #include "estimator/import/shader/import_shader.h"
 #include "models/base/names.h"
+#include "models/base/text.h"
 
 namespace drawcost {
 namespace {
@@ -21,13 +20,10 @@ std::string checked_dialect(const std::string& name) {
 /// Reads "NAME=VALUE", where the value is a number, true or false.
 std::pair<std::string, double> named_number(const std::string& option, const std::string& text) {
     const std::size_t equals = text.find('=');
-    const std::string word = equals == std::string::npos ? "" : lower_case(text.substr(equals + 1));
-    double value = word == "true" ? 1 : 0;
-    const char* const end = word.data() + word.size();
-    const bool is_number = !word.empty() && std::from_chars(word.data(), end, value).ptr == end && std::isfinite(value);
-    if (equals == 0 || (!is_number && word != "true" && word != "false"))
+    const auto value = equals == std::string::npos ? std::nullopt : constant_value(lower_case(text.substr(equals + 1)));
+    if (equals == 0 || !value)
         throw InputError({}, fmt::format("{} '{}' must be a name, '=' and a number, true or false", option, text));
-    return {text.substr(0, equals), value};
+    return {text.substr(0, equals), *value};
 }
 
 void declare_import_options(Options& options, ShaderImportOptions& import) {
@@ -45,11 +41,9 @@ void declare_import_options(Options& options, ShaderImportOptions& import) {
         "--spec", "ID=VALUE",
         [&](const std::string& text) {
             const auto [name, value] = named_number("--spec", text);
-            std::uint32_t id = 0;
-            const char* const end = name.data() + name.size();
-            if (const auto read = std::from_chars(name.data(), end, id); read.ptr != end || read.ec != std::errc())
-                throw InputError({}, fmt::format("--spec '{}' must start with the constant's id", text));
-            import.specialization[id] = value;
+            const std::optional<std::uint32_t> id = to_number<std::uint32_t>(name);
+            if (!id) throw InputError({}, fmt::format("--spec '{}' must start with the constant's id", text));
+            import.specialization[*id] = value;
         },
         "Set a specialisation constant");
     options.each(

@@ -1,5 +1,9 @@
 #include "tools/report/json_writer.h"
 
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
 #include <ostream>
 
 #include "estimator/platform/parallel.h"
@@ -88,6 +92,31 @@ void JsonWriter::value(const Json& json) {
     text_ += rest;
 }
 
+void JsonWriter::put_real(double number) {
+    if (number == 0) {
+        text_ += "0.0";
+    } else if (std::abs(number) >= 1e-4 && std::abs(number) < 1e15) {
+        std::array<char, 32> digits{};
+        const std::string_view shortest(
+            digits.data(),
+            std::to_chars(digits.data(), digits.data() + digits.size(), number, std::chars_format::fixed).ptr);
+        text_ += shortest;
+        if (shortest.find('.') == std::string_view::npos) text_ += ".0";
+    } else {
+        value(number);
+    }
+}
+
+void JsonWriter::put_text(std::string_view text) {
+    const auto is_plain = [](char letter) {
+        return letter >= ' ' && letter <= '~' && letter != '"' && letter != '\\' && letter != '<';
+    };
+    if (std::ranges::all_of(text, is_plain))
+        ((text_ += '"') += text) += '"';
+    else
+        value(text);
+}
+
 void JsonWriter::open(char bracket) {
     text_ += bracket;
     ++depth_;
@@ -107,14 +136,15 @@ void JsonWriter::start_item() {
     new_line();
 }
 
-// Keys are our own, and need no escapes.
 void JsonWriter::start_member(std::string_view key) {
     start_item();
-    text_.append("\"").append(key).append(style_ == Style::page ? "\":" : "\": ");
+    put_text(key);
+    text_ += ':';
+    if (style_ == Style::indented) text_ += ' ';
 }
 
 void JsonWriter::new_line() {
-    if (style_ == Style::indented) text_.append("\n").append(depth_, ' ');
+    if (style_ == Style::indented) (text_ += '\n').append(depth_, ' ');
 }
 
 void JsonWriter::flush() {

@@ -2,8 +2,10 @@
 
 #include <functional>
 #include <iosfwd>
+#include <ranges>
 #include <string>
 #include <string_view>
+#include <type_traits>
 
 #include "tools/report/json.h"
 
@@ -20,6 +22,17 @@ public:
     static void document(std::ostream& stream, const Fill& fill, Style style = Style::indented);
 
     void members(const Json& object);
+    /// With no tree at all: a number, a text, a range of values, or a function that writes an object's members.
+    template <class Value>
+    void member(std::string_view key, const Value& item) {
+        start_member(key);
+        put(item);
+    }
+    /// A short list, for each item of which `fill(*this, item)` writes an object's members.
+    template <class Items, class FillItem>
+    void each(std::string_view key, const Items& all, FillItem fill) {
+        member(key, all | std::views::transform([&](const auto& item) { return [&] { fill(*this, item); }; }));
+    }
     /// Items are made on several threads.
     void list(std::string_view key, std::size_t count, const std::function<Json(std::size_t)>& item);
     /// For objects that have long lists of their own. `weight` is about how many items those have.
@@ -33,6 +46,31 @@ private:
                const std::function<std::size_t(std::size_t)>& weight);
     void object(const Fill& fill);
     void value(const Json& json);
+    template <class Value>
+    void put(const Value& item) {
+        if constexpr (std::is_same_v<Value, bool>) {
+            text_ += item ? "true" : "false";
+        } else if constexpr (std::is_integral_v<Value>) {
+            text_ += std::to_string(item);
+        } else if constexpr (std::is_floating_point_v<Value>) {
+            put_real(item);
+        } else if constexpr (std::is_convertible_v<Value, std::string_view>) {
+            put_text(item);
+        } else if constexpr (std::is_invocable_v<Value>) {
+            open('{');
+            item();
+            close('}');
+        } else {
+            open('[');
+            for (const auto& element : item) {
+                start_item();
+                put(element);
+            }
+            close(']');
+        }
+    }
+    void put_real(double number);
+    void put_text(std::string_view text);
     void open(char bracket);
     void close(char bracket);
     void start_item();

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <sstream>
 
+#include "estimator/platform/parallel.h"
 #include "tools/report/shader_report.h"
 
 namespace drawcost {
@@ -181,6 +183,26 @@ void print_shader(const Terminal& out, const PricedShaderFile& file, std::size_t
     for (const ShaderCost& cost : costs) print_shader_lines(out, file.path, cost, source);
 }
 
+/// Each shader comes after an empty line.
+void print_file(const Terminal& out, const PricedShaderFile& file, bool each_variant, const SourceText& source) {
+    for (const VariantGroup& group : compare_variants(file)) {
+        const bool is_single = group.modules.size() == 1;
+        for (const std::size_t index : group.modules) {
+            if (!each_variant && !is_single) break;
+            const ShaderModule& module = file.file.modules[index];
+            out.line();
+            print_shader(out, file, index, is_single && module.keywords.empty() ? "" : keywords_text(module), source);
+        }
+        if (is_single) continue;
+        out.line();
+        if (are_all_alike(group))
+            print_shader(out, file, group.modules.front(), fmt::format("the same in {} variants", group.modules.size()),
+                         source);
+        else
+            print_variants(out, file, group, source);
+    }
+}
+
 Cell change_cell(Cycles before, Cycles after) {
     if (before == after) return "same";
     const std::string text = before.value == 0 ? "new" : fmt::format("{:+.0f}%", 100 * (after / before - 1));
@@ -223,29 +245,15 @@ std::string sample_formula(const OpenLoop& loop) {
 
 void print_shaders(const Terminal& out, std::span<const PricedShaderFile> files, bool each_variant,
                    const SourceText& source) {
+    std::vector<std::string> texts(files.size());
+    parallel_for(files.size(), [&](std::size_t i) {
+        std::ostringstream text;
+        print_file(out.into(text), files[i], each_variant, source);
+        texts[i] = std::move(text).str();
+    });
     bool first = true;
-    const auto separate = [&] {
-        if (!std::exchange(first, false)) out.line();
-    };
-    for (const PricedShaderFile& file : files) {
-        for (const VariantGroup& group : compare_variants(file)) {
-            const bool is_single = group.modules.size() == 1;
-            for (const std::size_t index : group.modules) {
-                if (!each_variant && !is_single) break;
-                const ShaderModule& module = file.file.modules[index];
-                separate();
-                print_shader(out, file, index, is_single && module.keywords.empty() ? "" : keywords_text(module),
-                             source);
-            }
-            if (is_single) continue;
-            separate();
-            if (are_all_alike(group))
-                print_shader(out, file, group.modules.front(),
-                             fmt::format("the same in {} variants", group.modules.size()), source);
-            else
-                print_variants(out, file, group, source);
-        }
-    }
+    for (const std::string_view text : texts)
+        if (!text.empty()) out.stream() << text.substr(std::exchange(first, false) ? 1 : 0);
     for (const PricedShaderFile& file : files)
         if (file.file.include_only && !file.error) out.line({{"skipped " + file.path + ": include-only", Tone::faint}});
 }

@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <utility>
 
 #include "estimator/import/shader/spirv/debug_info.h"
+#include "models/base/text.h"
 
 namespace drawcost::inline shader_import {
 namespace {
@@ -70,8 +70,9 @@ Compiled failure(std::string_view log, TokenSpan lines, const std::string& file)
     if (message.empty()) message = log.substr(0, log.find('\n'));
     std::size_t line = 0;
     if (message.starts_with("0:")) {
-        const char* end = std::from_chars(message.data() + 2, message.data() + message.size(), line).ptr;
-        message.remove_prefix(std::min(message.size(), static_cast<std::size_t>(end - message.data()) + 2));
+        const std::size_t end = std::min(message.find(':', 2), message.size());
+        line = to_number<std::size_t>(message.substr(2, end - 2)).value_or(0);
+        message.remove_prefix(std::min(message.size(), end + 2));
     }
     std::string reason = tidied(message, log);
     // The linker names what it means on a line of its own.
@@ -95,7 +96,13 @@ const GlslangResult& Compiler::result_of(GlslangRequest request, const std::stri
     auto& [key, entry] = *entries_.try_emplace(std::move(request)).first;
     table_lock.unlock();
     const std::scoped_lock lock(entry.mutex);
-    if (!entry.result) entry.result = run_glslang(key, file);
+    try {
+        if (!entry.result) entry.result = run_glslang(key, file);
+    } catch (const InputError& error) {
+        // A crash may be of one version alone. Running out of time or memory would only be repeated.
+        if (error.reason().find("its limit") != std::string::npos) throw PastLimit(error);
+        throw;
+    }
     return *entry.result;
 }
 

@@ -39,17 +39,30 @@ void keep_wanted(std::vector<Item>& items, const std::string& path, const Shader
     if (items.empty()) throw InputError({path}, unknown_name("entry point", options.entry_point, names));
 }
 
+void check_program_count(const std::string& path, std::size_t count, std::size_t most = max_programs) {
+    if (count > most)
+        throw InputError({path},
+                         fmt::format("has {} programs, past the limit of {}; keep one stage with --stage, or leave "
+                                     "out the variants that the game does not use",
+                                     count, most));
+}
+
 ShaderFile import_spirv(const FileData& file, const ShaderImportOptions& options) {
-    std::vector<ShaderModule> entry_points = read_spirv(file);
-    keep_wanted(entry_points, file.path, options, [](const ShaderModule& module) -> const auto& { return module; });
+    SpirvFile spirv = read_spirv(file);
+    keep_wanted(spirv.entry_points, file.path, options,
+                [](const ShaderModule& module) -> const auto& { return module; });
     const auto uses = [&](std::string_view keyword) {
         const auto constant = keyword_constant(keyword);
-        return constant && std::ranges::count(constant_ids(entry_points.front()), constant->first) > 0;
+        return constant && std::ranges::count(constant_ids(spirv.words), constant->first) > 0;
     };
+    const std::vector<Variant> variants = plan_variants(file.path, options, uses);
+    check_program_count(file.path, variants.size() * spirv.entry_points.size(),
+                        std::min(max_programs, max_spirv_copies_bytes / file.bytes.size()));
     ShaderFile result{.dialect = std::string(spirv_name)};
-    for (const Variant& variant : plan_variants(file.path, options, uses)) {
-        for (const ShaderModule& entry_point : entry_points) {
+    for (const Variant& variant : variants) {
+        for (const ShaderModule& entry_point : spirv.entry_points) {
             ShaderModule& module = result.modules.emplace_back(entry_point);
+            module.spirv = spirv.words;
             module.api = options.api.value_or(Api::vulkan);
             variant.label(module);
         }
@@ -107,37 +120,20 @@ ShaderModule compile_variant(const ShaderSource& source, const Program& program,
 
 std::vector<ShaderModule> compile_all(const ShaderSource& source, const std::vector<Program>& programs,
                                       const std::vector<Variant>& variants) {
-    constexpr std::size_t max_programs = 4 * max_variants;
-    if (programs.size() * variants.size() > max_programs)
-        throw InputError({source.path()},
-                         fmt::format("has {} programs, past the limit of {}; keep one stage with --stage, or leave out "
-                                     "the variants that the game does not use",
-                                     programs.size() * variants.size(), max_programs));
+    check_program_count(source.path(), programs.size() * variants.size());
     std::vector<ShaderModule> modules(programs.size() * variants.size());
-    // The first error is the one reported, whichever thread meets one first.
-    std::vector<std::optional<InputError>> errors(modules.size());
-    std::atomic<std::size_t> first_error = modules.size();
     std::atomic<std::size_t> done = 0;
     Compiler compiler;
     const auto compile_one = [&](std::size_t i) {
-        if (i > first_error) return;
-        try {
-            modules[i] =
-                compile_variant(source, programs[i % programs.size()], variants[i / programs.size()], compiler);
-        } catch (const InputError& error) {
-            errors[i] = error;
-            first_error = i;
-        }
+        modules[i] = compile_variant(source, programs[i % programs.size()], variants[i / programs.size()], compiler);
         if (source.options->progress) source.options->progress(++done, modules.size());
     };
     // Each thread's worker pays for glslang's start-up, which is worth some thirty shaders; a few share one.
     constexpr std::size_t few = 4;
     if (modules.size() > few)
-        parallel_for(modules.size(), compile_one);
+        parallel_for_inputs(modules.size(), compile_one);
     else
         for (std::size_t i = 0; i < modules.size(); ++i) compile_one(i);
-    for (const std::optional<InputError>& error : errors)
-        if (error) throw InputError(*error);
     return modules;
 }
 

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
 #include <cmath>
 #include <utility>
 
@@ -30,13 +29,6 @@ std::vector<std::string> split_choices(std::string_view text) {
     return choices;
 }
 
-template <class Number>
-std::optional<Number> parse_number(std::string_view text) {
-    Number value{};
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    return error == std::errc() && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
-}
-
 bool is_valid(const std::string& keyword) {
     const std::string_view name = keyword_name(keyword);
     const bool is_identifier =
@@ -49,13 +41,18 @@ bool is_valid(const std::string& keyword) {
 
 std::string_view keyword_name(std::string_view keyword) { return keyword.substr(0, keyword.find('=')); }
 
+std::optional<double> constant_value(std::string_view text) {
+    if (text == "true" || text == "false") return text == "true" ? 1 : 0;
+    const std::optional<double> value = to_number<double>(text);
+    return value && std::isfinite(*value) ? value : std::nullopt;
+}
+
 std::optional<std::pair<std::uint32_t, double>> keyword_constant(std::string_view keyword) {
     const std::string_view name = keyword_name(keyword);
     const std::string_view text = keyword.substr(std::min(name.size() + 1, keyword.size()));
-    const std::optional<std::uint32_t> id = parse_number<std::uint32_t>(name);
-    std::optional<double> value = parse_number<double>(text);
-    if (text == "true" || text == "false") value = text == "true" ? 1 : 0;
-    if (!id || !value || !std::isfinite(*value)) return std::nullopt;
+    const std::optional<std::uint32_t> id = to_number<std::uint32_t>(name);
+    const std::optional<double> value = constant_value(text);
+    if (!id || !value) return std::nullopt;
     return std::pair(*id, *value);
 }
 
@@ -63,8 +60,11 @@ void VariantMatrix::add(std::string_view axis, const SourceLocation& where) {
     const std::size_t equals = axis.find('=');
     const bool has_values = equals != std::string_view::npos;
     const std::string prefix = has_values ? std::string(trimmed(axis.substr(0, equals))) + '=' : "";
+    const std::vector<std::string> choices = split_choices(has_values ? axis.substr(equals + 1) : axis);
+    if (choices.size() > max_variants || axes.size() == max_variants)
+        throw InputError(where, fmt::format("the variants, or their sets, are past the limit of {}", max_variants));
     VariantAxis added;
-    for (const std::string& choice : split_choices(has_values ? axis.substr(equals + 1) : axis)) {
+    for (const std::string& choice : choices) {
         const std::string keyword = choice == "_" ? "" : prefix + choice;
         if (choice != "_" && !is_valid(keyword))
             throw InputError(where, fmt::format("'{}' is not a set of variants; write NAME, NAME=1,2,3, one of several "

@@ -27,6 +27,8 @@ struct VariantAxis {
 
 /// What comes before a keyword's `=`.
 [[nodiscard]] std::string_view keyword_name(std::string_view keyword);
+/// A finite number, `true` or `false`.
+[[nodiscard]] std::optional<double> constant_value(std::string_view text);
 /// The id and value, for a keyword that sets a specialisation constant.
 [[nodiscard]] std::optional<std::pair<std::uint32_t, double>> keyword_constant(std::string_view keyword);
 

@@ -39,9 +39,9 @@ std::vector<Variant> plan_variants(const std::string& file, const ShaderImportOp
     return variants;
 }
 
-std::vector<std::uint32_t> constant_ids(const ShaderModule& module) {
+std::vector<std::uint32_t> constant_ids(const std::vector<std::uint32_t>& spirv) {
     std::vector<std::uint32_t> ids;
-    for (const SpirvInstruction& instruction : instructions_of(module.spirv))
+    for (const SpirvInstruction& instruction : instructions_of(spirv))
         if (instruction.op() == SpvOpDecorate && instruction[2] == SpvDecorationSpecId) ids.push_back(instruction[3]);
     return ids;
 }
@@ -55,7 +55,7 @@ std::vector<std::size_t> find_identical(const std::vector<ShaderModule>& modules
     for (const ShaderModule& module : modules) {
         const std::size_t code = code_numbers.try_emplace(without_lines(module.spirv), indices.size()).first->second;
         Identity identity{code, module.stage, module.entry_point, module.api, {}};
-        for (const std::uint32_t id : constant_ids(module))
+        for (const std::uint32_t id : constant_ids(module.spirv))
             if (const auto set = module.specialization.find(id); set != module.specialization.end())
                 std::get<4>(identity).insert(*set);
         indices.push_back(first.try_emplace(std::move(identity), indices.size()).first->second);

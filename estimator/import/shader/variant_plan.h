@@ -28,6 +28,6 @@ struct Variant {
 [[nodiscard]] std::vector<std::size_t> find_identical(const std::vector<ShaderModule>& modules);
 
 /// The ids of the specialisation constants that a module has.
-[[nodiscard]] std::vector<std::uint32_t> constant_ids(const ShaderModule& module);
+[[nodiscard]] std::vector<std::uint32_t> constant_ids(const std::vector<std::uint32_t>& spirv);
 
 }  // namespace drawcost::inline shader_import

@@ -75,9 +75,7 @@ std::vector<ShaderTier> tiers_of(const std::string& path, const ShaderArguments&
     if (!has_file && arguments.tiers.empty()) {
         add("", workspace.gpus(arguments.gpus), {});
     } else if (!arguments.gpus.empty() && arguments.tiers.empty()) {
-        const bool has_settings = std::ranges::any_of(workspace.file().root.members(), [](const TomlValue& v) {
-            return v.key() == "shaders" || v.key() == "defines" || v.key() == "overrides";
-        });
+        const bool has_settings = workspace.file().has_shader_settings();
         add("", workspace.gpus(arguments.gpus), has_settings ? workspace.config().settings(path, {}) : Settings());
     } else {
         for (const Tier& tier : workspace.tiers(arguments.tiers)) {

@@ -26,9 +26,9 @@ Program base_program(const ShaderSource& source, Stage stage) {
                        source.options->api == Api::gles ? "CURRENT_RENDERER=0" : "CURRENT_RENDERER=1"};
     program.hooks.supply_include = [&source](const std::string& name, const Token&, std::vector<Assumption>&) {
         constexpr std::string_view root = "res://";
-        const auto path = name.starts_with(root) ? source.sources->find_above(source.path(), {name.substr(root.size())})
-                                                 : std::nullopt;
-        return path ? std::optional<TokenSpan>(source.sources->open(*path).tokens) : std::nullopt;
+        const auto found =
+            name.starts_with(root) ? source.sources->find_above(name.substr(root.size()), source.path()) : std::nullopt;
+        return found ? std::optional<TokenSpan>(source.sources->open(found->path).tokens) : std::nullopt;
     };
     return program;
 }

@@ -38,13 +38,12 @@ bool includes_chunk(TokenSpan directive) {
 /// The library keeps each chunk in a JavaScript file, between backticks.
 std::optional<TokenSpan> find_chunk(Sources& sources, const std::string& name, const std::string& from) {
     if (const auto plain = sources.find_include(name + ".glsl", true, from)) return sources.open(plain->path).tokens;
-    const auto given = sources.find_include(name + ".glsl.js", true, from);
-    const auto path =
-        given ? given->path
-              : sources.find_above(
-                    from, {fmt::format("node_modules/three/src/renderers/shaders/ShaderChunk/{}.glsl.js", name)});
-    if (!path) return std::nullopt;
-    const TokenSpan tokens = sources.open(*path).tokens;
+    auto found = sources.find_include(name + ".glsl.js", true, from);
+    if (!found)
+        found = sources.find_above(fmt::format("node_modules/three/src/renderers/shaders/ShaderChunk/{}.glsl.js", name),
+                                   from);
+    if (!found) return std::nullopt;
+    const TokenSpan tokens = sources.open(found->path).tokens;
     const auto open = std::ranges::find(tokens, "`", &Token::text);
     if (open == tokens.end()) return std::nullopt;
     return TokenSpan(open + 1, std::ranges::find(open + 1, tokens.end(), "`", &Token::text));

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <map>
 #include <set>
 #include <tuple>
@@ -112,9 +111,7 @@ private:
         // Older dumps give the version before the stages.
         for (std::size_t i = 0; i + 2 < line.size(); ++i) {
             if (line[i] != "#" || line[i + 1] != "version") continue;
-            int number = 0;
-            std::from_chars(line[i + 2].text.begin(), line[i + 2].text.end(), number);
-            version_ = GlslVersion::checked(number, line[i]);
+            version_ = GlslVersion::named_by(line[i + 2], line[i]);
         }
     }
 

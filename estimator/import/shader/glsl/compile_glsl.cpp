@@ -50,6 +50,8 @@ private:
         try {
             const Reading reading = read(version, declarations);
             return !is_last && is_out_of_reach(reading) ? std::nullopt : compile(reading);
+        } catch (const PastLimit&) {
+            throw;
         } catch (const InputError& error) {
             note_failure(error, 0);
             return std::nullopt;

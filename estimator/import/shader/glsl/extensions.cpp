@@ -39,7 +39,7 @@ struct Variable {
 std::vector<Variable> variables_of(const Declaration& declaration) {
     const TokenSpan tokens = declaration.tokens;
     const std::vector<std::size_t> names = declaration.names();
-    if (names.empty()) return {};
+    if (names.empty() || declaration.is_function()) return {};
     const Token& type = tokens[names.front() - 1];
     const auto precision = std::ranges::find_if(tokens, is_precision);
     std::vector<Variable> variables;
@@ -59,6 +59,7 @@ public:
     TileRewriter(Code& code, std::string_view input_keyword) : code_(&code), input_keyword_(input_keyword) {}
 
     void run() {
+        check_brackets(code_->tokens);  // An earlier rewrite of faulty code may have cut a pair.
         const Tokens original = std::exchange(code_->tokens, {});
         for (const Declaration& declaration : declarations_of(original)) {
             const TokenSpan rest(&declaration.tokens.back() + 1, original.data() + original.size());
@@ -171,20 +172,26 @@ private:
     int next_location_ = 4;  ///< After the four colour outputs that every phone has.
 };
 
-/// Drops a layout qualifier that takes no value, with its comma, or with the whole `layout()` if it is alone.
-void drop_qualifier(Tokens& tokens, std::string_view qualifier) {
+/// Drops the layout qualifiers that do not change the cost, each with its comma, or with the whole `layout()` if it is
+/// alone.
+void drop_free_qualifiers(Tokens& tokens) {
+    std::size_t kept = 0;
     bool in_layout = false;
-    for (std::size_t i = 2; i + 1 < tokens.size(); ++i) {
-        in_layout = tokens[i - 2] == "layout" || (in_layout && tokens[i - 1] != ")");
-        if (tokens[i] != qualifier) continue;
-        const auto at = tokens.begin() + static_cast<std::ptrdiff_t>(i);
-        if (tokens[i - 2] == "layout" && tokens[i + 1] == ")")
-            tokens.erase(at - 2, at + (token_at(tokens, i + 2) == "in" && token_at(tokens, i + 3) == ";" ? 4 : 2));
-        else if (tokens[i - 2] == "layout")
-            tokens.erase(at, at + 2);
-        else if (tokens[i - 1] == "," && in_layout)
-            tokens.erase(at - 1, at + 1);
+    for (std::size_t i = 0; i < tokens.size(); ++i) {
+        in_layout = tokens[i] == "layout" || (in_layout && tokens[i] != ")");
+        const bool is_free = in_layout && token_at(tokens, i + 1).is_any({",", ")"}) &&
+                             tokens[i].is_any({"noncoherent", "descriptor_heap", "full_quads", "quad_derivatives"});
+        if (is_free && tokens[kept - 1] == ",") {
+            --kept;
+        } else if (!is_free || tokens[kept - 1] != "(" || token_at(tokens, kept - 2) != "layout") {
+            tokens[kept++] = tokens[i];
+        } else if (tokens[++i] == ")") {
+            kept -= 2;
+            in_layout = false;
+            if (token_at(tokens, i + 1) == "in" && token_at(tokens, i + 2) == ";") i += 2;
+        }
     }
+    tokens.resize(kept);
 }
 
 bool reads_tile(TokenSpan tokens) {
@@ -238,9 +245,7 @@ bool is_replaced_extension(std::string_view name) {
 }
 
 void replace_extensions(Code& code, std::string_view input_keyword, std::vector<Assumption>& assumptions) {
-    // These do not change the cost.
-    for (const std::string_view qualifier : {"noncoherent", "descriptor_heap", "full_quads", "quad_derivatives"})
-        drop_qualifier(code.tokens, qualifier);
+    drop_free_qualifiers(code.tokens);
     if (reads_tile(code.tokens)) TileRewriter(code, input_keyword).run();
     replace_external_samplers(code, assumptions);
     replace_multiview(code, assumptions);

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <optional>
 #include <set>
 #include <utility>
 
 #include "estimator/import/shader/text/declarations.h"
+#include "models/base/text.h"
 
 namespace drawcost::inline shader_import {
 namespace {
@@ -15,16 +15,16 @@ namespace {
 /// The decoration and value of a qualifier such as `binding = 2`. One that is any less plain stays for the compiler.
 std::optional<std::pair<std::uint32_t, std::uint32_t>> placement_in(TokenSpan qualifier) {
     if (qualifier.size() != 3 || !qualifier[0].is_any({"location", "binding", "set"})) return std::nullopt;
-    const std::string_view digits = qualifier[2].text;
-    std::uint32_t value = 0;
-    if (std::from_chars(digits.begin(), digits.end(), value).ptr != digits.end()) return std::nullopt;
-    if (qualifier[0] == "set") return std::pair(SpvDecorationDescriptorSet, value);
-    return std::pair(qualifier[0] == "binding" ? SpvDecorationBinding : SpvDecorationLocation, value);
+    const std::optional<std::uint32_t> value = to_number<std::uint32_t>(qualifier[2].text);
+    if (!value) return std::nullopt;
+    if (qualifier[0] == "set") return std::pair(SpvDecorationDescriptorSet, *value);
+    return std::pair(qualifier[0] == "binding" ? SpvDecorationBinding : SpvDecorationLocation, *value);
 }
 
 }  // namespace
 
 Placements take_placements(Code& code, Stage stage) {
+    check_brackets(code.tokens);  // An earlier rewrite of faulty code may have cut a pair.
     Placements placements;
     const Tokens original = std::exchange(code.tokens, {});
     for (const Declaration& declaration : declarations_of(original)) {

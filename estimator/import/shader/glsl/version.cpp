@@ -4,7 +4,8 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
+
+#include "models/base/text.h"
 
 namespace drawcost::inline shader_import {
 namespace {
@@ -46,13 +47,15 @@ GlslVersion GlslVersion::checked(int number, const Token& at) {
     return {number};
 }
 
+GlslVersion GlslVersion::named_by(const Token& number, const Token& at) {
+    // Some drivers take "300es".
+    return checked(to_number<int>(number.text.substr(0, number.text.find_first_not_of("0123456789"))).value_or(0), at);
+}
+
 std::optional<GlslVersion> GlslVersion::declared_in(TokenSpan tokens) {
     for (std::size_t i = 0; i < tokens.size(); ++i) {
-        if (!tokens[i].starts_directive() || token_at(tokens, i + 1) != "version") continue;
-        const std::string_view digits = token_at(tokens, i + 2).text;
-        int number = 0;
-        std::from_chars(digits.data(), digits.data() + digits.size(), number);
-        return checked(number, tokens[i]);
+        if (tokens[i].starts_directive() && token_at(tokens, i + 1) == "version")
+            return named_by(token_at(tokens, i + 2), tokens[i]);
     }
     return std::nullopt;
 }

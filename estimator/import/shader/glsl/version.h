@@ -15,6 +15,8 @@ struct GlslVersion {
 
     /// Throws InputError at `at` for a number that is no version.
     [[nodiscard]] static GlslVersion checked(int number, const Token& at = {});
+    /// Likewise, for the token after `#version`.
+    [[nodiscard]] static GlslVersion named_by(const Token& number, const Token& at);
     /// That of the first `#version` among `tokens`.
     [[nodiscard]] static std::optional<GlslVersion> declared_in(TokenSpan tokens);
 

@@ -42,20 +42,26 @@ std::size_t known_arguments(const Token& method) {
 }
 
 void drop_tiled_resource_arguments(Code& code, std::vector<Assumption>& assumptions) {
-    Tokens& tokens = code.tokens;
-    for (std::size_t method = 1; method + 1 < tokens.size(); ++method) {
-        std::size_t left = tokens[method - 1] == "." && tokens[method + 1] == "(" ? known_arguments(tokens[method]) : 0;
+    const Tokens tokens = std::exchange(code.tokens, {});
+    std::vector<std::pair<std::size_t, std::size_t>> dropped;  // Those still ahead, the nearest last.
+    for (std::size_t i = 0; i < tokens.size(); ++i) {
+        if (!dropped.empty() && dropped.back().first == i) {
+            i = dropped.back().second;
+            dropped.pop_back();
+        }
+        code.tokens.push_back(tokens[i]);
+        std::size_t left =
+            token_at(tokens, i - 1) == "." && token_at(tokens, i + 1) == "(" ? known_arguments(tokens[i]) : 0;
         if (left == 0) continue;
-        const std::size_t close = closing_bracket(tokens, method + 1);
-        std::size_t at = method + 2;
+        const std::size_t close = closing_bracket(tokens, i + 1);
+        std::size_t at = i + 2;
         for (; at < close && (tokens[at] != "," || --left > 0); ++at)
             if (tokens[at].is_any({"(", "[", "{"})) at = closing_bracket(tokens, at);
-        if (at >= close) continue;
+        if (at >= close || close == tokens.size()) continue;
         note_once(assumptions,
                   {"tiled-resource", "a texture read's level clamp and residency status are taken to be free",
-                   tokens[method].where()});
-        tokens.erase(tokens.begin() + static_cast<std::ptrdiff_t>(at),
-                     tokens.begin() + static_cast<std::ptrdiff_t>(close));
+                   tokens[i].where()});
+        dropped.emplace_back(at, close);
     }
 }
 

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
+#include "estimator/import/shader/limits.h"
 #include "estimator/import/shader/spirv/words.h"
 #include "estimator/import/shader/stages.h"
 
@@ -32,6 +34,8 @@ SpirvWords words_of(const FileData& file) {
     if (!starts_as_spirv(file)) throw InputError({file.path}, "is not SPIR-V: it does not start with the magic number");
     if (file.bytes.size() % 4 != 0 || file.bytes.size() < 4 * spirv_header_words)
         throw InputError({file.path}, "is SPIR-V that is cut off");
+    if (file.bytes.size() > max_shader_bytes)
+        throw InputError({file.path}, fmt::format("is past the limit of {} MB", max_shader_bytes >> 20));
     SpirvWords words(file.bytes.size() / 4);
     std::memcpy(words.data(), file.bytes.data(), file.bytes.size());
     if (words.front() != SpvMagicNumber)
@@ -42,19 +46,20 @@ SpirvWords words_of(const FileData& file) {
 }
 
 /// A file cut between two instructions shows only by the functions that it lacks.
-bool is_whole(const SpirvWords& words, const std::vector<SpirvInstruction>& instructions) {
-    if (instructions.empty() || &instructions.back().words.back() != &words.back()) return false;
+bool is_whole(const SpirvWords& words, const SpirvInstructions& instructions) {
+    std::size_t size = spirv_header_words;
     SpirvWords defined;
     SpirvWords needed;
     std::size_t ended = 0;
     for (const SpirvInstruction& instruction : instructions) {
+        size += instruction.words.size();
         if (instruction.op() == SpvOpFunction) defined.push_back(instruction[2]);
         if (instruction.op() == SpvOpFunctionEnd) ++ended;
         if (instruction.op() == SpvOpEntryPoint) needed.push_back(instruction[2]);
         if (instruction.op() == SpvOpFunctionCall) needed.push_back(instruction[3]);
     }
     std::ranges::sort(defined);
-    return ended == defined.size() &&
+    return size > spirv_header_words && size == words.size() && ended == defined.size() &&
            std::ranges::all_of(needed, [&](std::uint32_t id) { return std::ranges::binary_search(defined, id); });
 }
 
@@ -64,10 +69,10 @@ bool starts_as_spirv(const FileData& file) {
     return file.text().starts_with("\x03\x02\x23\x07") || file.text().starts_with("\x07\x23\x02\x03");
 }
 
-std::vector<ShaderModule> read_spirv(const FileData& file) {
+SpirvFile read_spirv(const FileData& file) {
     constexpr std::size_t max_entry_points = 1024;
-    const SpirvWords words = words_of(file);
-    const std::vector<SpirvInstruction> instructions = instructions_of(words);
+    SpirvWords words = words_of(file);
+    const SpirvInstructions instructions = instructions_of(words);
     if (!is_whole(words, instructions)) throw InputError({file.path}, "is SPIR-V that is cut off or damaged");
 
     std::vector<ShaderModule> modules;
@@ -89,10 +94,9 @@ std::vector<ShaderModule> read_spirv(const FileData& file) {
     if (modules.empty()) throw InputError({file.path}, "is SPIR-V with no shader entry point");
     for (ShaderModule& module : modules) {
         module.file = file.path;
-        module.spirv = words;
         module.assumptions = unpriced_stage_notes(file.path, unpriced);
     }
-    return modules;
+    return {std::move(words), std::move(modules)};
 }
 
 }  // namespace drawcost::inline shader_import

@@ -17,7 +17,7 @@ constexpr std::uint32_t op_tensor_query_size = 4166;
 }  // namespace
 
 void replace_tensors(ShaderModule& module) {
-    const std::vector<SpirvInstruction> instructions = instructions_of(module.spirv);
+    const SpirvInstructions instructions = instructions_of(module.spirv);
     if (std::ranges::count(instructions, op_type_tensor, &SpirvInstruction::op) == 0) return;
     SpirvWords out(module.spirv.begin(), module.spirv.begin() + spirv_header_words);
     for (const SpirvInstruction& in : instructions) {

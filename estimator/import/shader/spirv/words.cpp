@@ -11,17 +11,6 @@ std::string SpirvInstruction::string_at(std::size_t index) const {
     }
 }
 
-std::vector<SpirvInstruction> instructions_of(const SpirvWords& module) {
-    std::vector<SpirvInstruction> found;
-    for (std::size_t at = spirv_header_words; at < module.size();) {
-        const std::size_t count = module[at] >> SpvWordCountShift;
-        if (count == 0 || count > module.size() - at) break;
-        found.push_back({std::span(module).subspan(at, count)});
-        at += count;
-    }
-    return found;
-}
-
 SpirvWords with_decorations(const SpirvWords& module, const SpirvWords& decorations) {
     SpirvWords out = module;
     // Decorations come just before the types, of which glslang puts void first.

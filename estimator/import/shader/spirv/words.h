@@ -2,8 +2,10 @@
 
 #include <spirv/unified1/spirv.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <iterator>
 #include <span>
 #include <string>
 #include <string_view>
@@ -27,8 +29,39 @@ struct SpirvInstruction {
     void copy_to(SpirvWords& module) const { module.insert(module.end(), words.begin(), words.end()); }
 };
 
-/// The instructions after the header, up to the first that does not fit.
-[[nodiscard]] std::vector<SpirvInstruction> instructions_of(const SpirvWords& module);
+/// Steps through some words, up to the first instruction that does not fit.
+class SpirvCursor {
+public:
+    using value_type = SpirvInstruction;
+    using difference_type = std::ptrdiff_t;
+
+    SpirvCursor() = default;
+    explicit SpirvCursor(std::span<const std::uint32_t> words) : rest_(words) {}
+
+    SpirvInstruction operator*() const { return {rest_.first(length())}; }
+    SpirvCursor& operator++() { return *this = SpirvCursor(rest_.subspan(length())); }
+    void operator++(int) { ++*this; }
+    bool operator==(std::default_sentinel_t /*end*/) const {
+        return rest_.empty() || length() == 0 || length() > rest_.size();
+    }
+
+private:
+    [[nodiscard]] std::size_t length() const { return rest_.front() >> SpvWordCountShift; }
+
+    std::span<const std::uint32_t> rest_;
+};
+
+struct SpirvInstructions {
+    std::span<const std::uint32_t> words;
+
+    [[nodiscard]] SpirvCursor begin() const { return SpirvCursor(words); }
+    [[nodiscard]] static std::default_sentinel_t end() { return {}; }
+};
+
+/// Those after the header.
+[[nodiscard]] inline SpirvInstructions instructions_of(const SpirvWords& module) {
+    return {std::span(module).subspan(std::min(spirv_header_words, module.size()))};
+}
 
 template <class Unwanted>
 [[nodiscard]] SpirvWords without(const SpirvWords& module, Unwanted is_unwanted) {

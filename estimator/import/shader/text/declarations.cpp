@@ -13,7 +13,7 @@ namespace {
 constexpr std::string_view openers = "([{";
 constexpr std::string_view closers = ")]}";
 
-bool opens(const Token& token) { return token.text.size() == 1 && openers.find(token.text) != std::string_view::npos; }
+bool opens(const Token& token) { return token.is_any({"(", "[", "{"}); }
 
 /// The index of the next token outside the brackets that may open at `index`.
 std::size_t next_outside(TokenSpan tokens, std::size_t index) {
@@ -23,6 +23,7 @@ std::size_t next_outside(TokenSpan tokens, std::size_t index) {
 Declaration first_declaration(TokenSpan tokens) {
     std::size_t parameters = 0;
     bool initialised = false;
+    bool ends_at_brace = false;
     for (std::size_t i = 0; i < tokens.size(); i = next_outside(tokens, i)) {
         const Token& token = tokens[i];
         if (token == ";") return {tokens.first(i + 1)};
@@ -32,11 +33,9 @@ Declaration first_declaration(TokenSpan tokens) {
             !before.is_any({"layout", "register", "packoffset"}))
             parameters = i;
         if (token == "{" && parameters != 0) return {tokens.first(next_outside(tokens, i)), parameters, i};
+        if (token == "{" && ends_at_brace) return {tokens.first(next_outside(tokens, i))};
         // HLSL needs no semicolon after these.
-        if (token == "{" && std::ranges::any_of(tokens.first(i), [](const Token& t) {
-                return t.is_any({"cbuffer", "tbuffer", "namespace", "technique", "technique10", "technique11"});
-            }))
-            return {tokens.first(next_outside(tokens, i))};
+        ends_at_brace |= token.is_any({"cbuffer", "tbuffer", "namespace", "technique", "technique10", "technique11"});
     }
     return {tokens};
 }

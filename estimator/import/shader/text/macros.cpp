@@ -85,13 +85,16 @@ bool Macros::is_defined(std::string_view name) const {
 void Macros::spend(std::size_t tokens, const Token& at) {
     spent_ += tokens + 1;
     if (spent_ > max_expanded_tokens)
-        throw error_at(at, fmt::format("macros and includes expand past the limit of {} million tokens",
-                                       max_expanded_tokens / 1'000'000));
+        throw PastLimit(
+            error_at(at, fmt::format("with its macros and includes, the program is past the limit of {} million tokens",
+                                     max_expanded_tokens / 1'000'000)));
 }
 
 void Macros::expand(const Reader& read, Tokens& out, bool in_directive) {
     Input input(read);
     while (std::optional<Token> token = input.next()) {
+        if (constexpr std::size_t usual_length = 64; token->text.size() > usual_length)
+            spend(token->text.size() / 4, *token);
         const auto found = token->is_word() && token->expandable ? by_name_.find(token->text) : by_name_.end();
         if (found == by_name_.end()) {
             if (in_directive && *token == "defined")
@@ -150,14 +153,16 @@ std::vector<Tokens> Macros::read_arguments(Input& input, const Token& name, cons
 void Macros::paste(Tokens& left, TokenSpan right) {
     const Token last = left.back();
     left.pop_back();
-    spend(last.text.size(), last);
+    spend(last.text.size() + right.front().text.size(), last);
     append(left, code_->write(std::string(last.text).append(right.front().text), last));
     append(left, right.subspan(1));
 }
 
 Tokens Macros::substitute(const Token& name, const Macro& macro, const std::vector<Tokens>& arguments,
                           bool in_directive) {
+    spend(macro.body.size() * (1 + macro.parameters.size() / 16), name);
     Tokens out;
+    out.reserve(macro.body.size());
     std::vector<std::optional<Tokens>> expanded(arguments.size());
     bool has_left_operand = false;
     for (std::size_t i = 0; i < macro.body.size(); ++i) {
@@ -182,7 +187,7 @@ Tokens Macros::substitute(const Token& name, const Macro& macro, const std::vect
             piece = *expanded[parameter];
         }
 
-        spend(piece.empty() ? 0 : piece.size() - 1, name);
+        if (piece.size() > 1) spend(piece.size(), name);
         if (pasted && has_left_operand && !piece.empty() && !out.empty())
             paste(out, piece);
         else

@@ -1,18 +1,16 @@
 #pragma once
 
+#include <absl/container/flat_hash_map.h>
+
 #include <cstddef>
 #include <deque>
 #include <functional>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 #include "estimator/import/shader/text/token.h"
 
 namespace drawcost::inline shader_import {
-
-/// The most tokens that macros and includes may produce for one program.
-inline constexpr std::size_t max_expanded_tokens = 8'000'000;
 
 /// A table of macros, and their expansion by the rules of C. What a macro expands to stands on the line that uses it.
 class Macros {
@@ -33,7 +31,7 @@ public:
     /// For the line of an `#if` or an `#include`: also resolves `defined`.
     [[nodiscard]] Tokens expand_directive(TokenSpan line) { return expand_all(line, true); }
 
-    /// Counts work towards the limit, and throws InputError at `at` past it.
+    /// Counts work towards the limit, and throws PastLimit at `at` past it.
     void spend(std::size_t tokens, const Token& at);
 
 private:
@@ -53,7 +51,7 @@ private:
 
     Code* code_;
     std::deque<Macro> macros_;  ///< Never erased: a directive among a call's arguments may remove the macro called.
-    std::unordered_map<std::string_view, Macro*> by_name_;
+    absl::flat_hash_map<std::string_view, Macro*> by_name_;
     std::size_t spent_ = 0;
     int depth_ = 0;
 };

@@ -28,6 +28,8 @@ public:
     }
 
     void run(TokenSpan tokens) {
+        macros_.spend(tokens.size(), token_at(tokens, 0));
+        result_.code.tokens.reserve(result_.code.tokens.size() + tokens.size());
         files_.push_back({tokens});
         wanted_ = true;
         macros_.expand([this] { return next(); }, result_.code.tokens);
@@ -136,6 +138,8 @@ private:
                           {"include-path", fmt::format("'{}' is taken to be {} (set -I)", include.name, found->path),
                            at.where()});
             return sources_->open(found->path).tokens;
+        } catch (const PastLimit&) {
+            throw;
         } catch (const InputError& error) {
             if (error.where().line > 0) throw;
             throw error_at(at, error.what());
@@ -146,9 +150,11 @@ private:
         std::optional<IncludeName> name = include_name(rest);
         if (!name) name = include_name(macros_.expand_directive(rest));
         if (!name) throw error_at(at, "#include needs a name in quotes or angle brackets");
+        constexpr std::size_t cost_of_finding = 256;  // In tokens.
+        macros_.spend(cost_of_finding, at);
         const std::optional<TokenSpan> tokens = find(*name, at);
         if (!tokens && required && wanted_)
-            throw error_at(at, name->name.find("://") != std::string::npos
+            throw error_at(at, is_remote(name->name)
                                    ? "an include must be a local file, not a URL"
                                    : fmt::format("cannot find the include '{}' (give its folder with -I)", name->name));
         if (!tokens || seen_once_.contains(tokens->data())) return;
@@ -156,8 +162,9 @@ private:
             const bool cycle =
                 std::ranges::any_of(files_, [&](const OpenFile& file) { return file.tokens.data() == tokens->data(); });
             if (cycle && !wanted_) return;  // Guards are not followed there.
-            throw error_at(at, cycle ? fmt::format("'{}' includes itself in a cycle that no guard ends", name->name)
-                                     : fmt::format("includes nest past the limit of {}", max_include_depth));
+            throw PastLimit(
+                error_at(at, cycle ? fmt::format("'{}' includes itself in a cycle that no guard ends", name->name)
+                                   : fmt::format("includes nest past the limit of {}", max_include_depth)));
         }
         macros_.spend(tokens->size(), at);
         files_.push_back({*tokens});

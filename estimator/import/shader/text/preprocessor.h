@@ -11,8 +11,6 @@
 
 namespace drawcost::inline shader_import {
 
-inline constexpr std::size_t max_include_depth = 64;
-
 struct IncludeName {
     std::string name;
     bool angled = false;

@@ -21,10 +21,7 @@ std::string joined(const fs::path& folder, std::string_view name) {
 }
 
 std::string_view text_of(const FileData& data) {
-    std::string_view text = data.text();
-    if (text.size() > max_source_bytes)
-        throw InputError({data.path}, fmt::format("is over the limit of {} MB for a shader", max_source_bytes >> 20));
-    text = without_byte_order_mark(text);
+    std::string_view text = without_byte_order_mark(data.text());
     // Engines dump a shader with the zero that ends its string.
     if (text.ends_with('\0')) text.remove_suffix(1);
     if (text.find('\0') != std::string_view::npos)
@@ -34,6 +31,10 @@ std::string_view text_of(const FileData& data) {
 
 }  // namespace
 
+bool is_remote(std::string_view name) {
+    return name.find("://") != std::string_view::npos || (name.size() > 1 && name.find_first_not_of("/\\") > 1);
+}
+
 std::string SourceText::excerpt(int line) const {
     std::string_view rest = text;
     for (int passed = 1; passed < line; ++passed) {
@@ -41,9 +42,7 @@ std::string SourceText::excerpt(int line) const {
         if (end == std::string_view::npos) return {};
         rest.remove_prefix(end + (rest.substr(end, 2) == "\r\n" ? 2 : 1));
     }
-    rest = rest.substr(0, rest.find_first_of("\r\n"));
-    rest.remove_prefix(std::min(rest.find_first_not_of(" \t"), rest.size()));
-    rest = rest.substr(0, rest.find_last_not_of(" \t") + 1);
+    rest = trimmed(rest.substr(0, rest.find_first_of("\r\n")));
     constexpr std::size_t longest = 160;
     std::string shown(rest.substr(0, longest));
     std::ranges::replace(shown, '\t', ' ');
@@ -52,13 +51,18 @@ std::string SourceText::excerpt(int line) const {
 
 const SourceText& Sources::add(FileData data) {
     const std::scoped_lock lock(mutex_);
+    if (data.bytes.size() > bytes_left_)
+        throw PastLimit(
+            {{root_}, fmt::format("with its includes, is past the limit of {} MB", max_shader_bytes >> 20)});
+    bytes_left_ -= data.bytes.size();
     const std::string_view text = text_of(data);
     const auto [entry, is_new] = texts_.try_emplace(data.path);
     SourceText& source = entry->second;
     if (!is_new) return source;
     source = {std::move(data), text};
     try {
-        source.tokens = tokenize(text, &source);
+        source.tokens = tokenize(text, &source, tokens_left_);
+        tokens_left_ -= source.tokens.size();
     } catch (const InputError&) {
         texts_.erase(entry);
         throw;
@@ -72,8 +76,27 @@ const SourceText& Sources::open(const std::string& path) {
     return known != texts_.end() ? known->second : add(files_->read(path));
 }
 
-std::optional<FoundInclude> Sources::find_include(std::string_view name, bool angled, const std::string& from) const {
-    if (name.find("://") != std::string_view::npos) return std::nullopt;
+template <class Find>
+std::optional<FoundInclude> Sources::remembered(char kind, std::string_view name, const std::string& from, Find find) {
+    constexpr std::size_t longest_path = 4096;
+    if (name.size() > longest_path || is_remote(name)) return std::nullopt;
+    std::string question = fmt::format("{}{}\n{}", kind, name, from);
+    const std::scoped_lock lock(mutex_);
+    if (const auto known = answers_.find(question); known != answers_.end()) return known->second;
+    if (answers_.size() == max_include_names)
+        throw PastLimit({{root_}, fmt::format("has includes past the limit of {}", max_include_names)});
+    return answers_.emplace(std::move(question), find()).first->second;
+}
+
+std::optional<FoundInclude> Sources::find_include(std::string_view name, bool angled, const std::string& from) {
+    return remembered(angled ? '<' : '"', name, from, [&] { return search(name, angled, from); });
+}
+
+std::optional<FoundInclude> Sources::find_above(const std::string& name, const std::string& from) {
+    return remembered('^', name, from, [&] { return search_above({name}, from); });
+}
+
+std::optional<FoundInclude> Sources::search(std::string_view name, bool angled, const std::string& from) const {
     std::vector<fs::path> folders(include_folders_.begin(), include_folders_.end());
     folders.insert(angled ? folders.end() : folders.begin(), fs::path(from).parent_path());
     for (const fs::path& folder : folders)
@@ -85,19 +108,20 @@ std::optional<FoundInclude> Sources::find_include(std::string_view name, bool an
         guesses.push_back(joined(folder, name));
         guesses.push_back(joined(folder + language, name));
     }
-    std::optional<std::string> guess = find_above(from, guesses);
-    if (!guess && from != root_) guess = find_above(root_, guesses);
-    return guess ? std::optional(FoundInclude{*guess, true}) : std::nullopt;
+    std::optional<FoundInclude> guess = search_above(guesses, from);
+    return guess || from == root_ ? guess : search_above(guesses, root_);
 }
 
-std::optional<std::string> Sources::find_above(const std::string& from, const std::vector<std::string>& names) const {
+std::optional<FoundInclude> Sources::search_above(const std::vector<std::string>& names,
+                                                  const std::string& from) const {
     std::error_code ignored;
     fs::path folder = fs::path(from).parent_path();
     // Paths stay relative when the user's are; the absolute one only says when to stop.
     for (fs::path rest = fs::absolute(from, ignored).lexically_normal().parent_path(); rest.has_relative_path();
          rest = rest.parent_path(), folder /= "..") {
         for (const std::string& name : names)
-            if (std::string path = joined(folder, name); files_->exists(path)) return path;
+            if (std::string path = joined(folder, name); files_->exists(path))
+                return FoundInclude{std::move(path), true};
         if (files_->exists(joined(folder, "drawcost.toml")) || files_->exists(joined(folder, ".git"))) break;
     }
     return std::nullopt;

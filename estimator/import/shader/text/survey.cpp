@@ -12,6 +12,8 @@ const SourceText* included_by(TokenSpan directive, const SourceText& text, Sourc
     const auto found = include ? sources.find_include(include->name, include->angled, text.path()) : std::nullopt;
     try {
         return found ? &sources.open(found->path) : nullptr;
+    } catch (const PastLimit&) {
+        throw;
     } catch (const InputError&) {
         return nullptr;  // The preprocessor reports it, should the line turn out to count.
     }

@@ -1,8 +1,9 @@
 #pragma once
 
+#include <absl/container/flat_hash_set.h>
+
 #include <initializer_list>
 #include <string_view>
-#include <unordered_set>
 #include <vector>
 
 #include "estimator/import/shader/text/sources.h"
@@ -20,7 +21,7 @@ public:
     [[nodiscard]] bool has_any(std::initializer_list<std::string_view> words) const;
 
 private:
-    std::unordered_set<std::string_view> words_;
+    absl::flat_hash_set<std::string_view> words_;
 };
 
 /// What some files and their includes hold on every side of every `#if`: enough to tell their dialect and stages.
@@ -43,7 +44,7 @@ public:
 
 private:
     bool pastes_tokens_ = false;
-    std::unordered_set<const SourceText*> seen_;
+    absl::flat_hash_set<const SourceText*> seen_;
 };
 
 }  // namespace drawcost::inline shader_import

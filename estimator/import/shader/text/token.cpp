@@ -9,16 +9,7 @@
 
 namespace drawcost::inline shader_import {
 
-bool Token::is_any(std::initializer_list<std::string_view> choices) const {
-    return std::ranges::find(choices, text) != choices.end();
-}
-
 SourceLocation Token::where() const { return file ? SourceLocation{file->path(), line} : SourceLocation{}; }
-
-const Token& token_at(TokenSpan tokens, std::size_t index) {
-    static constexpr Token none;
-    return index < tokens.size() ? tokens[index] : none;
-}
 
 TokenSpan line_from(TokenSpan tokens, std::size_t start) {
     std::size_t end = start + 1;
@@ -38,7 +29,7 @@ std::size_t closing_bracket(TokenSpan tokens, std::size_t open) {
 }
 
 bool mentions(TokenSpan tokens, std::string_view text) {
-    return std::ranges::find(tokens, text, &Token::text) != tokens.end();
+    return std::ranges::any_of(tokens, [text](const Token& token) { return token == text; });
 }
 
 std::string spelling(TokenSpan tokens) {

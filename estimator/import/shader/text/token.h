@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
@@ -10,7 +11,7 @@
 #include <string_view>
 #include <vector>
 
-#include "models/base/input_error.h"
+#include "estimator/import/shader/limits.h"
 
 // The inline namespace keeps plain names such as Token and Program from clashing with other layers' when linking.
 namespace drawcost::inline shader_import {
@@ -31,19 +32,27 @@ struct Token {
 
     [[nodiscard]] bool is_word() const { return kind == TokenKind::word; }
     [[nodiscard]] bool starts_directive() const { return starts_line && text == "#"; }
-    [[nodiscard]] bool is_any(std::initializer_list<std::string_view> choices) const;
+    [[nodiscard]] bool is_any(std::initializer_list<std::string_view> choices) const {
+        return std::ranges::any_of(choices, [this](std::string_view choice) { return *this == choice; });
+    }
     [[nodiscard]] SourceLocation where() const;
-    bool operator==(std::string_view other) const { return text == other; }
+    bool operator==(std::string_view other) const {
+        return text.size() == other.size() && (text.empty() || (text.front() == other.front() && text == other));
+    }
 };
 
 using Tokens = std::vector<Token>;
 using TokenSpan = std::span<const Token>;
 
-/// The tokens point into `text`. Throws InputError for a comment that never ends.
-[[nodiscard]] Tokens tokenize(std::string_view text, const SourceText* file = nullptr);
+/// The tokens point into `text`. Throws InputError for a comment that never ends, and past the `most` tokens.
+[[nodiscard]] Tokens tokenize(std::string_view text, const SourceText* file = nullptr,
+                              std::size_t most = max_shader_tokens);
 
 /// The token at `index`, or an empty one when there is none; an index of -1 has none.
-[[nodiscard]] const Token& token_at(TokenSpan tokens, std::size_t index);
+[[nodiscard]] inline const Token& token_at(TokenSpan tokens, std::size_t index) {
+    static constexpr Token none;
+    return index < tokens.size() ? tokens[index] : none;
+}
 /// The tokens from `start` to the end of its line.
 [[nodiscard]] TokenSpan line_from(TokenSpan tokens, std::size_t start);
 /// The index of the bracket that closes the one at `open`, or the size of `tokens`.

@@ -1,5 +1,6 @@
+#include <fmt/core.h>
+
 #include <algorithm>
-#include <array>
 
 #include "estimator/import/shader/text/sources.h"
 #include "estimator/import/shader/text/token.h"
@@ -16,16 +17,15 @@ class Scanner {
 public:
     Scanner(std::string_view text, const SourceText* file) : text_(text), file_(file) {}
 
-    Tokens run() {
-        Tokens tokens;
-        tokens.reserve(text_.size() / 6);
+    template <class Visit>
+    void run(Visit visit) {
         for (;;) {
             const std::size_t before = at_;
-            const bool starts_line = skip_space() || tokens.empty();
-            if (at_ >= text_.size()) return tokens;
+            const bool starts_line = skip_space() || before == 0;
+            if (at_ >= text_.size()) return;
             const std::size_t start = at_;
             const TokenKind kind = scan_token();
-            tokens.push_back({text_.substr(start, at_ - start), file_, line_, kind, starts_line, start != before});
+            visit(Token{text_.substr(start, at_ - start), file_, line_, kind, starts_line, start != before});
         }
     }
 
@@ -95,13 +95,16 @@ private:
     }
 
     [[nodiscard]] std::size_t symbol_length() const {
-        static constexpr std::array<std::string_view, 24> long_symbols{
-            "<<=", ">>=", "...", "##", "::", "++", "--", "<<", ">>", "<=", ">=", "==",
-            "!=",  "&&",  "||",  "^^", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^="};
-        if (peek(1) != '=' && peek(1) != peek()) return 1;
-        const auto* found =
-            std::ranges::find_if(long_symbols, [&](std::string_view s) { return text_.substr(at_).starts_with(s); });
-        return found == long_symbols.end() ? 1 : found->size();
+        const char first = peek();
+        const auto is_any = [first](std::string_view choices) { return choices.find(first) != std::string_view::npos; };
+        if (peek(1) == '=') return is_any("<>=!+-*/%&|^") ? 2 : 1;
+        if (peek(1) != first) return 1;
+        switch (first) {
+            case '<':
+            case '>': return peek(2) == '=' ? 3 : 2;
+            case '.': return peek(2) == '.' ? 3 : 1;
+            default: return is_any("#:+-&|^") ? 2 : 1;
+        }
     }
 
     TokenKind scan_token() {
@@ -130,8 +133,27 @@ private:
     int line_ = 1;
 };
 
+[[noreturn]] void refuse_tokens(const Token& at) {
+    throw PastLimit({at.where(), fmt::format("the shader and its includes are past the limit of {} million tokens",
+                                             max_shader_tokens / 1'000'000)});
+}
+
 }  // namespace
 
-Tokens tokenize(std::string_view text, const SourceText* file) { return Scanner(text, file).run(); }
+Tokens tokenize(std::string_view text, const SourceText* file, std::size_t most) {
+    // A token takes 32 bytes, so those of a long text are counted before any is kept.
+    constexpr std::size_t short_text = std::size_t{1} << 20;
+    std::size_t count = text.size() / 4;
+    if (text.size() > std::min(most, short_text)) {
+        count = 0;
+        Scanner(text, file).run([&](const Token& token) {
+            if (++count > most) refuse_tokens(token);
+        });
+    }
+    Tokens tokens;
+    tokens.reserve(count);
+    Scanner(text, file).run([&](const Token& token) { tokens.push_back(token); });
+    return tokens;
+}
 
 }  // namespace drawcost::inline shader_import

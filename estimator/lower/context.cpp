@@ -48,6 +48,10 @@ void Context::refuse_size() {
                    with_commas(max_scalar_nodes) + " scalar operations");
 }
 
+void Context::refuse_value() {
+    throw TooLarge("it copies a value of over " + with_commas(max_value_scalars) + " scalars");
+}
+
 ir::ResourceId Context::add_resource(ir::Resource resource) {
     spend(1 + resource.name.size() / 16);
     declarations.resources.push_back(std::move(resource));
@@ -125,12 +129,12 @@ Value Math::dot(const Value& a, const Value& b) {
 
 Value Math::reduce(Op op, const Value& a) {
     ir::Builder& builder = context_.builder;
+    if (a.size() > 16) throw Malformed("it takes something else for a vector");
     const std::uint32_t group = builder.new_group();
     NodeId result = a.at(0);
     for (std::size_t i = 1; i < a.size(); ++i) {
         builder.origin.vector = {group, static_cast<std::uint8_t>(i), true};
         result = builder.make(op, type_, {result, a[i]});
-        context_.spend(0);
     }
     builder.origin.vector = {};
     return {result};

@@ -78,13 +78,13 @@ public:
     /// One vector operation that makes lane `i` with `make(i)`.
     template <class Make>
     Value lanes(std::size_t count, Make make) {
+        if (count > max_value_scalars) refuse_value();
         spend(count / 8);
         Value result;
         const std::uint32_t group = count > 1 ? builder.new_group() : 0;
         for (std::size_t i = 0; i < count; ++i) {
             builder.origin.vector = {group, static_cast<std::uint8_t>(i)};
             result.push_back(make(i));
-            spend(0);
         }
         builder.origin.vector = {};
         return result;
@@ -101,6 +101,8 @@ private:
         if (!has_value(id)) throw Malformed("it uses a value before defining it");
         return bindings_[id];
     }
+
+    [[noreturn]] static void refuse_value();
 
     IdTable<Binding> bindings_;
     std::map<std::string, ir::ResourceId> unknown_instructions_;

@@ -11,6 +11,8 @@ namespace drawcost {
 /// Instructions visited, and scalar nodes made, with calls inlined and loops unrolled.
 inline constexpr std::size_t max_inlined_size = 4'000'000;
 inline constexpr std::size_t max_scalar_nodes = max_inlined_size / 2;
+/// Of an array or a structure that is read or written whole.
+inline constexpr std::size_t max_value_scalars = 65'536;
 
 /// All that the walk knows of a GPU, and of what its caller needs.
 struct LowerOptions {

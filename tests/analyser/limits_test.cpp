@@ -44,12 +44,12 @@ TEST_CASE("a huge array costs nothing to declare, and is refused when copied") {
                       Contains(too_large));
 }
 
-TEST_CASE("one load of millions of scalars is refused before it ends") {
+TEST_CASE("one load of a huge array is refused before it starts") {
     ShaderModule module = fragment("vec4 copy[64] = table; color = copy[n];");
     for (const SpirvInstruction& instruction : instructions_of(module.spirv))
         if (instruction.op() == SpvOpConstant && instruction[3] == 64)
             module.spirv[static_cast<std::size_t>(&instruction.words[3] - module.spirv.data())] = 2'500'000;
-    CHECK_THROWS_WITH(toy_cost(module), Contains("2,000,000 scalar operations"));
+    CHECK_THROWS_WITH(toy_cost(module), Contains("copies a value of over 65,536 scalars"));
 }
 
 TEST_CASE("a loop that never ends is refused") {

@@ -72,7 +72,7 @@ def inlined_size(module: Path) -> int:
 def with_includes(path: Path) -> str:
     """libretro pastes each include in, whatever conditions stand around it."""
     text = path.read_text(errors="replace") if path.is_file() else ""
-    return re.sub(r'(?m)^#include "(.*)".*$', lambda line: with_includes((path.parent / line[1]).resolve()), text)
+    return re.sub(r'(?m)^#include "(.*)".*$', lambda line: with_includes((path.parent / str(line[1])).resolve()), text)
 
 
 def libretro_fragment(path: Path, output: Path) -> Path | None:

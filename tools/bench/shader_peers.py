@@ -59,10 +59,10 @@ def fastest_mesa(mesa_stats: Path | None, api: str, files: list[Path]) -> tuple[
     if not mesa_stats:
         raise Missing("give --mesa-stats")
     trials = {gpu: mesa(mesa_stats, gpu, api, files[::len(files) // 30 + 1]) for gpu in MESA_GPUS[api]}
-    common = set.intersection(*map(set, trials.values()))
+    common = [file for file in files if all(file in seconds for seconds in trials.values())]
     if not common:
         raise Missing("Mesa's compilers have no shader in common; is mesa-stats set up?")
-    gpu = min(trials, key=lambda name: sum(trials[name][file] for file in common))
+    _, gpu = min((sum(seconds[file] for file in common), name) for name, seconds in trials.items())
     return gpu, mesa(mesa_stats, gpu, api, files)
 
 

@@ -39,9 +39,9 @@ bool may_need_version_450(const Token& token, Stage stage) {
             token.is_any({"buffer", "early_fragment_tests", "gl_ViewportIndex", "gl_Layer"}));
 }
 
-/// glslang spends 60 ms on the built-in functions of 4.50 before a process's first shader, and under half of that on
-/// those of 4.00. The code is the same. A shortcut that fails costs that time twice, so it must seldom be tried in
-/// vain.
+/// glslang builds a table of built-in functions for each version that a process meets, and that of 4.00 takes half as
+/// long as that of 4.50. The code is the same. A shortcut that fails costs that time twice, so it must seldom be tried
+/// in vain.
 bool has_shortcut(const Preprocessed& text, Stage stage) {
     const auto is_built_in = [](std::string_view name) { return std::ranges::count(shortcut_extensions, name) > 0; };
     return std::ranges::all_of(extensions_of(text), is_built_in) &&
@@ -59,8 +59,8 @@ std::vector<Target> targets_for(GlslVersion own, const Preprocessed& text, const
     // Drivers accept more than a version promises, and engines rely on that; so after its own version, a later one.
     const GlslVersion later = own.is_es() ? glsl_es_320 : std::max(own, glsl_450);
     const auto add_versions = [&](FrontEnd front_end, GlslVersion first) {
-        if (first >= glsl_450 && has_shortcut(text, stage))
-            add({front_end, stage == Stage::compute ? glsl_430 : glsl_400, true});
+        const GlslVersion earlier = stage == Stage::compute ? glsl_430 : glsl_400;
+        if (first > earlier && has_shortcut(text, stage)) add({front_end, earlier, true});
         add({front_end, first});
         add({front_end, later});
     };

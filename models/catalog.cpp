@@ -30,6 +30,16 @@ constexpr std::array<Kind, 5> kinds{{{"gpus", "GPU"},
                                      {"pipelines", "pipeline"},
                                      {"platforms", "platform"}}};
 
+/// Many models share a family or a platform, and copying it is quicker than parsing it again.
+TomlValue parsed_built_in(std::string_view text, const std::string& path) {
+    static std::mutex mutex;
+    static std::map<std::string, TomlValue> parsed;
+    const std::scoped_lock lock(mutex);
+    auto found = parsed.find(path);
+    if (found == parsed.end()) found = parsed.emplace(path, TomlValue::parse(text, path)).first;
+    return found->second;
+}
+
 /// A copy, since adding layers moves them.
 std::optional<TomlValue> first_with(std::string_view key, std::span<const TomlValue> layers) {
     for (const TomlValue& layer : layers)
@@ -107,7 +117,7 @@ void Catalog::add_layers(const std::string& kind, const std::string& name, const
         if (std::ranges::any_of(layers, [&](const TomlValue& layer) { return layer.where().file == file.path; }))
             throw InputError(where, fmt::format("'{}' inherits from itself", name));
         layers.push_back(file.built_in_text.empty() ? TomlValue::load(file.path)
-                                                    : TomlValue::parse(file.built_in_text, file.path));
+                                                    : parsed_built_in(file.built_in_text, file.path));
     }
     if (const auto parent = first_with("inherits", std::span(layers).subspan(first)))
         add_layers(kind, parent->string(), parent->where(), layers);

@@ -56,11 +56,13 @@ std::string file_of(const aiTexture& texture) {
 std::string MaterialWriter::locate(std::string reference) const {
     if (is_url(reference) && !reference.starts_with("file:")) return reference;
     std::ranges::replace(reference, '\\', '/');
+    // Blender starts a relative path so. Another machine's share is never tried.
+    if (is_network_path(reference)) reference.erase(0, reference.find_first_not_of('/'));
     const std::string name = reference.substr(reference.rfind('/') + 1);
     const std::string file = model_->substr(model_->find_last_of("/\\") + 1);
     const std::string media = file.substr(0, file.rfind('.')) + ".fbm/";
     for (const std::string& place : {reference, name, "textures/" + name, "../textures/" + name, media + name})
-        if (!is_network_path(place) && find_in_any_case(path_beside(*model_, place), *files_)) return escape_uri(place);
+        if (find_in_any_case(path_beside(*model_, place), *files_)) return escape_uri(place);
     return escape_uri(reference);
 }
 

@@ -86,6 +86,16 @@ TEST_CASE("a glTF is refused by the length of its JSON, and a long name is short
     CHECK(scene.placements.at(0).name == "a" + std::string(199, '-') + "..." + std::string(199, '-') + "z");
 }
 
+TEST_CASE("a glTF is held to what a GPU can bind") {
+    Gltf file;
+    file.view(std::string(12, '\0'), R"("byteStride": 2052)");
+    file.accessor(R"("bufferView": 2, "componentType": 5126, "type": "VEC3", "count": 1)");
+    CHECK_THROWS_WITH(file.read(primitive(R"("attributes": {"POSITION": 2})")), Contains("past the limit of 2,048"));
+    CHECK_THROWS_WITH(file.read(R"("images": [{"uri": "a.png"}], "textures": [{"source": 0}], "materials": [{)" +
+                                numbered(R"("{0}Texture": {{"index": 0}},)", 65) + R"("name": ""}])"),
+                      Contains("64 textures in a material"));
+}
+
 TEST_CASE("Collada nodes that double at each level are stopped") {
     const std::string nodes =
         numbered(R"(<node id="n{0}"><instance_node url="#n{1}"/><instance_node url="#n{1}"/></node>)", 40);

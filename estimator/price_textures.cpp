@@ -30,7 +30,7 @@ void price(PricedTexture& texture, const FileData& data, const TextureJob& job) 
             {"basis-target", "Basis textures count as transcoded to ETC2 (ETC1S) or to ASTC 4x4 (UASTC)"});
     if (!job.read_pixels) return;
     try {
-        if (const std::optional<Pixels> pixels = read_pixels(data)) texture.pixels = examine_pixels(*pixels);
+        texture.pixels = read_pixel_facts(data);
     } catch (const InputError& error) {
         texture.error = error;
     }

@@ -75,5 +75,6 @@ TextureFile read_texture(const std::string& path, const FileSource& files) {
 }
 
 std::optional<Pixels> read_pixels(const FileData& data) { return decode_image(data); }
+std::optional<PixelFacts> read_pixel_facts(const FileData& data) { return examine_image(data); }
 
 }  // namespace drawcost

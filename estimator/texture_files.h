@@ -28,5 +28,7 @@ struct TextureFile {
 /// Decodes a texture file or a scene's image, which is hundreds of times slower than reading its headers.
 /// Empty for a GPU container, whose blocks are not decoded. Throws InputError for damaged data.
 [[nodiscard]] std::optional<Pixels> read_pixels(const FileData& data);
+/// The facts of those pixels, in half the time.
+[[nodiscard]] std::optional<PixelFacts> read_pixel_facts(const FileData& data);
 
 }  // namespace drawcost

@@ -20,8 +20,7 @@ public:
     explicit LazyPixels(FileData data) : data_(std::move(data)) {}
 
     std::optional<PixelFacts> operator()() {
-        if (!std::exchange(decoded_, true))
-            if (const std::optional<Pixels> pixels = read_pixels(data_)) facts_ = examine_pixels(*pixels);
+        if (!std::exchange(decoded_, true)) facts_ = read_pixel_facts(data_);
         return facts_;
     }
 

@@ -254,7 +254,7 @@ TEST_CASE("pixels tell what headers cannot") {
     const auto facts_of = [](const std::vector<std::uint8_t>& first_texel, std::uint8_t alpha) {
         std::vector<std::uint8_t> texels = first_texel;
         while (texels.size() < std::size_t{8} * 8 * 4) texels.insert(texels.end(), {7, 7, 7, alpha});
-        return examine_pixels(*read_pixels(FileData::from_text("a.png", png(8, 8, 4, texels))));
+        return *read_pixel_facts(FileData::from_text("a.png", png(8, 8, 4, texels)));
     };
     CHECK(facts_of({7, 7, 7, 255}, 255).one_color);
     CHECK(facts_of({7, 7, 7, 255}, 255).alpha == AlphaContent::opaque);

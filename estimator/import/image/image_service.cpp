@@ -11,6 +11,10 @@ std::string decode_in_worker(std::string_view request, const FileSource& /*files
     const FileData file{std::string(message.get_text()), std::as_bytes(std::span(message.get_text()))};
     const Pixels pixels = format_of(file).decode(file);
     MessageWriter reply;
+    if (const bool facts_only = message.get<bool>(); facts_only) {
+        reply.put(examine_pixels(pixels));
+        return reply.take();
+    }
     reply.put(pixels.width);
     reply.put(pixels.height);
     reply.put_list(pixels.rgba);

@@ -35,8 +35,9 @@ TextureInfo read_image_info(const FileData& file) {
     return info;
 }
 
-std::optional<Pixels> decode_image(const FileData& file) {
-    if (!format_of(file).decode) return std::nullopt;
+namespace {
+
+std::string run_decoder(const FileData& file, bool facts_only) {
     const TextureLayout layout = read_image_info(file).layout;
     const std::uint64_t texels = std::uint64_t{layout.width} * layout.height;
     if (texels > max_decoded_texels)
@@ -45,10 +46,23 @@ std::optional<Pixels> decode_image(const FileData& file) {
     MessageWriter request;
     request.put_text(file.path);
     request.put_text(file.text());
+    request.put(facts_only);
     // A stream that unpacks to far more than its header says runs into these.
     const std::uint64_t size = texels + file.bytes.size();
     const WorkerLimits limits{.time = {0.7 + static_cast<double>(size) * 2e-6}, .memory = {50'000'000 + size * 40}};
-    const std::string bytes = image_job.run(file.path, request.take(), FileSource(), limits);
+    return image_job.run(file.path, request.take(), FileSource(), limits);
+}
+
+}  // namespace
+
+std::optional<PixelFacts> examine_image(const FileData& file) {
+    if (!format_of(file).decode) return std::nullopt;
+    return MessageReader(run_decoder(file, true)).get<PixelFacts>();
+}
+
+std::optional<Pixels> decode_image(const FileData& file) {
+    if (!format_of(file).decode) return std::nullopt;
+    const std::string bytes = run_decoder(file, false);
     MessageReader reply(bytes);
     return Pixels{reply.get<std::uint32_t>(), reply.get<std::uint32_t>(), reply.get_list<std::uint8_t>()};
 }

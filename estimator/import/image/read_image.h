@@ -15,5 +15,7 @@ namespace drawcost {
 
 /// Decodes in a worker. Empty for a GPU container. Throws InputError.
 [[nodiscard]] std::optional<Pixels> decode_image(const FileData& file);
+/// The same, but the pixels stay in the worker: passing them back takes as long as decoding them.
+[[nodiscard]] std::optional<PixelFacts> examine_image(const FileData& file);
 
 }  // namespace drawcost

@@ -10,6 +10,11 @@ else()
     add_compile_options(-O0 -fno-sanitize=undefined,float-cast-overflow)
 endif()
 
+# Catch2's macros use __COUNTER__, which Clang 22 calls an extension.
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 22)
+    add_compile_options(-Wno-c2y-extensions)
+endif()
+
 # Test programs find their workers beside them.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 file(CREATE_LINK ../drawcost-worker ${CMAKE_CURRENT_BINARY_DIR}/drawcost-worker SYMBOLIC)

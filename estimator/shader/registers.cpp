@@ -1,6 +1,7 @@
 // Register pressure, without allocating: the peak of live values under the better of two orders.
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 #include <utility>
 
 #include "estimator/ir/nodes_by_block.h"
@@ -89,11 +90,11 @@ private:
         const std::span<const NodeId> nodes = nodes_in_[block];
         for (const NodeId id : nodes)
             if (!waits_for_use(id, order) && graph_[id].op != Op::output) issue(id, block);
-        for (auto id = nodes.rbegin(); id != nodes.rend(); ++id)
-            if (graph_[*id].op == Op::output)
-                for (const NodeId source : choices_[*id].sources) issue(source, block);
+        for (const NodeId id : std::views::reverse(nodes))
+            if (graph_[id].op == Op::output)
+                for (const NodeId source : choices_[id].sources) issue(source, block);
         program_.for_each_argument(block, [&](NodeId, NodeId value) { issue(value, block); });
-        for (auto id = nodes.rbegin(); id != nodes.rend(); ++id) issue(*id, block);
+        for (const NodeId id : std::views::reverse(nodes)) issue(id, block);
         blocks_[block].end = ++clock_;
         const BlockId loop = program_.flow[block].loop;
         for (const BlockId next : graph_.blocks[block].next())

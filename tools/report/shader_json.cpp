@@ -191,6 +191,7 @@ void write_shaders_json(std::ostream& stream, std::span<const PricedShaderFile> 
         else if (file.file.include_only)
             skipped.push_back({{"file", file.path}, {"reason", "include-only"}});
         for (std::size_t i = 0; i < file.costs.size(); ++i) shaders.emplace_back(&file, i);
+        if (file.costs.size() < 2) continue;
         for (VariantGroup& group : compare_variants(file))
             if (!group.ranges.empty()) variants.emplace_back(&file, std::move(group));
     }

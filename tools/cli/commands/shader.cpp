@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <set>
+#include <unordered_map>
 
 #include "estimator/platform/find_files.h"
 #include "estimator/price_shader_tiers.h"
@@ -100,11 +101,15 @@ std::vector<PricedShaderFile> price(const std::vector<std::string>& paths, Shade
     Workspaces workspaces(session);
     if (arguments.compare || arguments.job.one_program) std::ignore = workspaces.shared_by(paths);
     // The workspace reads its models when first asked, which must not be from several threads.
-    std::map<std::string, std::vector<ShaderTier>> tiers;
-    for (const std::string& path : paths) tiers[path] = tiers_of(path, arguments, workspaces.of(path));
+    std::unordered_map<std::string_view, const Workspace*> workspace_of;
+    std::set<const Workspace*> ready;
+    for (const std::string& path : paths) {
+        const Workspace* workspace = workspace_of[path] = &workspaces.of(path);
+        if (ready.insert(workspace).second) std::ignore = tiers_of(path, arguments, *workspace);
+    }
     return price_shader_tiers(
-        paths, [&](const std::string& path) { return tiers.at(path); }, arguments.job.one_program,
-        [&](std::size_t done, std::size_t total) { files.show(done, total); });
+        paths, [&](const std::string& path) { return tiers_of(path, arguments, *workspace_of.at(path)); },
+        arguments.job.one_program, [&](std::size_t done, std::size_t total) { files.show(done, total); });
 }
 
 ExitCode run(const ShaderArguments& arguments, Session& session) {

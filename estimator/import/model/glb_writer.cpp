@@ -1,19 +1,22 @@
 #include "estimator/import/model/glb_writer.h"
 
 #include <fmt/core.h>
-#include <rapidjson/stringbuffer.h>
+#include <rapidjson/ostreamwrapper.h>
 #include <rapidjson/writer.h>
 
 #include <cmath>
+#include <sstream>
 
 #include "estimator/platform/message.h"
 
 namespace drawcost {
 
 std::string json_string(std::string_view text) {
-    rapidjson::StringBuffer buffer;
-    rapidjson::Writer<rapidjson::StringBuffer>(buffer).String(std::string(text).c_str());
-    return buffer.GetString();
+    // Not RapidJSON's StringBuffer, which adds an offset to a null pointer.
+    std::ostringstream quoted;
+    rapidjson::OStreamWrapper stream(quoted);
+    rapidjson::Writer<rapidjson::OStreamWrapper>(stream).String(std::string(text).c_str());
+    return quoted.str();
 }
 
 std::string json_number(float number) { return fmt::format("{}", std::isfinite(number) ? number : 0); }

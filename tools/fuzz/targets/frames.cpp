@@ -6,6 +6,7 @@
 #include "estimator/estimate_frame.h"
 #include "estimator/frame/built_in_shaders.h"
 #include "estimator/frame_files.h"
+#include "estimator/platform/find_files.h"
 #include "models/catalog.h"
 #include "tools/fuzz/fuzz.h"
 
@@ -55,7 +56,7 @@ private:
         const std::size_t zero = input_.find('\0');
         if (path == frame) return std::string(input_.substr(0, zero));
         if (path.ends_with(".toml") && zero != std::string::npos) return std::string(input_.substr(zero + 1));
-        if (path.ends_with(".gltf")) return std::string(scene);
+        if (extension_of(path) == ".gltf") return std::string(scene);
         if (path.ends_with(".astc")) return text_of(texture);
         if (path.ends_with(".comp")) return text_of(compute_shader);
         if (path.ends_with(".vert")) return text_of(built_in_shader("fullscreen")->spirv);

@@ -187,7 +187,7 @@ Config read_config(const ConfigFile& file, const Catalog& catalog) {
     if (const TomlValue* list = root.find("frames"))
         for (const std::string& frame : list->strings()) config.frames.push_back(file.resolve(frame));
 
-    config.baseline = file.resolve("drawcost-baseline.json");
+    config.baseline = file.resolve(std::string(baseline_file_name));
     if (const TomlValue* table = root.find("baseline")) {
         table->allow_keys({"file", "tolerance"});
         if (const TomlValue* name = table->find("file")) config.baseline = file.resolve(name->string());

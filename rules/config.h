@@ -19,6 +19,7 @@ class Catalog;
 class FileSource;
 
 inline constexpr std::string_view config_file_name = "drawcost.toml";
+inline constexpr std::string_view baseline_file_name = "drawcost-baseline.json";
 
 /// A drawcost.toml that is parsed but not yet understood. Its model folders come first, since its tiers name devices.
 struct ConfigFile {

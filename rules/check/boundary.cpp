@@ -54,9 +54,12 @@ Boundary Boundary::around(const std::vector<std::string>& paths) {
 void Boundary::allow(const std::string& folder) { roots_.insert(absolute_path(canonical_path(folder))); }
 
 void Boundary::allow_named(const std::string& path) {
+    if (!is_in_project(path)) allow(path);
+}
+
+bool Boundary::is_in_project(const std::string& path) const {
     const std::string whole = absolute_path(path);
-    if (std::ranges::none_of(projects_, [&](const std::string& project) { return lies_in(whole, project); }))
-        allow(path);
+    return std::ranges::any_of(projects_, [&](const std::string& project) { return lies_in(whole, project); });
 }
 
 void Boundary::require(const std::string& path) const {

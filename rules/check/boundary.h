@@ -21,6 +21,8 @@ public:
     /// that the change made.
     void allow_named(const std::string& path);
 
+    /// Whether the way to it, before following links, goes through a project.
+    [[nodiscard]] bool is_in_project(const std::string& path) const;
     /// Throws InputError unless the file, which need not exist, is within it after following links.
     void require(const std::string& path) const;
     /// Differs between boundaries.

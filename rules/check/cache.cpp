@@ -10,6 +10,7 @@
 #include "estimator/platform/os.h"
 #include "rules/check/digest.h"
 #include "rules/check/packing.h"
+#include "rules/check/paths.h"
 
 namespace drawcost {
 namespace {
@@ -29,6 +30,22 @@ std::string as_version(const std::vector<Dependency>& dependencies, const std::s
 }
 
 }  // namespace
+
+bool change_may_have_filled(const std::string& folder, const Boundary& boundary) {
+    if (!boundary.is_in_project(folder)) return false;
+    std::error_code ignored;
+    for (fs::path at = absolute_path(folder);
+         boundary.is_in_project(at.parent_path().string()) && at.has_relative_path(); at = at.parent_path()) {
+        if (fs::is_symlink(at, ignored)) return true;
+    }
+    const std::string repository = repository_of(folder);
+    if (repository.empty() || !fs::exists(folder, ignored)) return false;
+    try {
+        return !run_git(folder, {"ls-files", "--", "."}).empty();
+    } catch (const InputError&) {
+        return true;
+    }
+}
 
 std::string ResultCache::bucket_folder(std::size_t bucket) const { return fmt::format("{}/{:02x}", folder_, bucket); }
 
@@ -54,6 +71,8 @@ void ResultCache::write_versions(const std::string& key, const std::vector<std::
     const std::string body = out.take();
     const std::size_t bucket = digest(key) % bucket_count;
     std::error_code ignored;
+    // Writing would follow a link to anywhere.
+    if (fs::is_symlink(bucket_folder(bucket), ignored) || fs::is_symlink(entry_path(key), ignored)) return;
     if (!written_.at(bucket)) fs::create_directories(bucket_folder(bucket), ignored);
     written_.at(bucket) = true;
     try {
@@ -119,7 +138,8 @@ void ResultCache::trim() const {
         for (fs::directory_iterator at(bucket_folder(bucket), error); !error && at != fs::directory_iterator();
              at.increment(error)) {
             // Only our own files, with those that a killed run left half-written.
-            if (at->path().filename().string().find(entry_extension) == std::string::npos) continue;
+            const std::string name = at->path().filename().string();
+            if (!name.ends_with(entry_extension) && !name.starts_with(".drawcost-")) continue;
             std::error_code gone;
             const std::uint64_t size = at->file_size(gone);
             if (!gone)

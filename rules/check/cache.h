@@ -16,6 +16,9 @@ struct CheckedAsset {
     std::vector<Dependency> dependencies;
 };
 
+/// Whether the change under check may have put entries of its own in a cache's folder, or redirected it.
+[[nodiscard]] bool change_may_have_filled(const std::string& folder, const Boundary& boundary);
+
 /// Finished results, a file for each key. An entry is written whole and carries a checksum, and any fault in reading
 /// or writing one is a miss, so no state of the folder can change a result. Safe between threads and processes.
 class ResultCache {

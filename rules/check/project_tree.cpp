@@ -21,7 +21,11 @@ const Project& ProjectTree::project_of(const std::string& path) {
     if (!owner) {
         auto project = std::make_shared<const Project>(std::move(file), model_folders_);
         // The catalog reads these itself, when they are first needed.
-        for (const std::string& model : project->catalog().user_files()) files_->boundary().require(model);
+        for (const std::string& model : project->catalog().user_files()) {
+            files_->boundary().require(model);
+            if (files_->tree().empty() && !files_->is_on_disk(model))
+                throw InputError({model}, "differs from what is staged; stage it, or put the edit aside");
+        }
         owner = std::move(project);
     }
     known = owner;
@@ -30,7 +34,8 @@ const Project& ProjectTree::project_of(const std::string& path) {
 
 void ProjectTree::read_ignore_file(const std::string& folder, const char* name, Filters& filters) {
     const std::string path = in_folder(folder, name);
-    if (!FileSource().exists(path)) return;
+    // Nor does git follow a link here.
+    if (std::error_code ignored; !FileSource().exists(path) || fs::is_symlink(path, ignored)) return;
     const FileData data = FileSource().load(path);
     std::string_view text = without_byte_order_mark(data.text());
     Filter& filter = filters.ignored.emplace_back(Filter{.prefix = in_folder(folder, "").size()});
@@ -77,6 +82,7 @@ void ProjectTree::walk(const std::string& folder, const std::string& absolute, c
 }
 
 std::vector<ProjectFile> ProjectTree::list(const std::string& folder) {
+    files_->boundary().require(folder);
     const std::string absolute = absolute_path(folder);
     std::string top = repository_of(folder);
     if (top.empty()) top = project_of(folder).config().folder;

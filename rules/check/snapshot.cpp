@@ -104,8 +104,13 @@ FileData Snapshot::load(const std::string& path) const {
 
 std::string Snapshot::text_or_nothing(const std::string& path) const {
     constexpr std::size_t largest = 256'000'000;
-    if (is_on_disk(path)) return read_small_file(path, largest);
-    return exists(path) ? std::string(load(path).text()) : "";
+    if (std::error_code ignored; is_on_disk(path) && !fs::is_symlink(path, ignored))
+        return read_small_file(path, largest);
+    try {
+        return std::string(load(path).text());
+    } catch (const InputError&) {
+        return "";
+    }
 }
 
 std::vector<std::string> Snapshot::stored_files() const {

@@ -3,6 +3,7 @@
 #include <catch2/catch.hpp>
 #include <filesystem>
 
+#include "rules/check/snapshot.h"
 #include "tests/support/files.h"
 #include "tests/support/run.h"
 
@@ -105,6 +106,76 @@ TEST_CASE_METHOD(Change, "a change cannot have a file outside written") {
     check_refused(run("check", {"--update-baseline"}));
     CHECK(test::read_file(path("home/secret")) == "hunter2 = hunter2\n");
     CHECK_FALSE(fs::exists(path("home/new.json")));
+}
+
+TEST_CASE_METHOD(Change, "no output goes through a linked folder") {
+    link("game/shards", "home");
+    write("home/keep.json", "kept");
+    REQUIRE(run("check", {"-o", path("saved.json")}).exit_code == 0);
+    const std::string output = path("game/shards/keep.json");
+    check_refused(run("check", {"-o", output}));
+    check_refused(run("check", {"-o", path("saved.json"), "--depfile", output}));
+    check_refused(run("report", {"-o", output}));
+    check_refused(test::run({"merge", path("saved.json"), "-o", output}));
+    CHECK(test::read_file(path("home/keep.json")) == "kept");
+    CHECK(run("check", {"-o", output, "--allow-folder", path("home")}).exit_code == 0);
+}
+
+TEST_CASE_METHOD(Change, "no output replaces the baseline") {
+    REQUIRE(run("check", {"--update-baseline", "-o", path("saved.json")}).exit_code == 0);
+    const std::string baseline = path("game/drawcost-baseline.json");
+    const std::string before = test::read_file(baseline);
+    check_refused(run("report", {"-o", baseline}), "is an input");
+    check_refused(test::run({"merge", path("saved.json"), "-o", baseline}), "is an input");
+    CHECK(test::read_file(baseline) == before);
+}
+
+TEST_CASE_METHOD(Change, "a cache in the project is neither followed out of it nor trusted when it is tracked") {
+    const auto check = [&] { return test::run({"check", path("game"), "--cache-dir", path("game/.cache")}); };
+    REQUIRE(check().err.empty());
+    const fs::path bucket = fs::directory_iterator(path("game/.cache"))->path();
+    const fs::path entry = fs::directory_iterator(bucket)->path();
+    const auto redirect = [&](const fs::path& from, const std::string& to) {
+        fs::remove_all(from);
+        fs::create_symlink(path(to), from);
+    };
+    bool unused = false;
+    SECTION("an entry") { redirect(entry, "home/secret"); }
+    SECTION("a bucket") { redirect(bucket, "home"); }
+    SECTION("the folder") {
+        redirect(path("game/.cache"), "home");
+        unused = true;
+    }
+    SECTION("committed entries") {
+        run_git(path("game"), {"init", "-q"});
+        CHECK(check().err.empty());
+        run_git(path("game"), {"add", "-f", ".cache"});
+        unused = true;
+    }
+    const test::RunResult result = check();
+    CHECK(result.exit_code == 0);
+    CHECK(Contains("the cache was not used").match(result.err) == unused);
+    CHECK(test::read_file(path("home/secret")) == "hunter2 = hunter2\n");
+    CHECK(std::distance(fs::directory_iterator(path("home")), {}) == 1);
+}
+
+TEST_CASE_METHOD(Change, "a link reveals neither the names nor the lines of files outside") {
+    write("home/hunter2.frag", "");
+    link("game/art", "home");
+    check_refused(test::run({"check", path("game/art"), "--no-cache"}));
+    write("home/guess", "fine.frag\n");
+    link("game/.gitignore", "home/guess");
+    CHECK_THAT(run("check").out, Contains("fine.frag"));
+}
+
+TEST_CASE_METHOD(Change, "an edit to a GPU file that is not staged prices nothing") {
+    configure("models = ['own']");
+    write("game/own/devices/honor-v20.toml", "");
+    run_git(path("game"), {"init", "-q"});
+    run_git(path("game"), {"add", "-A"});
+    CHECK(run("check", {"--staged"}).exit_code == 0);
+    write("game/own/devices/honor-v20.toml", "# edited\n");
+    check_refused(run("check", {"--staged"}), "differs from what is staged");
 }
 
 TEST_CASE_METHOD(Change, "the whole repository may be read, apart from git's own folder") {

@@ -9,7 +9,7 @@
 
 #include "estimator/platform/os.h"
 #include "models/base/names.h"
-#include "rules/check/check_asset.h"
+
 #include "tools/cli/progress.h"
 #include "tools/report/check_formats.h"
 
@@ -44,8 +44,12 @@ Boundary CheckOptions::boundary(const Session& session) const {
     return boundary;
 }
 
-ResultCache CheckOptions::open_cache(const Session& session) const {
-    return ResultCache(session.no_cache ? "" : cache_folder.value_or(usual_cache_folder()));
+ResultCache CheckOptions::open_cache(const Session& session, const Boundary& boundary) const {
+    const std::string folder = session.no_cache ? "" : cache_folder.value_or(usual_cache_folder());
+    if (folder.empty() || !change_may_have_filled(folder, boundary)) return ResultCache(folder);
+    session.err.line(
+        {fmt::format("{}: the cache was not used: git tracks files there, or a link leads elsewhere", folder)});
+    return ResultCache();
 }
 
 std::vector<ProjectReport> CheckOptions::run(const Session& session, ProjectTree& tree, ResultCache& cache) const {
@@ -65,6 +69,20 @@ std::string baseline_file(const std::optional<std::string>& named, const Project
     return *named;
 }
 
+std::set<std::string> inputs_of(const CheckOptions& given, const std::vector<ProjectReport>& parts) {
+    std::set<std::string> files;
+    for (const ProjectReport& part : parts) {
+        const Config& config = part.project->config();
+        files.insert({config.file.path, baseline_file(given.baseline, part, parts)});
+        files.insert(config.frames.begin(), config.frames.end());
+        for (const std::string& model : part.project->catalog().user_files()) files.insert(model);
+        for (const std::vector<Dependency>& dependencies : part.dependencies)
+            for (const Dependency& dependency : dependencies) files.insert(dependency.path);
+    }
+    files.erase("");
+    return files;
+}
+
 Report joined_report(std::vector<ProjectReport> parts) {
     Report whole = std::move(parts.front().report);
     for (ProjectReport& part : std::span(parts).subspan(1)) append_report(whole, std::move(part.report));
@@ -80,25 +98,6 @@ ExitCode report_faults(const Report& report, const Session& session) {
                 session.report(error);
     if (!shown.empty()) return ExitCode::bad_input;
     return totals_of(report).errors > 0 ? ExitCode::findings : ExitCode::ok;
-}
-
-void refuse_overwriting(const std::string& output, const std::set<std::string>& inputs) {
-    const std::string whole = absolute_path(output);
-    const bool exists = FileSource().exists(output);
-    const auto is_output = [&](const std::string& input) {
-        std::error_code missing;
-        return absolute_path(input) == whole || (exists && std::filesystem::equivalent(input, output, missing));
-    };
-    // A check of one shard or one folder does not read all of the project's files.
-    const bool is_source = exists && (kind_of(output) || std::filesystem::path(output).filename() == config_file_name);
-    if (is_source || std::ranges::any_of(inputs, is_output))
-        throw InputError({output}, "is an input, and was left alone; write to another file");
-}
-
-void refuse_linked_output(const std::string& output, Boundary boundary) {
-    boundary.allow_named(output);
-    std::error_code missing;
-    if (std::filesystem::is_symlink(output, missing)) boundary.require(output);
 }
 
 void OutputOptions::declare(Options& options) {

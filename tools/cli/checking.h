@@ -22,7 +22,7 @@ struct CheckOptions {
     void declare(Options& options);
     /// What the run may read, once the paths and the baseline are known.
     [[nodiscard]] Boundary boundary(const Session& session) const;
-    [[nodiscard]] ResultCache open_cache(const Session& session) const;
+    [[nodiscard]] ResultCache open_cache(const Session& session, const Boundary& boundary) const;
     /// Shows progress on a terminal.
     [[nodiscard]] std::vector<ProjectReport> run(const Session& session, ProjectTree& tree, ResultCache& cache) const;
 };
@@ -32,17 +32,13 @@ struct CheckOptions {
 [[nodiscard]] std::string baseline_file(const std::optional<std::string>& named, const ProjectReport& part,
                                         const std::vector<ProjectReport>& parts);
 
+/// The files that a run read, with those that were looked for and not found.
+[[nodiscard]] std::set<std::string> inputs_of(const CheckOptions& given, const std::vector<ProjectReport>& parts);
+
 [[nodiscard]] Report joined_report(std::vector<ProjectReport> parts);
 
 /// Prints why files could not be read, and gives the exit code of a check.
 ExitCode report_faults(const Report& report, const Session& session);
-
-/// Throws InputError when writing `output` would replace one of `inputs`, under any name, or any asset or
-/// configuration.
-void refuse_overwriting(const std::string& output, const std::set<std::string>& inputs);
-
-/// Throws InputError when `output` is a link that leads out of `boundary`, which the change under check may have made.
-void refuse_linked_output(const std::string& output, Boundary boundary);
 
 struct OutputOptions {
     std::optional<std::string> file;

@@ -6,6 +6,7 @@
 #include "estimator/platform/os.h"
 #include "rules/check/digest.h"
 #include "tools/cli/checking.h"
+#include "tools/cli/output_guard.h"
 #include "tools/report/check_formats.h"
 #include "tools/report/saved_results.h"
 
@@ -41,21 +42,6 @@ std::string make_escaped(const std::string& path) {
     return safe;
 }
 
-/// With those that were looked for and not found.
-std::set<std::string> inputs_of(const Arguments& given, const std::vector<ProjectReport>& parts) {
-    std::set<std::string> files;
-    for (const ProjectReport& part : parts) {
-        const Config& config = part.project->config();
-        files.insert({config.file.path, baseline_file(given.baseline, part, parts)});
-        files.insert(config.frames.begin(), config.frames.end());
-        for (const std::string& model : part.project->catalog().user_files()) files.insert(model);
-        for (const std::vector<Dependency>& dependencies : part.dependencies)
-            for (const Dependency& dependency : dependencies) files.insert(dependency.path);
-    }
-    files.erase("");
-    return files;
-}
-
 /// A file that does not exist is left out, since it would make every build run the check again.
 void write_depfile(const Arguments& given, const std::set<std::string>& files) {
     std::string text = make_escaped(*given.output.file) + ":";
@@ -84,14 +70,11 @@ ExitCode run(const Arguments& given, const Session& session) {
                                ? Snapshot::staged(request.paths.empty() ? "" : request.paths.front(), boundary)
                                : Snapshot(boundary);
     ProjectTree tree(files, session.model_folders);
-    ResultCache cache = given.open_cache(session);
+    ResultCache cache = given.open_cache(session, files.boundary());
     std::vector<ProjectReport> parts = given.run(session, tree, cache);
     const std::set<std::string> inputs = given.output.file ? inputs_of(given, parts) : std::set<std::string>();
-    for (const std::optional<std::string>& output : {given.output.file, given.depfile}) {
-        if (!output) continue;
-        refuse_overwriting(*output, inputs);
-        refuse_linked_output(*output, boundary);
-    }
+    for (const std::optional<std::string>& output : {given.output.file, given.depfile})
+        if (output) guard_output(*output, inputs, boundary);
     for (ProjectReport& part : parts) {
         if (given.no_baseline || (part.report.assets.empty() && parts.size() > 1)) continue;
         const std::string file = baseline_file(given.baseline, part, parts);

@@ -33,7 +33,7 @@ ExitCode run(Arguments given, const Session& session) {
     given.request.may_be_empty = true;  // Every asset may have been removed.
 
     ProjectTree tree(files, session.model_folders);
-    ResultCache cache = given.open_cache(session);
+    ResultCache cache = given.open_cache(session, files.boundary());
     std::vector<ProjectReport> parts = given.run(session, tree, cache);
     std::ranges::transform(paths, paths.begin(), absolute_path);
     for (ProjectReport& part : parts) {

@@ -2,6 +2,7 @@
 
 #include "estimator/platform/find_files.h"
 #include "tools/cli/checking.h"
+#include "tools/cli/output_guard.h"
 #include "tools/report/check_formats.h"
 #include "tools/report/saved_results.h"
 
@@ -21,7 +22,7 @@ ExitCode run(const Arguments& given, const Session& session) {
         parts.push_back(read_saved_report(FileSource().read(file.path)));
         inputs.insert(file.path);
     }
-    if (given.output.file) refuse_overwriting(*given.output.file, inputs);
+    if (given.output.file) guard_output(*given.output.file, inputs, Boundary::around({*given.output.file}));
     if (parts.empty()) throw InputError({given.paths.front()}, "holds no .json results");
     return given.output.deliver(merge_reports(std::move(parts)), session);
 }

@@ -4,6 +4,7 @@
 #include "estimator/platform/find_files.h"
 #include "estimator/platform/os.h"
 #include "tools/cli/checking.h"
+#include "tools/cli/output_guard.h"
 #include "tools/report/overview_report.h"
 #include "tools/report/saved_results.h"
 
@@ -30,10 +31,10 @@ ExitCode run(const Arguments& given, const Session& session) {
     if (given.no_baseline && given.baseline) throw InputError({}, "--no-baseline cannot go with --baseline");
     const Writer write = given.output ? writer_for(*given.output) : nullptr;
     const Snapshot files(given.boundary(session));
-    if (given.output) refuse_linked_output(*given.output, files.boundary());
     ProjectTree tree(files, session.model_folders);
-    ResultCache cache = given.open_cache(session);
+    ResultCache cache = given.open_cache(session, files.boundary());
     std::vector<ProjectReport> parts = given.run(session, tree, cache);
+    if (given.output) guard_output(*given.output, inputs_of(given, parts), files.boundary());
 
     Overview overview;
     for (ProjectReport& part : parts) {

@@ -1,0 +1,29 @@
+#include "tools/cli/output_guard.h"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "estimator/platform/find_files.h"
+#include "rules/check/check_asset.h"
+#include "rules/check/paths.h"
+
+namespace drawcost {
+
+void guard_output(const std::string& output, const std::set<std::string>& inputs, const Boundary& boundary) {
+    const std::string whole = absolute_path(output);
+    const std::string real = absolute_path(canonical_path(output));
+    if (real != whole && boundary.is_in_project(output)) boundary.require(output);
+
+    const bool exists = FileSource().exists(output);
+    const auto is_output = [&](const std::string& input) {
+        std::error_code missing;
+        return absolute_path(input) == whole || (exists && std::filesystem::equivalent(input, output, missing));
+    };
+    // A merge, or a check of one shard or one folder, does not read all of the project's files.
+    const bool is_source =
+        exists && (kind_of(real) || file_name(real) == config_file_name || file_name(real) == baseline_file_name);
+    if (is_source || std::ranges::any_of(inputs, is_output))
+        throw InputError({output}, "is an input, and was left alone; write to another file");
+}
+
+}  // namespace drawcost

@@ -13,3 +13,6 @@ foreach(source IN LISTS targets)
     endif()
     target_link_libraries(fuzz_${name} PRIVATE drawcost_fuzz)
 endforeach()
+
+# Baselines and saved results are read there.
+target_link_libraries(fuzz_config PRIVATE drawcost_report)

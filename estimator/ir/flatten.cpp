@@ -41,7 +41,8 @@ public:
           waiting_(flow_.size()),
           new_header_(flow_.size()),
           renamed_(graph.size(), none),
-          builder_(static_cast<std::size_t>(std::ranges::count(live_.nodes, true, &Flag::is_set)) + 2 * flow_.size()) {
+          builder_(static_cast<std::size_t>(std::ranges::count(live_.nodes, true, &Flag::is_set)) +
+                   std::size_t{2} * flow_.size()) {
         builder_.reserve_groups(old_.vector_groups);
         plan(limit);
     }

@@ -9,6 +9,7 @@
 #include "estimator/import/shader/stages.h"
 #include "estimator/platform/find_files.h"
 #include "estimator/platform/parallel.h"
+#include "estimator/platform/path_text.h"
 #include "models/base/names.h"
 #include "rules/check/check_asset.h"
 #include "rules/check/checkout_digest.h"

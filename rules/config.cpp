@@ -7,6 +7,7 @@
 #include <filesystem>
 
 #include "estimator/platform/file_source.h"
+#include "estimator/platform/path_text.h"
 #include "models/base/embedded_file.h"
 #include "models/base/names.h"
 #include "models/catalog.h"
@@ -127,9 +128,7 @@ ConfigFile ConfigFile::nearest(const std::string& start, const FileSource& files
     }
 }
 
-std::string ConfigFile::resolve(const std::string& relative) const {
-    return (fs::path(path).parent_path() / with_forward_slashes(relative)).lexically_normal().string();
-}
+std::string ConfigFile::resolve(const std::string& relative) const { return path_beside(path, relative); }
 
 std::vector<std::string> ConfigFile::model_folders() const {
     std::vector<std::string> folders;

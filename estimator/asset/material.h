@@ -47,7 +47,6 @@ struct TextureSlot {
 };
 
 enum class AlphaMode : std::uint8_t { opaque, mask, blend };
-inline constexpr std::array<std::string_view, 3> alpha_mode_names{"opaque", "mask", "blend"};
 
 struct Material {
     std::string name;

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <filesystem>
 
+#include "estimator/platform/path_text.h"
 #include "models/base/names.h"
 #include "models/base/text.h"
 
@@ -17,7 +17,6 @@ std::string_view first_word(std::string_view text) { return text.substr(0, text.
 }  // namespace
 
 double rounded_figure(double value) { return std::round(value * 1000) / 1000; }
-std::string normal_path(const std::string& path) { return std::filesystem::path(path).lexically_normal().string(); }
 
 void Judge::read_comments(const FileData& source) {
     constexpr std::string_view marker = "drawcost:";

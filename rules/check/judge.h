@@ -78,7 +78,5 @@ private:
 
 /// To a thousandth, so that a figure reads well and survives being saved.
 [[nodiscard]] double rounded_figure(double value);
-/// Without "./" and "x/..", so that one file has one name.
-[[nodiscard]] std::string normal_path(const std::string& path);
 
 }  // namespace drawcost

@@ -124,9 +124,4 @@ std::vector<std::string> with_settings_keys(std::vector<std::string> own) {
     return own;
 }
 
-std::string with_forward_slashes(std::string path) {
-    std::ranges::replace(path, '\\', '/');
-    return path;
-}
-
 }  // namespace drawcost

@@ -11,7 +11,4 @@ void apply_settings(const TomlValue& table, const ConfigFile& file, Settings& se
 /// `own`, and the keys that `apply_settings` reads.
 [[nodiscard]] std::vector<std::string> with_settings_keys(std::vector<std::string> own);
 
-/// A path or a pattern with forward slashes, however it was typed.
-[[nodiscard]] std::string with_forward_slashes(std::string path);
-
 }  // namespace drawcost

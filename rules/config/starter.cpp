@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "estimator/platform/path_text.h"
 #include "models/base/names.h"
 #include "rules/check/check_asset.h"
 #include "rules/check/dependents.h"

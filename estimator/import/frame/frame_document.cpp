@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "estimator/import/model/linked_files.h"
 #include "estimator/platform/find_files.h"
+#include "estimator/platform/path_text.h"
 #include "models/base/embedded_file.h"
 
 namespace drawcost {

@@ -6,6 +6,7 @@
 #include "estimator/import/model/assimp_parts.h"
 #include "estimator/import/model/linked_files.h"
 #include "estimator/platform/message.h"
+#include "estimator/platform/path_text.h"
 
 namespace drawcost {
 namespace {

@@ -12,6 +12,7 @@
 #include "estimator/import/model/linked_files.h"
 #include "estimator/platform/find_files.h"
 #include "estimator/platform/message.h"
+#include "estimator/platform/path_text.h"
 
 namespace drawcost {
 namespace {

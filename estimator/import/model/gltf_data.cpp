@@ -9,6 +9,7 @@
 #include "estimator/import/byte_reader.h"
 #include "estimator/import/model/gltf_claims.h"
 #include "estimator/import/model/linked_files.h"
+#include "estimator/platform/path_text.h"
 #include "models/base/names.h"
 
 namespace drawcost {

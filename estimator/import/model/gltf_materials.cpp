@@ -8,6 +8,7 @@
 #include "estimator/import/model/gltf.h"
 #include "estimator/import/model/gltf_claims.h"
 #include "estimator/import/model/linked_files.h"
+#include "estimator/platform/path_text.h"
 
 namespace drawcost {
 namespace {

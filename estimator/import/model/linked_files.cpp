@@ -16,16 +16,6 @@ bool is_url(std::string_view reference) {
     return end > 1 && end < reference.size() && reference[end] == ':';
 }
 
-bool is_network_path(std::string_view reference) {
-    return reference.size() > 1 && reference.find_first_not_of("/\\") > 1;
-}
-
-std::string path_beside(const std::string& model, std::string_view reference) {
-    std::string relative(reference);
-    std::ranges::replace(relative, '\\', '/');
-    return (fs::path(model).parent_path() / relative).lexically_normal().string();
-}
-
 std::optional<std::string> find_in_any_case(const std::string& path, const FileSource& files) {
     if (files.exists(path)) return path;
     fs::path found;

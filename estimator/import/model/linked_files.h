@@ -13,12 +13,6 @@ namespace drawcost {
 /// Whether it starts with a scheme such as "https:". A drive letter is not one.
 [[nodiscard]] bool is_url(std::string_view reference);
 
-/// Whether it starts with two slashes of either kind, with which Windows names other machines, devices and pipes.
-[[nodiscard]] bool is_network_path(std::string_view reference);
-
-/// The path of `reference`, which is relative to the model's folder and may use either kind of slash.
-[[nodiscard]] std::string path_beside(const std::string& model, std::string_view reference);
-
 /// `path` if it exists, or else the file whose path differs only in letter case, as Windows and macOS would find it.
 [[nodiscard]] std::optional<std::string> find_in_any_case(const std::string& path, const FileSource& files);
 

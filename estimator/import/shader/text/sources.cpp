@@ -7,18 +7,13 @@
 #include <utility>
 
 #include "estimator/platform/find_files.h"
+#include "estimator/platform/path_text.h"
 #include "models/base/text.h"
 
 namespace drawcost::inline shader_import {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::string joined(const fs::path& folder, std::string_view name) {
-    std::string portable(name);
-    std::ranges::replace(portable, '\\', '/');
-    return (folder / portable).lexically_normal().string();
-}
 
 std::string_view text_of(const FileData& data) {
     std::string_view text = without_byte_order_mark(data.text());
@@ -31,9 +26,7 @@ std::string_view text_of(const FileData& data) {
 
 }  // namespace
 
-bool is_remote(std::string_view name) {
-    return name.find("://") != std::string_view::npos || (name.size() > 1 && name.find_first_not_of("/\\") > 1);
-}
+bool is_remote(std::string_view name) { return name.find("://") != std::string_view::npos || is_network_path(name); }
 
 std::string SourceText::excerpt(int line) const {
     std::string_view rest = text;
@@ -97,16 +90,16 @@ std::optional<FoundInclude> Sources::find_above(const std::string& name, const s
 }
 
 std::optional<FoundInclude> Sources::search(std::string_view name, bool angled, const std::string& from) const {
-    std::vector<fs::path> folders(include_folders_.begin(), include_folders_.end());
-    folders.insert(angled ? folders.end() : folders.begin(), fs::path(from).parent_path());
-    for (const fs::path& folder : folders)
-        if (std::string path = joined(folder, name); files_->exists(path)) return FoundInclude{std::move(path)};
+    std::vector<std::string> folders(include_folders_.begin(), include_folders_.end());
+    folders.insert(angled ? folders.end() : folders.begin(), fs::path(from).parent_path().string());
+    for (const std::string& folder : folders)
+        if (std::string path = path_under(folder, name); files_->exists(path)) return FoundInclude{std::move(path)};
 
     const std::string language = extension_of(from).starts_with(".hlsl") ? "hlsl" : "glsl";
     std::vector<std::string> guesses{std::string(name)};
     for (const std::string folder : {"include/", "includes/"}) {
-        guesses.push_back(joined(folder, name));
-        guesses.push_back(joined(folder + language, name));
+        guesses.push_back(path_under(folder, name));
+        guesses.push_back(path_under(folder + language, name));
     }
     std::optional<FoundInclude> guess = search_above(guesses, from);
     return guess || from == root_ ? guess : search_above(guesses, root_);
@@ -120,9 +113,11 @@ std::optional<FoundInclude> Sources::search_above(const std::vector<std::string>
     for (fs::path rest = fs::absolute(from, ignored).lexically_normal().parent_path(); rest.has_relative_path();
          rest = rest.parent_path(), folder /= "..") {
         for (const std::string& name : names)
-            if (std::string path = joined(folder, name); files_->exists(path))
+            if (std::string path = path_under(folder.string(), name); files_->exists(path))
                 return FoundInclude{std::move(path), true};
-        if (files_->exists(joined(folder, "drawcost.toml")) || files_->exists(joined(folder, ".git"))) break;
+        if (files_->exists(path_under(folder.string(), "drawcost.toml")) ||
+            files_->exists(path_under(folder.string(), ".git")))
+            break;
     }
     return std::nullopt;
 }

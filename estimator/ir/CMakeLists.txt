@@ -1,1 +1,3 @@
-drawcost_layer(ir USES asset)
+find_package(absl REQUIRED)
+
+drawcost_layer(ir USES asset LINKS absl::inlined_vector)

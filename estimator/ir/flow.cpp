@@ -44,6 +44,7 @@ void Flow::find_loops() {
 void Flow::find_post_dominators(std::span<const Block> blocks) {
     const BlockId exit = size() - 1;
     std::vector<BlockId> order;
+    order.reserve(size());
     std::vector<std::uint32_t> finished(size(), none);
     finished[exit] = 0;
     for (std::vector<std::pair<BlockId, std::size_t>> stack{{exit, 0}}; !stack.empty();) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <absl/container/inlined_vector.h>
+
 #include <span>
 #include <vector>
 
@@ -15,7 +17,8 @@ public:
 
     struct Facts {
         bool reachable = false;
-        std::vector<BlockId> predecessors;  ///< In order, so a loop header has its entry and then its latch.
+        /// In order, so a loop header has its entry and then its latch.
+        absl::InlinedVector<BlockId, 4> predecessors;
         BlockId dominator = none;
         BlockId post_dominator = none;
         BlockId loop = none;        ///< The header of the innermost loop that holds this block.

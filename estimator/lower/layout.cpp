@@ -63,7 +63,8 @@ std::vector<Id> targets_of(const Instruction& terminator, std::size_t literal_wo
 
 Layout::Layout(const FunctionCode& function) : code(function) {
     const std::vector<CodeBlock> written_order = split_blocks(function.body);
-    std::unordered_map<Id, const CodeBlock*> unvisited;
+    blocks.reserve(written_order.size());
+    absl::flat_hash_map<Id, const CodeBlock*> unvisited(written_order.size() - 1);
     for (const CodeBlock& block : std::span(written_order).subspan(1)) unvisited[block.label] = &block;
 
     std::vector<std::pair<const CodeBlock*, std::vector<Id>>> stack{
@@ -113,7 +114,7 @@ const std::set<Id>& Layouts::written_by(Id function, int depth) {
 }
 
 std::set<Id> Layouts::written_in(const Layout& layout, std::size_t first, std::size_t end, int depth) {
-    std::unordered_map<Id, Id> roots;
+    absl::flat_hash_map<Id, Id> roots;
     const auto root_of = [&](Id pointer) { return roots.contains(pointer) ? roots[pointer] : pointer; };
     std::set<Id> written;
     const auto note_call = [&](const Instruction& call) {

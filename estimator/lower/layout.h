@@ -1,5 +1,7 @@
 #pragma once
 
+#include <absl/container/flat_hash_map.h>
+
 #include <cstddef>
 #include <optional>
 #include <set>
@@ -38,8 +40,8 @@ public:
     [[nodiscard]] std::size_t last_mention(Id id);
 
 private:
-    std::unordered_map<Id, std::size_t> positions_;
-    std::unordered_map<Id, std::size_t> last_mentions_;
+    absl::flat_hash_map<Id, std::size_t> positions_;
+    absl::flat_hash_map<Id, std::size_t> last_mentions_;
 };
 
 /// The labels that a terminator can go to. A switch's literals are `literal_words` wide.

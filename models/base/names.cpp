@@ -57,7 +57,8 @@ std::string unknown_name(std::string_view kind, std::string_view name, const std
 
 std::size_t index_of_name(std::string_view kind, std::string_view name, std::span<const std::string_view> names,
                           const SourceLocation& where) {
-    const auto found = std::ranges::find(names, lower_case(name), lower_case);
+    auto found = std::ranges::find(names, name);
+    if (found == names.end()) found = std::ranges::find(names, lower_case(name), lower_case);
     if (found == names.end()) throw InputError(where, unknown_name(kind, name, {names.begin(), names.end()}));
     return static_cast<std::size_t>(found - names.begin());
 }

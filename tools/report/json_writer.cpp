@@ -108,10 +108,13 @@ void JsonWriter::put_real(double number) {
 }
 
 void JsonWriter::put_text(std::string_view text) {
-    const auto is_plain = [](char letter) {
-        return letter >= ' ' && letter <= '~' && letter != '"' && letter != '\\' && letter != '<';
-    };
-    if (std::ranges::all_of(text, is_plain))
+    static constexpr auto plain = [] {
+        std::array<bool, 256> table{};
+        for (std::size_t letter = ' '; letter <= '~'; ++letter)
+            table[letter] = letter != '"' && letter != '\\' && letter != '<';
+        return table;
+    }();
+    if (std::ranges::all_of(text, [](unsigned char letter) { return plain[letter]; }))
         ((text_ += '"') += text) += '"';
     else
         value(text);

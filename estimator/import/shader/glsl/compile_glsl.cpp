@@ -140,7 +140,7 @@ private:
         for (const Target& target : targets_for(reading.version, reading.text, reading.style, stage())) {
             ShaderModule module = program_->module;
             Translation translation = translate(reading, target, module.assumptions);
-            const Placements placements = target.is_shortcut && target.version.is_es()
+            const Placements placements = target.is_shortcut && target.version == glsl_es_300
                                               ? take_placements(translation.code, stage())
                                               : Placements();
             Compiled compiled = compiler_->compile(translation, module);

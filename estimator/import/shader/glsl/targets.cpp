@@ -61,6 +61,8 @@ std::vector<Target> targets_for(GlslVersion own, const Preprocessed& text, const
     const auto add_versions = [&](FrontEnd front_end, GlslVersion first) {
         const GlslVersion earlier = stage == Stage::compute ? glsl_430 : glsl_400;
         if (first > earlier && has_shortcut(text, stage)) add({front_end, earlier, true});
+        // 3.20 has all of 3.10 and starts as fast, so a batch that needs both pays for one.
+        if (first == glsl_es_310) add({front_end, glsl_es_320, true});
         add({front_end, first});
         add({front_end, later});
     };
@@ -68,6 +70,8 @@ std::vector<Target> targets_for(GlslVersion own, const Preprocessed& text, const
     if (own.is_es() && own > glsl_es_300 && (stage == Stage::vertex || stage == Stage::fragment) &&
         extensions_of(text).empty())
         add({FrontEnd::opengl, glsl_es_300, true});
+    // Each front end has its own tables too, and GLSL ES is mostly written for OpenGL.
+    if (own.is_es() && own > glsl_es_300 && !style.needs_vulkan) add({FrontEnd::opengl, glsl_es_320, true});
     // Desktop GLSL keeps `mediump` only by Vulkan's rules.
     if (style.needs_vulkan || (own.suits_vulkan() && !style.needs_opengl) ||
         (!own.is_es() && style.has_low_precision && !style.has_fixed_function_state))
@@ -92,8 +96,11 @@ std::vector<std::string> header_for(const Target& target, const Preprocessed& te
         if (line[1] == "pragma" && token_at(line, 2).text.starts_with("use_") && target.front_end == FrontEnd::vulkan)
             header.push_back(spelling(line));
     if (version.is_es() && stage == Stage::fragment) header.emplace_back("precision highp float;");
-    // Vulkan's default, which gives the members their offsets.
-    if (version.is_es() && target.is_shortcut) header.emplace_back("layout(std140) uniform;");
+    // Vulkan's defaults, which give the members their offsets.
+    if (version.is_es() && target.is_shortcut && target.front_end == FrontEnd::opengl) {
+        header.emplace_back("layout(std140) uniform;");
+        if (version > glsl_es_300) header.emplace_back("layout(std430) buffer;");
+    }
     return header;
 }
 

@@ -14,7 +14,7 @@ namespace drawcost::inline shader_import {
 struct Target {
     FrontEnd front_end = FrontEnd::vulkan;
     GlslVersion version;
-    /// An earlier version than the shader's, tried because glslang starts it faster. Its errors mean nothing.
+    /// Not the shader's own, but tried because it saves glslang's start-up time. Its errors mean nothing.
     bool is_shortcut = false;
 
     bool operator==(const Target&) const = default;

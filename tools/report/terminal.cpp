@@ -19,7 +19,7 @@ std::size_t width_of(const std::string& text) {
     if (is_plain_ascii(text)) return text.size();
     const std::string safe = printable(text);
     const std::size_t field = 2 * safe.size();
-    return field - (fmt::formatted_size("{:<{}}", safe, field) - safe.size());
+    return field - (fmt::format("{:<{}}", safe, field).size() - safe.size());
 }
 
 void append_cell(const Cell& cell, bool color, std::string& text) {

@@ -45,6 +45,12 @@ def to_spirv(shader: Path) -> Path | None:
     return output if run.returncode == 0 else None
 
 
+def to_glsl_es(module: Path, output: Path) -> Path | None:
+    run = subprocess.run([program("spirv-cross"), "--es", "--version", "310", module, "--output", output],
+                         capture_output=True, check=False)
+    return output if run.returncode == 0 else None
+
+
 def inlined_size(module: Path) -> int:
     """The instructions of a module's entry point, with every call replaced by its function."""
     op_entry_point, op_function, op_call = 15, 54, 57

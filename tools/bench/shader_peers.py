@@ -22,12 +22,12 @@ def processor_seconds(command: Command) -> float | None:
     return usage.ru_utime + usage.ru_stime if status == 0 else None
 
 
-def spirv_opt(files: list[Path], empty: Path) -> Seconds:
-    """It takes one file a process, so what it spends on an `empty` shader is taken off each."""
+def spirv_opt(files: list[Path], empty: Path) -> tuple[float, Seconds]:
+    """It takes one file a process, so what it spends on an `empty` shader is given apart, and taken off each."""
     def run(file: Path) -> float | None:
         return processor_seconds([program("spirv-opt"), "-O", "--skip-validation", file, "-o", os.devnull])
     start_up = statistics.median(run(empty) or 0 for _ in range(21))
-    return {file: seconds - start_up for file in files if (seconds := run(file)) is not None}
+    return start_up, {file: seconds - start_up for file in files if (seconds := run(file)) is not None}
 
 
 def driver_clock(harness: int) -> tuple[int, float] | None:

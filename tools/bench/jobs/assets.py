@@ -21,6 +21,7 @@ INSPECT = EACH_FILE.format(
 def add_options(group: argparse._ArgumentGroup) -> None:
     group.add_argument("--npm", type=Path, help="a folder where @gltf-transform/cli and gltf-validator are installed")
     group.add_argument("--glb", type=Path, help="a corpus, whose GLBs under 1 MB are timed beside the generated ones")
+    group.add_argument("--png", type=Path, help="likewise, of PNGs over 50 kB")
 
 
 def against_peers(bench: Bench, job: str, ours: Path, files: list[Path]) -> Row:
@@ -33,7 +34,7 @@ def against_peers(bench: Bench, job: str, ours: Path, files: list[Path]) -> Row:
         "assimp info": ["sh", "-c", 'for file; do "$0" info "$file" || true; done', program("assimp"), *files]}
     folder = bench.options.npm
     name = min(peers, key=lambda peer: bench.once(["timeout", "6", *peers[peer]], None, folder, (0, 124)).seconds)
-    mine, theirs = bench.side_by_side([bench.built(), "mesh", ours], peers[name], folder=folder)
+    mine, theirs = bench.side_by_side([bench.built(), "mesh", ours], peers[name], cores=1, folder=folder)
     return faster(job, mine, name, theirs, at_least=4)
 
 
@@ -77,18 +78,24 @@ def many_primitives(bench: Bench) -> Iterator[Row]:
     yield from bench.ten_times("`mesh`, 100,000 primitives as JSON", [*command, usual], [*command, large])
 
 
+def pixels(bench: Bench, name: str, files: list[Path]) -> Row:
+    ours, theirs = bench.side_by_side([bench.built(), "texture", "--pixels", *files],
+                                      [program("identify"), "-format", "%[opaque]", *files], cores=1)
+    return faster(f"`texture --pixels`, {name}", ours, "`identify -format %[opaque]`", theirs)
+
+
 def textures(bench: Bench) -> Iterator[Row]:
     images = [write_png(bench.scratch / f"{seed}.png", 256 << seed % 3, seed) for seed in range(6)]
     some, few, many = (linked_copies(images, bench.scratch / str(count), count) for count in (150, 2000, 20_000))
     command: Command = [bench.built(), "texture"]
     yield from bench.ten_times("`texture`, 20,000 PNGs", [*command, few], [*command, many])
     yield bench.two_cores("`texture --pixels`, 150 PNGs", [*command, "--pixels", some])
-    identify = program("identify")
-    ours, theirs = bench.side_by_side([*command, few], [identify, "-ping", *sorted(few.iterdir())])
+    ours, theirs = bench.side_by_side([*command, few], [program("identify"), "-ping", *sorted(few.iterdir())], cores=1)
     yield faster("`texture`, 2,000 PNGs", ours, "ImageMagick's `identify -ping`", theirs)
-    ours, theirs = bench.side_by_side([*command, "--pixels", some],
-                                      [identify, "-format", "%[opaque]", *sorted(some.iterdir())])
-    yield faster("`texture --pixels`, 150 PNGs", ours, "`identify -format %[opaque]`", theirs)
+    yield pixels(bench, "150 PNGs of noise", sorted(some.iterdir()))
+    if bench.options.png:
+        files = sorted(file for file in bench.options.png.rglob("*.png") if file.stat().st_size > 50_000)
+        yield pixels(bench, f"{len(files)} PNGs of the corpus", files)
 
 
 JOBS = [large_models, small_models, corpus_models, many_primitives, textures]

@@ -58,8 +58,9 @@ def growth(bench: Bench) -> Iterator[Row]:
 
 def many_views(bench: Bench) -> Iterator[Row]:
     frame = bench.scratch / "orbit.frame.toml"
-    frame.write_text(f"scene = {json.dumps(str(COURTYARD))}\npreset = 'mobile-forward'\norbit.views = 200\n")
-    yield bench.two_cores("`frame`, 200 views", frame_command(bench, frame, "--format", "json"))
+    frame.write_text(f"scene = {json.dumps(str(COURTYARD))}\npreset = 'mobile-forward'\norbit.views = 250\n"
+                     "resolution = '3840x2160'\n")
+    yield bench.two_cores("`frame`, 250 views at 4K", frame_command(bench, frame, "--format", "json"))
 
 
 def sample_frame(bench: Bench) -> Iterator[Row]:

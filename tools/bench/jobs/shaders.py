@@ -5,11 +5,13 @@ import json
 import shutil
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import shader_peers
 from generated import linked_copies
 from measure import Bench, Command, Missing, Row, Timing, faster, program, slower
-from shader_inputs import generated_shaders, inlined_size, libretro_fragment, to_spirv, with_includes, write_shader
+from shader_inputs import (generated_shaders, inlined_size, libretro_fragment, to_glsl_es, to_spirv, with_includes,
+                           write_shader)
 
 ONE_GPU = ("mali-g78",)
 # Six makers, in about the mix of a game for phones and desktops.
@@ -20,7 +22,6 @@ SUFFIXES = {"vertex": ".vert", "fragment": ".frag", "compute": ".comp"}
 
 def add_options(group: argparse._ArgumentGroup) -> None:
     group.add_argument("--spirv", type=Path, help="a corpus of .spv files, in place of generated ones")
-    group.add_argument("--glsl", type=Path, action="append", help="likewise of OpenGL GLSL; may be repeated")
     group.add_argument("--libretro", type=Path, help="a checkout of libretro's slang-shaders")
     group.add_argument("--mesa-stats", type=Path, help="the program that runs Mesa's compilers (see docs/accuracy.md)")
 
@@ -29,59 +30,83 @@ def shader(bench: Bench, *words: str | Path, gpus: Sequence[str] = ONE_GPU, form
     return [bench.built(), "shader", "--no-cache", "--format", form, *(f"--gpu={gpu}" for gpu in gpus), *words]
 
 
-def priced_copies(bench: Bench, paths: list[Path], dialect: str) -> list[Path]:
-    """The files of one stage that drawcost prices with no options, under names that say their stage."""
-    def priced(*inputs: Path) -> dict[Path, str]:
-        bench.once(shader(bench, *inputs), statuses=(0, 2))
-        entries = json.loads((bench.scratch / "stdout").read_text())["shaders"]
-        return {Path(entry["file"]): SUFFIXES[entry["stage"]] for entry in entries
-                if entry.get("dialect") == dialect and entry["stage"] in SUFFIXES}
-    folder = bench.scratch / "corpus"
-    folder.mkdir()
-    for index, (file, suffix) in enumerate(priced(*paths).items()):
-        shutil.copy(file, folder / f"{index}{'.spv' if dialect == 'spirv' else suffix}")
-    return list(priced(folder))
+def priced(bench: Bench, files: list[Path]) -> dict[Path, str]:
+    """The files of one stage that drawcost prices with no options, each with the suffix that says its stage."""
+    bench.once(shader(bench, *files), statuses=(0, 2))
+    entries = json.loads((bench.scratch / "stdout").read_text())["shaders"]
+    return {Path(entry["file"]): SUFFIXES[entry["stage"]] for entry in entries if entry.get("stage") in SUFFIXES}
 
 
 def spirv_files(bench: Bench) -> list[Path]:
     if bench.options.spirv:
-        return priced_copies(bench, sorted(bench.options.spirv.rglob("*.spv")), "spirv")
-    modules = [module for file in generated_shaders(bench.scratch / "text", 20) if (module := to_spirv(file))]
-    return sorted(linked_copies(modules, bench.scratch / "corpus", 500).iterdir())
+        modules = list(priced(bench, sorted(bench.options.spirv.rglob("*.spv"))))
+    else:
+        modules = [module for file in generated_shaders(bench.scratch / "text", 200) if (module := to_spirv(file))]
+    (bench.scratch / "corpus").mkdir()
+    return [Path(shutil.copy(module, bench.scratch / f"corpus/{index}.spv")) for index, module in enumerate(modules)]
 
 
-def glsl_files(bench: Bench) -> list[Path]:
-    if bench.options.glsl:
-        return priced_copies(bench, bench.options.glsl, "glsl")
-    return generated_shaders(bench.scratch / "corpus", 500)
+def libretro_files(bench: Bench) -> list[Path]:
+    """The fragment stage of every fourth shader."""
+    if not bench.options.libretro:
+        raise Missing("give --libretro")
+    sources = sorted(bench.options.libretro.rglob("*.slang"))[::4]
+    return list(priced(bench, [module for index, file in enumerate(sources)
+                               if (module := libretro_fragment(file, bench.scratch / f"{index}.frag"))]))
 
 
-def against(bench: Bench, kind: str, peer: str, seconds: shader_peers.Seconds, at_least: float) -> Row:
-    ours, = bench.side_by_side(shader(bench, *seconds), cores=1)
-    return faster(f"`shader`, {len(seconds)} {kind} files", ours, peer, Timing(sum(seconds.values())), at_least)
+def as_glsl(bench: Bench, modules: list[Path]) -> list[Path]:
+    """As an engine ships them for OpenGL ES, which is a form that Mesa and drawcost both read."""
+    files = [to_glsl_es(module, module.with_name(module.stem + "-es" + suffix))
+             for module, suffix in priced(bench, modules).items()]
+    return list(priced(bench, [file for file in files if file]))
 
 
-def spirv_corpus(bench: Bench) -> Iterator[Row]:
-    files = spirv_files(bench)
+def against(bench: Bench, kind: str, peer: str, seconds: shader_peers.Seconds, at_least: float) -> Iterator[Row]:
+    """What a second copy of each file adds is our time without start-up, which is how the peer's is taken."""
+    with TemporaryDirectory(dir=bench.scratch) as folder:
+        copies = linked_copies(list(seconds), Path(folder) / "copies", len(seconds)).iterdir()
+        once, twice = bench.side_by_side(shader(bench, *seconds), shader(bench, *seconds, *copies), cores=1)
+    job, theirs = f"`shader`, {len(seconds)} {kind} files", Timing(sum(seconds.values()))
+    yield faster(job, once, peer, theirs, at_least)
+    yield faster(f"{job}, without our start-up", Timing(twice.seconds - once.seconds), peer, theirs, at_least)
+
+
+def time_spirv(bench: Bench, files: list[Path]) -> Iterator[Row]:
     for form in ("json", "text"):
         one, ten = bench.side_by_side(*(shader(bench, *files, gpus=gpus, form=form) for gpus in (ONE_GPU, TEN_GPUS)),
                                       cores=1)
         yield slower(f"`shader`, {len(files)} SPIR-V files on ten GPUs, as {form}", ten, "one GPU", one, at_most=3)
     empty = bench.scratch / "empty.frag"
     empty.write_text("#version 450\nvoid main() {}\n")
-    yield against(bench, "SPIR-V", "`spirv-opt -O`", shader_peers.spirv_opt(files, to_spirv(empty) or empty), 10)
+    start_up, seconds = shader_peers.spirv_opt(files, to_spirv(empty) or empty)
+    ours, = bench.side_by_side(shader(bench, *seconds), cores=1)
+    yield faster(f"`shader`, {len(seconds)} SPIR-V files", ours, "`spirv-opt -O`, a process for each",
+                 Timing(sum(seconds.values()) + start_up * len(seconds)), 10)
+    yield from against(bench, "SPIR-V", "`spirv-opt -O`", seconds, 10)
     gpu, seconds = shader_peers.fastest_mesa(bench.options.mesa_stats, "vk", files)
-    yield against(bench, "SPIR-V", f"Mesa for {gpu}", seconds, 10)
+    yield from against(bench, "SPIR-V", f"Mesa for {gpu}", seconds, 10)
 
 
-def glsl_corpus(bench: Bench) -> Iterator[Row]:
-    files = glsl_files(bench)
+def time_glsl(bench: Bench, files: list[Path]) -> Iterator[Row]:
     runs = [shader_peers.own_and_workers_seconds(shader(bench, "--jobs=1", *files)) for _ in range(bench.options.runs)]
     own, workers = (sum(column) / len(runs) for column in zip(*runs))
     yield slower(f"`shader`, {len(files)} GLSL files: processor time", Timing(own + workers), "glslang's share",
                  Timing(workers), at_most=1.5)
     gpu, seconds = shader_peers.fastest_mesa(bench.options.mesa_stats, "gl", files)
-    yield against(bench, "GLSL", f"Mesa for {gpu}", seconds, 2)
+    yield from against(bench, "GLSL", f"Mesa for {gpu}", seconds, 2)
+
+
+def corpus(bench: Bench) -> Iterator[Row]:
+    files = spirv_files(bench)
+    yield from time_spirv(bench, files)
+    yield from time_glsl(bench, as_glsl(bench, files))
+
+
+def libretro_corpus(bench: Bench) -> Iterator[Row]:
+    files = libretro_files(bench)
+    yield from time_spirv(bench, files)
+    yield from time_glsl(bench, as_glsl(bench, files))
 
 
 def per_instruction(bench: Bench, name: str, large: Path, small: Path) -> Row:
@@ -142,4 +167,4 @@ def one_shader(bench: Bench) -> Iterator[Row]:
     yield faster("`shader`, one small file of SPIR-V", ours, "`spirv-opt -O`", theirs, None)
 
 
-JOBS = [spirv_corpus, glsl_corpus, large_shaders, batches, one_shader]
+JOBS = [corpus, libretro_corpus, large_shaders, batches, one_shader]

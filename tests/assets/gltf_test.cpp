@@ -3,6 +3,7 @@
 #include <numbers>
 #include <random>
 
+#include "estimator/import/model/glb_writer.h"
 #include "tests/assets/fixtures.h"
 
 namespace drawcost {
@@ -282,6 +283,11 @@ TEST_CASE("a GLB that is cut anywhere is an error, and one with changed bytes ne
         }
     }
     CHECK(refused > 20);
+}
+
+TEST_CASE("a name of any length is quoted as JSON") {
+    CHECK(json_string("") == R"("")");
+    CHECK(json_string("a\"b\\\n") == R"("a\"b\\\n")");
 }
 
 }  // namespace drawcost

@@ -267,4 +267,12 @@ TEST_CASE("pixels tell what headers cannot") {
     CHECK(sparse.empty_share == 0.75);
 }
 
+TEST_CASE("blocks at the right and bottom edges count, however little of them the image covers") {
+    Pixels pixels{37, 6, std::vector<std::uint8_t>(std::size_t{37} * 6 * 4)};
+    pixels.rgba[36 * 4 + 3] = 255;
+    pixels.rgba[5 * 37 * 4 + 3] = 255;
+    pixels.rgba.back() = 255;
+    CHECK(examine_pixels(pixels).empty_share == 17.0 / 20);
+}
+
 }  // namespace drawcost

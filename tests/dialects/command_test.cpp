@@ -84,6 +84,22 @@ TEST_CASE("one shader costs the same in ES 1.00, ES 3.00 and Vulkan GLSL") {
     }
 }
 
+TEST_CASE("an ES 3.10 shader costs the same by OpenGL's rules and Vulkan's, with names that 3.20 took") {
+    const TempFolder folder;
+    const auto costs = [&](const std::string& set) {
+        const std::string text = "#version 310 es\nlayout(local_size_x = 8) in;\nlayout(" + set + R"(binding = 0)
+            buffer Data { vec3 scale; float values[]; };
+            float fma(float x) { return x * scale.y; }
+            void main() {
+                uint at = 4u * gl_GlobalInvocationID.x;
+                float sample = values[at] + values[at + 1u];
+                values[at] = fma(sample);
+            })";
+        return json_of(folder.write("a.comp", text)).at("shaders").at(0).at("costs");
+    };
+    CHECK(costs("") == costs("set = 0, "));
+}
+
 TEST_CASE("the GLSL cases give their expected results") {
     const Json flat = entry_of("bom/flat.frag");
     CHECK(samples(flat) == 0);

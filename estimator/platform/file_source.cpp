@@ -20,16 +20,14 @@ bool FileSource::exists(const std::string& path) const {
 }
 
 FileData FileSource::load(const std::string& path) const {
-    constexpr std::uintmax_t largest = std::uintmax_t{1} << 32;  // No GLB is larger.
-    std::error_code not_a_file;
-    const std::uintmax_t size = std::filesystem::file_size(path, not_a_file);
-    if (!not_a_file && size > largest)
-        throw InputError({path}, "is past the limit of " + to_text(Bytes{largest}) + " for one file");
     // Threads wait for each other to map and unmap, which takes longer than copying a small file.
     constexpr std::size_t small = 256'000;
-    if (!not_a_file && size <= small)
-        if (std::string text = read_small_file(path, small); !text.empty())
-            return FileData::from_text(path, std::move(text));
+    if (std::string text = read_small_file(path, small); !text.empty())
+        return FileData::from_text(path, std::move(text));
+    constexpr std::uintmax_t largest = std::uintmax_t{1} << 32;  // No GLB is larger.
+    std::error_code not_a_file;
+    if (std::filesystem::file_size(path, not_a_file) > largest && !not_a_file)
+        throw InputError({path}, "is past the limit of " + to_text(Bytes{largest}) + " for one file");
     auto file = std::make_shared<const MappedFile>(path);
     return {path, file->bytes(), file};
 }

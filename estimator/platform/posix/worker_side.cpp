@@ -11,6 +11,10 @@
 #include "estimator/platform/posix/posix.h"
 #include "estimator/platform/process.h"
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 namespace drawcost {
 namespace {
 
@@ -29,12 +33,23 @@ void limit_memory([[maybe_unused]] Bytes memory) {
 #endif
 }
 
+/// glibc hands an image's buffers back after each job, and faulting them in again takes a quarter of the next one.
+void keep_freed_memory() {
+#ifdef __GLIBC__
+    // NOLINTBEGIN(concurrency-mt-unsafe): there is one thread yet.
+    ::mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    ::mallopt(M_TRIM_THRESHOLD, 128 << 20);
+    // NOLINTEND(concurrency-mt-unsafe)
+#endif
+}
+
 }  // namespace
 
 std::optional<Channel> attach_to_parent() {
     if (struct stat input{}; ::fstat(STDIN_FILENO, &input) != 0 || !S_ISSOCK(input.st_mode)) return std::nullopt;
     const rlimit no_core{0, 0};
     ::setrlimit(RLIMIT_CORE, &no_core);
+    keep_freed_memory();
     // The socket hangs up however the parent ends, and this thread sees it even while the other one is stuck.
     std::thread([] {
         pollfd watched{STDIN_FILENO, POLLHUP, 0};

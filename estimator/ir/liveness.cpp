@@ -18,6 +18,10 @@ std::vector<std::vector<BlockId>> control_dependences(const Graph& graph, const 
     return deciders;
 }
 
+bool stores_to_stack(const Node& node, const Declarations& declarations) {
+    return node.op == Op::store && declarations.resources[node.resource].space == Space::stack;
+}
+
 }  // namespace
 
 Liveness find_live(const Graph& graph, const Declarations& declarations, const Flow& flow, const RootTest& is_root,
@@ -45,7 +49,7 @@ Liveness find_live(const Graph& graph, const Declarations& declarations, const F
     for (NodeId id = 0; id < graph.size(); ++id) {
         const Node& node = graph[id];
         if (!is_effect(node.op) || !flow[node.block].reachable) continue;
-        if (node.op == Op::store && declarations.resources[node.resource].space == Space::stack)
+        if (stores_to_stack(node, declarations))
             stack_stores[node.resource].push_back(id);
         else if (is_root(node))
             need(id);

@@ -177,7 +177,7 @@ TEST_CASE("counts are the same on one thread as on several") {
 
 TEST_CASE("every instruction set gives the same counts") {
     const int samples = GENERATE(1, 4);
-    std::mt19937 random(7);
+    std::mt19937 random(7);  // NOLINT(bugprone-random-generator-seed): the test must repeat
     Pixels leaf{16, 8, std::vector<std::uint8_t>(std::size_t{4} * 16 * 8)};
     for (std::uint8_t& byte : leaf.rgba) byte = static_cast<std::uint8_t>(random());
     const AlphaMap alpha(leaf);

@@ -53,6 +53,7 @@ static_assert(std::endian::native == std::endian::little);
 template <class T>
 struct Lanes {
     DRAWCOST_INLINE Lanes() {}  // NOLINT(modernize-use-equals-default): nor is a defaulted constructor.
+    // NOLINTNEXTLINE(modernize-loop-convert): the loop is the macro's.
     DRAWCOST_INLINE Lanes(T value) { DRAWCOST_EACH_PART part[i] = hn::Set(Tag<T>(), value); }
 
     hn::Vec<Tag<T>> part[part_count];

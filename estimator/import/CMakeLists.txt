@@ -1,5 +1,5 @@
-find_package(assimp REQUIRED)
-find_package(draco REQUIRED)
+# Only the worker may link these. In a layer's archive, a template that they instantiate could draw them into any program.
+set(worker_only "_service\\.cpp$|/model/assimp/[^/]*$")
 
 add_subdirectory(shader)
 add_subdirectory(image)
@@ -8,9 +8,25 @@ add_subdirectory(frame)
 
 drawcost_layer(import FLAT USES import_shader import_image import_model import_frame)
 
+find_package(assimp REQUIRED)
+find_package(draco REQUIRED)
+# Debian's glslang links these by name without finding them itself.
+find_package(SPIRV-Tools QUIET)
+find_package(SPIRV-Tools-opt QUIET)
+find_package(SPIRV-Tools-link QUIET)
+find_package(glslang REQUIRED)
+
+file(GLOB_RECURSE services CONFIGURE_DEPENDS *.cpp)
+list(FILTER services INCLUDE REGEX "${worker_only}")
+add_library(drawcost_services STATIC ${services})
 # Draco exports a copy of stb, so ours must come before it.
-add_library(drawcost_services STATIC)
 target_link_libraries(drawcost_services PUBLIC drawcost_import_shader drawcost_import_model drawcost_import_image
-                      ${DRAWCOST_STB} assimp::assimp draco::draco)
+                      ${DRAWCOST_STB} assimp::assimp draco::draco
+                      glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits)
 drawcost_registry(services FUNCTION import_services TYPE WorkerService HEADER estimator/import/services.h
                   FILES */*_service.cpp)
+
+if(DRAWCOST_SANITIZE)
+    # glslang is built without the type information that this check reads.
+    set_source_files_properties(shader/glslang_service.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=vptr)
+endif()

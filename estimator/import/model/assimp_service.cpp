@@ -8,7 +8,7 @@
 #include <assimp/Importer.hpp>
 
 #include "estimator/import/model/assimp.h"
-#include "estimator/import/model/assimp_to_glb.h"
+#include "estimator/import/model/assimp/to_glb.h"
 #include "estimator/import/model/linked_files.h"
 #include "estimator/platform/find_files.h"
 #include "estimator/platform/message.h"

@@ -1,4 +1,4 @@
-#include "estimator/import/model/assimp_to_glb.h"
+#include "estimator/import/model/assimp/to_glb.h"
 
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
@@ -7,7 +7,7 @@
 #include <cmath>
 #include <utility>
 
-#include "estimator/import/model/assimp_parts.h"
+#include "estimator/import/model/assimp/parts.h"
 #include "estimator/import/model/lod_names.h"
 #include "models/base/input_error.h"
 

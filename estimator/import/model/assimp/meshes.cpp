@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "estimator/asset/equal_vertices.h"
-#include "estimator/import/model/assimp_parts.h"
+#include "estimator/import/model/assimp/parts.h"
 
 namespace drawcost {
 namespace {

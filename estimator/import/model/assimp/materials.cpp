@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "estimator/import/model/assimp_parts.h"
+#include "estimator/import/model/assimp/parts.h"
 #include "estimator/import/model/linked_files.h"
 #include "estimator/platform/message.h"
 #include "estimator/platform/path_text.h"

@@ -11,20 +11,11 @@
 namespace drawcost::ir {
 namespace {
 
-std::uint32_t hash_of(const Node& node, std::span<const NodeId> operands) {
-    constexpr std::uint64_t mixer = 0x9E3779B97F4A7C15U;
-    std::uint64_t hash = static_cast<std::uint64_t>(node.op) << 40U | static_cast<std::uint64_t>(node.type) << 32U;
-    hash = ((hash | node.resource) * mixer ^ node.imm ^ node.imm >> 32U) * mixer;
-    for (const NodeId operand : operands) hash = (std::rotl(hash, 23) ^ operand) * mixer;
-    return static_cast<std::uint32_t>(hash >> 32U);
-}
-
 bool may_be_per_draw(Op op) { return op <= Op::uniform || (op >= Op::fadd && op <= Op::handle); }
 
 }  // namespace
 
-Builder::Builder(std::size_t expected_nodes, bool rewrite)
-    : rewrite_(rewrite), table_(std::bit_ceil(2 * expected_nodes + 16)) {
+Builder::Builder(std::size_t expected_nodes, bool rewrite) : rewrite_(rewrite), twins_(expected_nodes) {
     graph_.blocks.emplace_back();
     graph_.nodes.reserve(expected_nodes);
     graph_.operand_pool.reserve(2 * expected_nodes);
@@ -80,25 +71,10 @@ NodeId Builder::resized(NodeId value, Type type) {
 }
 
 NodeId Builder::intern(const Node& node, std::span<const NodeId> operands) {
-    if (2 * table_used_ > table_.size()) grow_table();
-    const std::size_t mask = table_.size() - 1;
-    const std::uint32_t hash = hash_of(node, operands);
-    std::size_t at = hash & mask;
-    for (; table_[at].id != none; at = (at + 1) & mask) {
-        if (table_[at].hash != hash) continue;
-        NodeId& id = table_[at].id;
-        const Node& other = graph_[id];
-        if (other.op != node.op || other.type != node.type || other.imm != node.imm ||
-            other.resource != node.resource || other.precise != node.precise ||
-            !std::ranges::equal(graph_.operands(id), operands))
-            continue;
-        // If the twin is on another path, the newer node is the likelier to be wanted again.
-        if (dominates_current_[other.block] == 0) id = append(node, operands);
-        return id;
-    }
-    ++table_used_;
-    table_[at] = {append(node, operands), hash};
-    return table_[at].id;
+    NodeId& twin = twins_.find(graph_, node, operands);
+    // If the twin is on another path, the newer node is the likelier to be wanted again.
+    if (twin == none || dominates_current_[graph_[twin].block] == 0) twin = append(node, operands);
+    return twin;
 }
 
 NodeId Builder::append(const Node& node, std::span<const NodeId> operands) {
@@ -111,17 +87,6 @@ NodeId Builder::append(const Node& node, std::span<const NodeId> operands) {
                             static_cast<std::uint32_t>(operands.size()), block, origin.site, origin.vector});
     for (const NodeId operand : operands) graph_.operand_pool.push_back(operand);
     return graph_.size() - 1;
-}
-
-void Builder::grow_table() {
-    const std::vector<Slot> old = std::exchange(table_, std::vector<Slot>(2 * table_.size()));
-    const std::size_t mask = table_.size() - 1;
-    for (const Slot& slot : old) {
-        if (slot.id == none) continue;
-        std::size_t at = slot.hash & mask;
-        while (table_[at].id != none) at = (at + 1) & mask;
-        table_[at] = slot;
-    }
 }
 
 void Builder::move_to(BlockId block) {

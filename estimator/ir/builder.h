@@ -7,6 +7,7 @@
 #include "estimator/ir/dominator_tree.h"
 #include "estimator/ir/fold.h"
 #include "estimator/ir/graph.h"
+#include "estimator/ir/twin_index.h"
 
 namespace drawcost::ir {
 
@@ -74,7 +75,6 @@ public:
 private:
     NodeId intern(const Node& node, std::span<const NodeId> operands);
     NodeId append(const Node& node, std::span<const NodeId> operands);
-    void grow_table();
     BlockId add_block(BlockId dominator);
     NodeId add_phi(const Merged& merged);
     void jump(BlockId target, std::vector<NodeId> arguments);
@@ -84,13 +84,7 @@ private:
     BlockId current_ = 0;
     DominatorTree dominators_;
     std::vector<std::uint8_t> dominates_current_{1};  ///< By block.
-    /// With its hash, a slot can be passed over or moved without a look at its node.
-    struct Slot {
-        NodeId id = none;
-        std::uint32_t hash = 0;
-    };
-    std::vector<Slot> table_;  ///< Open addressing, over a power of two.
-    std::size_t table_used_ = 0;
+    TwinIndex twins_;
 };
 
 }  // namespace drawcost::ir

@@ -22,6 +22,33 @@ bool stores_to_stack(const Node& node, const Declarations& declarations) {
     return node.op == Op::store && declarations.resources[node.resource].space == Space::stack;
 }
 
+/// Yields each needed node once, mostly in one backward pass, which reads memory in order.
+class Sweep {
+public:
+    explicit Sweep(Flags& needed) : needed_(needed), reached_(static_cast<NodeId>(needed.size())) {}
+
+    void need(NodeId id) {
+        if (id >= reached_ && !needed_[id]) passed_over_.push_back(id);
+        needed_[id] = true;
+    }
+
+    NodeId next() {
+        if (!passed_over_.empty()) {
+            const NodeId id = passed_over_.back();
+            passed_over_.pop_back();
+            return id;
+        }
+        while (reached_ > 0)
+            if (needed_[--reached_]) return reached_;
+        return none;
+    }
+
+private:
+    Flags& needed_;
+    NodeId reached_;
+    std::vector<NodeId> passed_over_;
+};
+
 }  // namespace
 
 Liveness find_live(const Graph& graph, const Declarations& declarations, const Flow& flow, const RootTest& is_root,
@@ -29,19 +56,13 @@ Liveness find_live(const Graph& graph, const Declarations& declarations, const F
     Liveness live{Flags(graph.size()), Flags(flow.size())};
     std::vector<std::vector<BlockId>> deciders = control_dependences(graph, flow);
     std::map<ResourceId, std::vector<NodeId>> stack_stores;
-    std::vector<NodeId> work;
-    work.reserve(graph.size());
-    const auto need = [&](NodeId id) {
-        if (live.nodes[id]) return;
-        live.nodes[id] = true;
-        work.push_back(id);
-    };
+    Sweep sweep(live.nodes);
     const auto need_block = [&](BlockId block) {
         for (std::vector<BlockId> branches = std::exchange(deciders[block], {}); !branches.empty();) {
             const BlockId branch = branches.back();
             branches.pop_back();
             live.branches[branch] = true;
-            need(graph.blocks[branch].condition);
+            sweep.need(graph.blocks[branch].condition);
             for (const BlockId outer : std::exchange(deciders[branch], {})) branches.push_back(outer);
         }
     };
@@ -52,21 +73,19 @@ Liveness find_live(const Graph& graph, const Declarations& declarations, const F
         if (stores_to_stack(node, declarations))
             stack_stores[node.resource].push_back(id);
         else if (is_root(node))
-            need(id);
+            sweep.need(id);
     }
     for (const Block& block : graph.blocks)
-        if (keep_branches && block.branches()) need(block.condition);
-    while (!work.empty()) {
-        const NodeId id = work.back();
+        if (keep_branches && block.branches()) sweep.need(block.condition);
+    for (NodeId id = sweep.next(); id != none; id = sweep.next()) {
         const Node& node = graph[id];
-        work.pop_back();
-        for (const NodeId operand : graph.operands(id)) need(operand);
+        for (const NodeId operand : graph.operands(id)) sweep.need(operand);
         if (!deciders[node.block].empty()) need_block(node.block);
         if (node.op == Op::load && !stack_stores.empty())
-            for (const NodeId store : std::exchange(stack_stores[node.resource], {})) need(store);
+            for (const NodeId store : std::exchange(stack_stores[node.resource], {})) sweep.need(store);
         if (node.op != Op::phi) continue;
         for (const BlockId before : flow[node.block].predecessors) {
-            need(graph.blocks[before].arguments[node.imm]);
+            sweep.need(graph.blocks[before].arguments[node.imm]);
             need_block(before);
         }
     }

@@ -52,6 +52,8 @@ struct ProgramResult {
 /// For a program's main, and never for a library. A closed pipe or a limit on file size becomes a failed write, and
 /// Ctrl-C ends the process only once no replace_file is under way.
 void take_charge_of_process();
+/// Likewise, before any thread starts. Faulting in again what one file freed can take a quarter of the next one's time.
+void keep_freed_memory();
 
 [[nodiscard]] bool stdout_is_terminal();
 [[nodiscard]] bool stderr_is_terminal();

@@ -70,6 +70,7 @@ struct Command {
     std::string_view description;  ///< A paragraph for --help and the manual page.
     std::vector<Example> examples;
     std::string_view formats = "text,json";  ///< For --format; empty when the command takes none.
+    bool keeps_freed_memory = true;          ///< Faster, for a peak that is up to a tenth higher.
     Action (*declare)(Options&) = nullptr;
 };
 

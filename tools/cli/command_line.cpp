@@ -86,6 +86,7 @@ ExitCode run_command(const Command& command, std::span<const std::string> words,
     } catch (const CLI::ParseError& error) {
         throw InputError({}, std::string(error.what()) + " (see --help)");
     }
+    if (command.keeps_freed_memory) keep_freed_memory();
     ExitCode code = ExitCode::ok;
     with_jobs(jobs.value_or(0), [&] { code = action(session); });
     return code;

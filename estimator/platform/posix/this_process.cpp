@@ -8,6 +8,10 @@
 #include "estimator/platform/os.h"
 #include "estimator/platform/posix/posix.h"
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 namespace drawcost {
 namespace {
 
@@ -56,6 +60,15 @@ void take_charge_of_process() {
         action.sa_flags = SA_RESTART;
         ::sigaction(number, &action, nullptr);
     }
+}
+
+void keep_freed_memory() {
+#ifdef __GLIBC__
+    // NOLINTBEGIN(concurrency-mt-unsafe): there is one thread yet.
+    ::mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    ::mallopt(M_TRIM_THRESHOLD, 128 << 20);
+    // NOLINTEND(concurrency-mt-unsafe)
+#endif
 }
 
 bool stdout_is_terminal() { return ::isatty(STDOUT_FILENO) != 0; }

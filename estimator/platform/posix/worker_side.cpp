@@ -8,12 +8,9 @@
 #include <fstream>
 #include <thread>
 
+#include "estimator/platform/os.h"
 #include "estimator/platform/posix/posix.h"
 #include "estimator/platform/process.h"
-
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
 namespace drawcost {
 namespace {
@@ -30,16 +27,6 @@ void limit_memory([[maybe_unused]] Bytes memory) {
     data.rlim_cur =
         std::min<rlim_t>(pages * static_cast<std::uint64_t>(::sysconf(_SC_PAGESIZE)) + memory.value, data.rlim_max);
     ::setrlimit(RLIMIT_DATA, &data);
-#endif
-}
-
-/// glibc hands an image's buffers back after each job, and faulting them in again takes a quarter of the next one.
-void keep_freed_memory() {
-#ifdef __GLIBC__
-    // NOLINTBEGIN(concurrency-mt-unsafe): there is one thread yet.
-    ::mallopt(M_MMAP_THRESHOLD, 32 << 20);
-    ::mallopt(M_TRIM_THRESHOLD, 128 << 20);
-    // NOLINTEND(concurrency-mt-unsafe)
 #endif
 }
 

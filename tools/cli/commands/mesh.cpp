@@ -79,6 +79,7 @@ extern const Command mesh_command{
             {"Every model in a folder, for a script", "drawcost mesh scenes --format json"},
             {"What a mesh optimiser would save", "drawcost mesh scenes/courtyard.gltf --advise"},
         },
+    .keeps_freed_memory = false,
     .declare = declare};
 
 }  // namespace drawcost

@@ -218,6 +218,19 @@ TEST_CASE("a source format's textures are found as an engine would find them") {
     CHECK_THAT(scene.images[1].error->what(), Catch::Contains("crate.obj: its texture") && Catch::Contains("gone.png"));
 }
 
+TEST_CASE("a material library's absolute path is not taken to be in the model's folder") {
+    const TempFolder folder;
+    const std::string triangle = "\nusemtl wood\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
+    const std::string picture = folder.write("wood.png", png(8, 8, 3));
+    const std::string library = folder.write("lib/shared.mtl", "newmtl wood\nmap_Kd " + picture + "\n");
+    folder.write("art/crate.mtl", "newmtl wood\n");
+    const auto first_image = [&](const std::string& named) {
+        return read_scene(folder.write("art/crate.obj", "mtllib " + named + triangle), FileSource()).images.at(0);
+    };
+    CHECK(first_image(library).info.layout.width == 8);
+    CHECK_THAT(first_image("/dev/zero").error->what(), Catch::Contains("/dev/zero"));
+}
+
 TEST_CASE("a cut-off model in a source format is an error") {
     const std::string name = GENERATE("OBJ/box.obj", "PLY/cube_uv.ply", "PLY/cube_binary.ply", "STL/Spider_ascii.stl",
                                       "STL/Spider_binary.stl", "OFF/Cube.off", "FBX/box.fbx", "Collada/duck.dae",

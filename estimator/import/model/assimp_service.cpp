@@ -24,9 +24,10 @@ class SourceFiles final : public Assimp::IOSystem {
 public:
     SourceFiles(std::string model, const FileSource& files) : model_(std::move(model)), files_(&files) {}
 
-    bool Exists(const char* path) const override { return locate(path).has_value(); }
+    bool Exists(const char* path) const override { return locate(as_written(path)).has_value(); }
     [[nodiscard]] char getOsSeparator() const override { return '/'; }
-    Assimp::IOStream* Open(const char* path, const char* /*mode*/) override {
+    Assimp::IOStream* Open(const char* asked, const char* /*mode*/) override {
+        const std::string path = as_written(asked);
         auto found = std::ranges::find(opened_, path, &FileData::path);
         if (found == opened_.end()) {
             try {
@@ -55,12 +56,17 @@ public:
     }
 
 private:
+    /// Assimp puts the model's folder even before an absolute path.
+    [[nodiscard]] std::string as_written(const std::string& path) const {
+        const std::string folder = model_.substr(0, model_.rfind('/') + 1);
+        return !folder.empty() && path.starts_with(folder + '/') ? path.substr(folder.size()) : path;
+    }
     /// Assimp may put the model's folder before what the file names.
     [[nodiscard]] bool is_remote(std::string_view path) const {
         if (path == model_) return false;
         return path.find("://") != std::string_view::npos || (is_network_path(path) && !is_network_path(model_));
     }
-    [[nodiscard]] std::optional<std::string> locate(const char* path) const {
+    [[nodiscard]] std::optional<std::string> locate(const std::string& path) const {
         if (is_remote(path)) return std::nullopt;
         return files_->exists(path) ? path : find_in_any_case(path_beside({}, path), *files_);
     }

@@ -14,9 +14,6 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 Command = Sequence[str | Path]
 
-# Runs of a comparison stop early once it has taken this long.
-PATIENCE_SECONDS = 8
-
 
 class Missing(Exception):
     """A peer or an input that a job cannot do without."""
@@ -109,12 +106,16 @@ class Bench:
         each = [cores[index] if isinstance(cores, Sequence) else cores for index in range(len(commands))]
         rounds: list[list[Timing]] = []
         start = time.perf_counter()
-        while len(rounds) < self.options.runs and time.perf_counter() - start < PATIENCE_SECONDS:
+        while len(rounds) < self.options.runs and time.perf_counter() - start < self.options.patience:
             rounds.append([self.once(command, count, folder, statuses) for command, count in zip(commands, each)])
         return [median(runs) for runs in zip(*rounds)]
 
     def two_cores(self, job: str, command: Command, folder: Path | None = None, statuses: Sequence[int] = (0,)) -> Row:
-        one, two = self.side_by_side(command, command, cores=[1, 2], folder=folder, statuses=statuses)
+        # The target is so near to the most that two cores can give that a few runs would leave it to chance.
+        patient = argparse.Namespace(**{**vars(self.options), "runs": 3 * self.options.runs,
+                                        "patience": 10 * self.options.patience})
+        one, two = Bench(patient, self.scratch).side_by_side(command, command, cores=[1, 2], folder=folder,
+                                                             statuses=statuses)
         if one.output_digest != two.output_digest:
             raise RuntimeError(f"{job}: the output on two cores is not that on one")
         return faster(f"{job}, on two cores", two, "one core", one, at_least=1.8)

@@ -7,6 +7,7 @@
 #include "estimator/frame/count_frame.h"
 #include "estimator/frame/views.h"
 #include "estimator/frame_programs.h"
+#include "estimator/platform/parallel.h"
 #include "models/base/names.h"
 
 namespace drawcost {
@@ -51,6 +52,32 @@ void ask_to_record(FrameCost& cost) {
     }
 }
 
+/// Whether a view leaves cores idle between its short passes, and needs so little memory that several may be held.
+bool is_small(const FrameCounts& counts) {
+    std::uint64_t triangles = 0;
+    std::uint64_t draws = 0;
+    for (const PassCounts& pass : counts.passes) {
+        if (pass.size.pixels() * pass.samples > 1U << 24U) return false;
+        draws += pass.draws.size();
+        for (const DrawCounts& draw : pass.draws) triangles += draw.triangles;
+    }
+    return triangles <= 500'000 && draws <= 5000;
+}
+
+/// Gives `use` the counts of each view, in order.
+void count_views(const FramePlan& plan, const CountOptions& options, const auto& use) {
+    const std::vector<Camera> views = frame_views(plan, aspect_of(options.resolution));
+    constexpr std::size_t small_views_at_once = 16;
+    std::size_t at_once = 1;
+    for (std::span rest = views; !rest.empty();) {
+        std::vector<FrameCounts> counts(std::min(at_once, rest.size()));
+        parallel_for_inputs(counts.size(), [&](std::size_t i) { counts[i] = count_frame(plan, rest[i], options); });
+        for (std::size_t i = 0; i < counts.size(); ++i) use(rest[i], counts[i]);
+        rest = rest.subspan(counts.size());
+        at_once = std::ranges::all_of(counts, is_small) ? small_views_at_once : 1;
+    }
+}
+
 }  // namespace
 
 std::vector<FrameCost> estimate_frame(const Frame& frame, std::span<const FrameTarget> targets) {
@@ -78,11 +105,10 @@ std::vector<FrameCost> estimate_frame(const Frame& frame, std::span<const FrameT
     // Devices with the same options share each view's counts.
     for (auto first = options.begin(); first != options.end(); ++first) {
         if (std::find(options.begin(), first, *first) != first) continue;
-        for (const Camera& view : frame_views(plan, aspect_of(first->resolution))) {
-            const FrameCounts counts = count_frame(plan, view, *first);
+        count_views(plan, *first, [&](const Camera& view, const FrameCounts& counts) {
             for (std::size_t i = 0; i < targets.size(); ++i)
                 if (options[i] == *first) assessments[i].add_view(view.name, counts);
-        }
+        });
     }
 
     std::vector<FrameCost> costs;

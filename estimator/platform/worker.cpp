@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
@@ -9,6 +10,7 @@
 #include <mutex>
 #include <optional>
 #include <system_error>
+#include <thread>
 #include <vector>
 
 #include "estimator/platform/message.h"
@@ -42,10 +44,17 @@ struct Header {
     std::uint64_t size;
 };
 
-bool send(const Channel& channel, Kind kind, std::string_view body) {
+std::string header_of(Kind kind, std::string_view body) {
     MessageWriter header;
     header.put(Header{kind, body.size()});
-    return channel.send(header.take()) && channel.send(body);
+    return header.take();
+}
+
+/// `before` is whole packets. Each write wakes the other side, which costs more than copying a small body.
+bool send(const Channel& channel, Kind kind, std::string_view body, std::string before = {}) {
+    constexpr std::size_t most_copied = 1U << 16U;
+    before.append(header_of(kind, body)).append(body.substr(0, most_copied));
+    return channel.send(before) && channel.send(body.substr(std::min(body.size(), most_copied)));
 }
 
 std::optional<Packet> receive(const Channel& channel) {
@@ -122,20 +131,28 @@ class IdleWorkers {
 public:
     std::unique_ptr<ChildProcess> take(std::string_view program) {
         const std::scoped_lock lock(mutex_);
-        std::vector<std::unique_ptr<ChildProcess>>& workers = by_program_[program];
+        std::vector<Idle>& workers = by_program_[program];
         if (workers.empty()) return nullptr;
-        std::unique_ptr<ChildProcess> worker = std::move(workers.back());
-        workers.pop_back();
+        // A thread and its worker take turns, so a pair that stays together can stay on one core.
+        const auto chosen =
+            std::ranges::find(workers.begin(), workers.end() - 1, std::this_thread::get_id(), &Idle::user);
+        std::unique_ptr<ChildProcess> worker = std::move(chosen->process);
+        workers.erase(chosen);
         return worker;
     }
     void add(std::string_view program, std::unique_ptr<ChildProcess> worker) {
         const std::scoped_lock lock(mutex_);
-        by_program_[program].push_back(std::move(worker));
+        by_program_[program].push_back({std::move(worker), std::this_thread::get_id()});
     }
 
 private:
+    struct Idle {
+        std::unique_ptr<ChildProcess> process;
+        std::thread::id user;
+    };
+
     std::mutex mutex_;
-    std::map<std::string_view, std::vector<std::unique_ptr<ChildProcess>>> by_program_;
+    std::map<std::string_view, std::vector<Idle>> by_program_;
 };
 
 IdleWorkers idle_workers;
@@ -173,7 +190,7 @@ struct Outcome {
 Outcome converse(ChildProcess& worker, std::string_view start, std::string_view request, const FileSource& files,
                  Seconds time) {
     const Channel& channel = worker.channel();
-    bool alive = send(channel, Kind::start, start) && send(channel, Kind::data, request);
+    bool alive = send(channel, Kind::data, request, header_of(Kind::start, start).append(start));
     while (alive) {
         if (!channel.wait(time * patience_factor)) return {.too_slow = true};
         std::optional<Packet> packet = receive(channel);

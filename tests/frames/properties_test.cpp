@@ -110,6 +110,29 @@ TEST_CASE("counts and bytes add up from draws to the frame, and clocks lie betwe
     CHECK((frame.clocks_range.low < frame.cost.clocks && frame.cost.clocks < frame.clocks_range.high));
 }
 
+TEST_CASE("each of many views costs what it costs alone") {
+    const FrameFolder folder;
+    folder.write_scene("ball.gltf", {test::ball(12)});
+    const std::string scene =
+        "preset = 'mobile-forward'\nscene = 'ball.gltf'\n[attachment.shadow_map]\nsize = '64x64'\n";
+    // More than are counted at once, each from its own distance.
+    std::vector<std::string> cameras;
+    std::string all = scene;
+    for (int i = 0; i < 20; ++i)
+        all += cameras.emplace_back(
+            fmt::format("[camera.at{:02}]\nposition = [0, 0, {}]\ntarget = [0, 0, 0]\n", i, 2 + 0.25 * i));
+
+    const FrameCost together = folder.cost(all);
+    REQUIRE(together.views.size() == cameras.size());
+    CHECK(together.views.front().clocks > together.views.back().clocks);
+    for (std::size_t i = 0; i < cameras.size(); ++i) {
+        const ViewCost alone = folder.cost(scene + cameras[i]).views.at(0);
+        CHECK(together.views[i].name == alone.name);
+        CHECK(together.views[i].clocks.value == alone.clocks.value);
+        CHECK(together.views[i].bytes.value == alone.bytes.value);
+    }
+}
+
 TEST_CASE("fewer resident threads hide less latency") {
     const Device& device = test::device_named("honor-v20");
     const Machine machine(device, device.gpu->pipeline.guesses(Outlook::likely));

@@ -25,7 +25,7 @@ def add_options(group: argparse._ArgumentGroup) -> None:
 
 
 def against_peers(bench: Bench, job: str, ours: Path, files: list[Path]) -> Row:
-    """Each peer runs once, for six seconds at most, and the fastest is then timed beside us."""
+    """Each peer runs once, until it has lost to an earlier one, and the fastest is then timed beside us."""
     if not bench.options.npm:
         raise Missing("give --npm")
     peers: dict[str, Command] = {
@@ -33,7 +33,11 @@ def against_peers(bench: Bench, job: str, ours: Path, files: list[Path]) -> Row:
         "gltf-transform inspect": [program("node"), "-e", INSPECT, *files],
         "assimp info": ["sh", "-c", 'for file; do "$0" info "$file" || true; done', program("assimp"), *files]}
     folder = bench.options.npm
-    name = min(peers, key=lambda peer: bench.once(["timeout", "6", *peers[peer]], None, folder, (0, 124)).seconds)
+    seconds: dict[str, float] = {}
+    for peer, command in peers.items():
+        limit = min(seconds.values(), default=0)  # To `timeout`, 0 is none.
+        seconds[peer] = bench.once(["timeout", str(limit), *command], 1, folder, (0, 124)).seconds
+    name = min(seconds, key=seconds.__getitem__)
     mine, theirs = bench.side_by_side([bench.built(), "mesh", ours], peers[name], cores=1, folder=folder)
     return faster(job, mine, name, theirs, at_least=4)
 

@@ -71,6 +71,10 @@ public:
     Submission submit(std::span<const Batch> batches) && {
         result_.copies.resize(batches.size());
         result_.outside.resize(batches.size());
+        std::uint64_t most_items = 0;
+        for (const Batch& batch : batches)
+            if (batch.placement) most_items += plan_.layouts.at(batch.draw).copies.size() * batch.placement->copies();
+        sorted_.reserve(std::min(most_items, max_frame_objects));  // Only one level of detail is drawn.
         std::size_t draw = 0;
         for (std::uint32_t index = 0; index < batches.size(); ++index) {
             const Batch& batch = batches[index];
@@ -82,9 +86,10 @@ public:
             else if (is_rasterized(plan_.shadings[batch.shading]))
                 add_sky(batch, common);
         }
-        std::ranges::sort(sorted_, {}, [](const SortedItem& s) {
+        const auto key = [](const SortedItem& s) {
             return std::tie(s.draw, s.queue, s.batch_depth, s.item.draw, s.depth, s.serial);
-        });
+        };
+        if (!std::ranges::is_sorted(sorted_, {}, key)) std::ranges::sort(sorted_, {}, key);
         result_.items.reserve(sorted_.size());
         for (const SortedItem& sorted : sorted_) result_.items.push_back(sorted.item);
         return std::move(result_);

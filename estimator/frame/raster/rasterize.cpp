@@ -52,6 +52,7 @@ std::uint64_t rasterize(const Job& job, DepthBuffer& depth, std::span<DrawCounts
     for (std::size_t first = 0; first < pieces.size(); first += wave_chunks) {
         std::vector<Chunk> chunks(std::min(wave_chunks, pieces.size() - first));
         parallel_for(chunks.size(), [&](std::size_t i) {
+            if (work > max_rasterized_pixels) return;
             chunks[i] = set_up(job, pieces[first + i], marks);
             work += chunks[i].work;
             if (work <= max_rasterized_pixels) bin(chunks[i], grid);

@@ -12,6 +12,8 @@ struct Assumption {
     std::string kind;  ///< A stable name for scripts, such as "loop-trips".
     std::string message;
     SourceLocation where;
+    /// The figure lacks a part that matters, and so is too low. A frame that rests on it is `incomplete` at best.
+    bool is_omission = false;
 
     bool operator==(const Assumption&) const = default;
 };

@@ -31,8 +31,8 @@ const WorkerService& service_for(std::string_view job, Services services) {
     throw std::runtime_error("the worker program is from another version of drawcost");
 }
 
-/// A job is `start` and then `data`. Until the worker ends it with `data` or a fault, it may ask `exists` and `load`.
-enum class Kind : std::uint64_t { start, data, input_error, out_of_memory, exception, exists, load };
+/// A job is `start` and then `data`. Until the worker ends it with `data` or a fault, it may ask about files.
+enum class Kind : std::uint64_t { start, data, input_error, out_of_memory, exception, exists, find, load };
 
 struct Packet {
     Kind kind = Kind::data;
@@ -69,6 +69,7 @@ bool send_error(const Channel& channel, const InputError& error) {
     MessageWriter message;
     message.put_text(error.where().file);
     message.put(error.where().line);
+    message.put(error.kind());
     message.put_text(error.reason());
     return send(channel, Kind::input_error, message.take());
 }
@@ -76,7 +77,8 @@ bool send_error(const Channel& channel, const InputError& error) {
 [[noreturn]] void throw_error(std::string_view body) {
     MessageReader message(body);
     const SourceLocation where{std::string(message.get_text()), message.get<int>()};
-    throw InputError(where, std::string(message.get_text()));
+    const auto kind = message.get<ErrorKind>();
+    throw InputError(where, std::string(message.get_text()), kind);
 }
 
 // The worker's side.
@@ -92,6 +94,10 @@ public:
     explicit ParentFiles(Channel channel) : channel_(channel) {}
 
     [[nodiscard]] bool exists(const std::string& path) const override { return !ask(Kind::exists, path).empty(); }
+    [[nodiscard]] std::optional<std::string> find_in_any_case(const std::string& path) const override {
+        std::string found = ask(Kind::find, path);
+        return found.empty() ? std::nullopt : std::optional(std::move(found));
+    }
     [[nodiscard]] FileData load(const std::string& path) const override {
         return FileData::from_text(path, ask(Kind::load, path));
     }
@@ -176,6 +182,8 @@ std::unique_ptr<ChildProcess> start_worker(const WorkerJob& job, const std::stri
 bool answer(const Channel& channel, const Packet& question, const FileSource& files) {
     try {
         if (question.kind == Kind::exists) return send(channel, Kind::data, files.exists(question.body) ? "yes" : "");
+        if (question.kind == Kind::find)
+            return send(channel, Kind::data, files.find_in_any_case(question.body).value_or(""));
         return send(channel, Kind::data, files.load(question.body).text());
     } catch (const InputError& error) {
         return send_error(channel, error);
@@ -194,7 +202,7 @@ Outcome converse(ChildProcess& worker, std::string_view start, std::string_view 
     while (alive) {
         if (!channel.wait(time * patience_factor)) return {.too_slow = true};
         std::optional<Packet> packet = receive(channel);
-        if (packet && packet->kind != Kind::exists && packet->kind != Kind::load) return {std::move(packet)};
+        if (packet && packet->kind < Kind::exists) return {std::move(packet)};
         alive = packet && answer(channel, *packet, files);
     }
     return {.too_slow = worker.stop()};

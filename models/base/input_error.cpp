@@ -6,9 +6,10 @@ namespace drawcost {
 
 std::string SourceLocation::text() const { return line > 0 ? file + ':' + std::to_string(line) : file; }
 
-InputError::InputError(SourceLocation where, std::string reason)
+InputError::InputError(SourceLocation where, std::string reason, ErrorKind kind)
     : std::runtime_error(where.file.empty() ? reason : where.text() + ": " + reason),
       where_(std::move(where)),
-      reason_(std::move(reason)) {}
+      reason_(std::move(reason)),
+      kind_(kind) {}
 
 }  // namespace drawcost

@@ -18,7 +18,7 @@ template <class T, class Type>
 concept Is = std::same_as<std::remove_const_t<T>, Type>;
 
 auto fields(Is<SourceLocation> auto& v) { return std::tie(v.file, v.line); }
-auto fields(Is<Assumption> auto& v) { return std::tie(v.kind, v.message, v.where); }
+auto fields(Is<Assumption> auto& v) { return std::tie(v.kind, v.message, v.where, v.is_omission); }
 auto fields(Is<Figure> auto& v) { return std::tie(v.measure, v.value, v.budget); }
 auto fields(Is<CostRow> auto& v) { return std::tie(v.item, v.tier, v.device, v.note, v.figures); }
 auto fields(Is<Provenance> auto& v) { return std::tie(v.content, v.settings, v.model); }

@@ -68,7 +68,7 @@ private:
     }
     [[nodiscard]] std::optional<std::string> locate(const std::string& path) const {
         if (is_remote(path)) return std::nullopt;
-        return files_->exists(path) ? path : find_in_any_case(path_beside({}, path), *files_);
+        return files_->exists(path) ? path : files_->find_in_any_case(path_beside({}, path));
     }
 
     std::string model_;

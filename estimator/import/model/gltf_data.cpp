@@ -129,7 +129,7 @@ FileData GltfData::load_uri(std::string_view uri, std::string_view kind) {
     if (is_url(uri) || is_network_path(reference))
         throw InputError({scene_->file}, fmt::format("its {} '{}' is a URL, which is never opened", kind, uri));
     const std::string path = path_beside(scene_->file, reference);
-    const std::string found = find_in_any_case(path, *files_).value_or(path);
+    const std::string found = files_->find_in_any_case(path).value_or(path);
     if (found != path)
         note_once(scene_->assumptions,
                   {"path-case",

@@ -114,7 +114,7 @@ ShaderModule compile_variant(const ShaderSource& source, const Program& program,
         std::string context = where.file == source.path() ? "" : "for " + source.path();
         if (!variant.keywords.empty()) context += context.empty() ? "with" : " with";
         for (const std::string& keyword : variant.keywords) context += ' ' + keyword;
-        throw InputError(where, context.empty() ? error.reason() : context + ": " + error.reason());
+        throw InputError(where, context.empty() ? error.reason() : context + ": " + error.reason(), error.kind());
     }
 }
 

@@ -63,7 +63,7 @@ std::string MaterialWriter::locate(std::string reference) const {
     const std::string file = model_->substr(model_->find_last_of("/\\") + 1);
     const std::string media = file.substr(0, file.rfind('.')) + ".fbm/";
     for (const std::string& place : {reference, name, "textures/" + name, "../textures/" + name, media + name})
-        if (find_in_any_case(path_beside(*model_, place), *files_)) return escape_uri(place);
+        if (files_->find_in_any_case(path_beside(*model_, place))) return escape_uri(place);
     return escape_uri(reference);
 }
 

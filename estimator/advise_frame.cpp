@@ -21,7 +21,7 @@ FrameAdvice advise_for(const Frame& frame, const FrameTarget& target, std::span<
     };
     const FrameCost cost = estimate(frame);
     FramePlan plan = plan_frame(frame);
-    std::ignore = price_programs(plan, {&target.device->gpu, 1});
+    learn_shaders(plan, price_programs(plan.programs, {&target.device->gpu, 1}).front());
 
     std::vector<FrameCost> views;
     Frame one_view = frame;

@@ -7,6 +7,7 @@
 #include "estimator/frame/count_frame.h"
 #include "estimator/frame/views.h"
 #include "estimator/frame_programs.h"
+#include "estimator/platform/equal_groups.h"
 #include "estimator/platform/parallel.h"
 #include "models/base/names.h"
 
@@ -78,20 +79,14 @@ void count_views(const FramePlan& plan, const CountOptions& options, const auto&
     }
 }
 
-}  // namespace
-
-std::vector<FrameCost> estimate_frame(const Frame& frame, std::span<const FrameTarget> targets) {
-    if (targets.empty()) return {};
-    FramePlan plan = plan_frame(frame);
-    std::vector<const Gpu*> gpus;
-    gpus.reserve(targets.size());
-    for (const FrameTarget& target : targets) gpus.push_back(target.device->gpu);
-    const std::vector<std::vector<ProgramCost>> programs = price_programs(plan, gpus);
-
+/// Fills in the costs of the targets in `group`, whose GPUs agree on what the plan's shaders do.
+void estimate_group(const FramePlan& plan, std::span<const FrameTarget> targets, std::span<const std::size_t> group,
+                    std::span<const std::vector<ProgramCost>> programs, std::span<FrameCost> costs) {
+    const Frame& frame = *plan.frame;
     std::vector<std::optional<Calibration>> calibrations;
     std::vector<CountOptions> options;
     std::vector<Assessment> assessments;
-    for (std::size_t i = 0; i < targets.size(); ++i) {
+    for (const std::size_t i : group) {
         const Device& device = *targets[i].device;
         const Pipeline& pipeline = device.gpu->pipeline;
         const Correction correction =
@@ -103,19 +98,35 @@ std::vector<FrameCost> estimate_frame(const Frame& frame, std::span<const FrameT
     }
 
     // Devices with the same options share each view's counts.
-    for (auto first = options.begin(); first != options.end(); ++first) {
-        if (std::find(options.begin(), first, *first) != first) continue;
-        count_views(plan, *first, [&](const Camera& view, const FrameCounts& counts) {
-            for (std::size_t i = 0; i < targets.size(); ++i)
-                if (options[i] == *first) assessments[i].add_view(view.name, counts);
+    const auto count_alike = [&](std::size_t a, std::size_t b) { return options[a] == options[b]; };
+    for (const std::vector<std::size_t>& sharers : equal_groups(options.size(), count_alike)) {
+        count_views(plan, options[sharers.front()], [&](const Camera& view, const FrameCounts& counts) {
+            for (const std::size_t i : sharers) assessments[i].add_view(view.name, counts);
         });
     }
+    for (std::size_t i = 0; i < group.size(); ++i) {
+        FrameCost& cost = costs[group[i]] = assessments[i].finish();
+        cost.calibration = calibrations[i];
+        ask_to_record(cost);
+    }
+}
 
-    std::vector<FrameCost> costs;
-    costs.reserve(targets.size());
-    for (std::size_t i = 0; i < targets.size(); ++i) {
-        costs.emplace_back(assessments[i].finish()).calibration = calibrations[i];
-        ask_to_record(costs.back());
+}  // namespace
+
+std::vector<FrameCost> estimate_frame(const Frame& frame, std::span<const FrameTarget> targets) {
+    if (targets.empty()) return {};
+    FramePlan plan = plan_frame(frame);
+    std::vector<const Gpu*> gpus;
+    gpus.reserve(targets.size());
+    for (const FrameTarget& target : targets) gpus.push_back(target.device->gpu);
+    const std::vector<std::vector<ProgramCost>> programs = price_programs(plan.programs, gpus);
+
+    std::vector<FrameCost> costs(targets.size());
+    const auto alike = [&](std::size_t a, std::size_t b) { return teach_the_same(programs[a], programs[b]); };
+    for (const std::vector<std::size_t>& group : equal_groups(targets.size(), alike)) {
+        if (group.front() > 0) plan = plan_frame(frame);
+        learn_shaders(plan, programs[group.front()]);
+        estimate_group(plan, targets, group, programs, costs);
     }
     return costs;
 }

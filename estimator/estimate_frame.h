@@ -19,8 +19,8 @@ struct FrameTarget {
     FrameBudget budget;
 };
 
-/// One cost for each target, in order. Reads no file. Throws InputError for a shader that cannot be priced, and for
-/// a frame past a stated limit.
+/// One cost for each target, in order, and the same as if it were the only one. Reads no file. Throws InputError for a
+/// shader that cannot be priced, and for a frame past a stated limit.
 [[nodiscard]] std::vector<FrameCost> estimate_frame(const Frame& frame, std::span<const FrameTarget> targets);
 
 }  // namespace drawcost

@@ -1,5 +1,7 @@
 #include "estimator/frame_files.h"
 
+#include <fmt/core.h>
+
 #include <map>
 #include <tuple>
 
@@ -15,6 +17,11 @@
 namespace drawcost {
 namespace {
 
+TextureLayout stand_in_texture(const FrameOptions& options) {
+    const TextureInfo unknown{.layout = {texture_format("rgba8"), 1024, 1024}, .is_source = true};
+    return shipped_texture(unknown, TextureUse::color, options.textures);
+}
+
 class AssetFiles final : public FrameAssets {
 public:
     AssetFiles(const FileSource& files, const FrameOptions& options) : files_(files), options_(options) {}
@@ -29,16 +36,26 @@ public:
         return read;
     }
 
-    TextureLayout texture(const std::string& path) override {
-        const TextureFile file = read_texture(path, files_);
-        return shipped_texture(file.info, file.use, options_.textures);
+    TextureLayout texture(const std::string& path, std::vector<Assumption>& assumptions) override {
+        try {
+            const TextureFile file = read_texture(path, files_);
+            for (const Assumption& assumption : file.assumptions) note_once(assumptions, assumption);
+            return shipped_texture(file.info, file.use, options_.textures);
+        } catch (const InputError& error) {
+            if (error.kind() != ErrorKind::unsupported) throw;
+            note_once(assumptions, {"unpriced-texture",
+                                    fmt::format("{} is not priced, and a 1024x1024 image stands in for it: {}", path,
+                                                error.reason()),
+                                    error.where(), true});
+            return stand_in_texture(options_);
+        }
     }
 
     std::vector<std::shared_ptr<const ShaderModule>> shader(const std::string& path,
                                                             const ShaderImportOptions& own) override {
-        const auto [known, added] =
-            shaders_.try_emplace({path, own.defines, own.stage, own.glsl_version, own.prelude, own.entry_point});
-        if (added) {
+        const auto known =
+            shaders_.try_emplace({path, own.defines, own.stage, own.glsl_version, own.prelude, own.entry_point}).first;
+        if (known->second.empty()) {
             ShaderImportOptions options = own;
             options.defines.insert(options.defines.begin(), options_.defines.begin(), options_.defines.end());
             options.include_folders.insert(options.include_folders.end(), options_.include_folders.begin(),
@@ -100,8 +117,7 @@ Frame frame_of(const TomlValue& document, const FileSource& files, const FrameOp
     AssetFiles assets(files, options);
     Frame frame = import_frame(document, assets, options.camera);
     for (FrameScene& scene : frame.scenes) decode_alpha(frame, scene);
-    const TextureInfo unknown{.layout = {texture_format("rgba8"), 1024, 1024}, .is_source = true};
-    frame.unknown_texture = shipped_texture(unknown, TextureUse::color, options.textures);
+    frame.unknown_texture = stand_in_texture(options);
     return frame;
 }
 

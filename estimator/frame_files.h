@@ -38,7 +38,7 @@ struct FrameOutline {
 [[nodiscard]] FrameOutline outline_frame(const std::string& path, const FileSource& files);
 
 /// Reads a frame file (any ".toml") or a bare scene, with all the scenes, shaders and textures that it names.
-/// Throws InputError, for a missing texture too.
+/// A shader or texture that is unsupported is an omission among the frame's assumptions. Throws InputError for a fault.
 [[nodiscard]] Frame read_frame(const std::string& path, const FileSource& files, const FrameOptions& options = {});
 
 }  // namespace drawcost

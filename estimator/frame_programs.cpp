@@ -1,44 +1,58 @@
 #include "estimator/frame_programs.h"
 
+#include <tuple>
+
 #include "estimator/frame/built_in_shaders.h"
+#include "estimator/platform/equal_groups.h"
 #include "estimator/platform/parallel.h"
 #include "estimator/price_shader.h"
 
 namespace drawcost {
 namespace {
 
-/// From the last stage back, since each drops the outputs that the next does not read.
-void price_program(const StageShaders& shaders, std::span<const Gpu* const> gpus, std::size_t program,
-                   std::vector<std::vector<ProgramCost>>& costs) {
+bool read_the_same(const ShaderTraits& a, const ShaderTraits& b) {
+    const auto key = [](const InterfaceUse& input) { return std::tie(input.name, input.location, input.scalars); };
+    return std::ranges::equal(a.inputs, b.inputs, {}, key, key);
+}
+
+/// For each GPU. From the last stage back, since each drops the outputs that the next does not read on that GPU.
+std::vector<ProgramCost> price_program(const StageShaders& shaders, std::span<const Gpu* const> gpus) {
+    std::vector<ProgramCost> costs(gpus.size());
     const ShaderTraits reads_nothing;
-    const ShaderTraits* next = &reads_nothing;
-    const ShaderModule* next_module = nullptr;
+    std::optional<std::size_t> next;
+    const auto next_on = [&](std::size_t gpu) { return next ? &costs[gpu].at(*next).traits : &reads_nothing; };
     for (std::size_t stage = shaders.size(); stage-- > 0;) {
         const FrameShader& shader = shaders.at(stage);
         if (!shader.module) continue;
         ShaderModule module = *shader.module;
         for (const auto& [id, value] : shader.constants) module.specialization[id] = value;
         // Ours and the user's number their varyings differently.
-        const bool links = module.stage < Stage::fragment &&
-                           (next_module == nullptr || is_built_in(module) == is_built_in(*next_module));
-        std::vector<ShaderCost> priced =
-            price_shader(module, gpus, {.assumed = shader.assumed, .next_stage = links ? next : nullptr});
-        for (std::size_t gpu = 0; gpu < gpus.size(); ++gpu) {
-            ShaderCost& cost = costs[gpu][program].at(stage) = std::move(priced[gpu]);
-            for (const Assumption& assumption : module.assumptions) note_once(cost.assumptions, assumption);
+        const bool links =
+            module.stage < Stage::fragment && (!next || is_built_in(module) == is_built_in(*shaders.at(*next).module));
+        const auto link_alike = [&](std::size_t a, std::size_t b) {
+            return !links || read_the_same(*next_on(a), *next_on(b));
+        };
+        for (const std::vector<std::size_t>& group : equal_groups(gpus.size(), link_alike)) {
+            std::vector<const Gpu*> alike(group.size());
+            std::ranges::transform(group, alike.begin(), [&](std::size_t gpu) { return gpus[gpu]; });
+            std::vector<ShaderCost> priced = price_shader(
+                module, alike, {.assumed = shader.assumed, .next_stage = links ? next_on(group.front()) : nullptr});
+            for (std::size_t i = 0; i < group.size(); ++i) costs[group[i]].at(stage) = std::move(priced[i]);
         }
-        next = &costs.front()[program].at(stage).traits;
-        next_module = shader.module.get();
+        next = stage;
     }
+    return costs;
 }
 
 }  // namespace
 
-std::vector<std::vector<ProgramCost>> price_programs(FramePlan& plan, std::span<const Gpu* const> gpus) {
-    std::vector<std::vector<ProgramCost>> costs(gpus.size(), std::vector<ProgramCost>(plan.programs.size()));
-    parallel_for_inputs(plan.programs.size(),
-                        [&](std::size_t program) { price_program(plan.programs[program], gpus, program, costs); });
-    learn_shaders(plan, costs.front());
+std::vector<std::vector<ProgramCost>> price_programs(std::span<const StageShaders> programs,
+                                                     std::span<const Gpu* const> gpus) {
+    std::vector<std::vector<ProgramCost>> costs(gpus.size(), std::vector<ProgramCost>(programs.size()));
+    parallel_for_inputs(programs.size(), [&](std::size_t program) {
+        std::vector<ProgramCost> by_gpu = price_program(programs[program], gpus);
+        for (std::size_t gpu = 0; gpu < gpus.size(); ++gpu) costs[gpu][program] = std::move(by_gpu[gpu]);
+    });
     return costs;
 }
 

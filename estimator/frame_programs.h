@@ -9,8 +9,8 @@ namespace drawcost {
 
 struct Gpu;
 
-/// Prices every program of the plan, by GPU and then by program, and tells the plan what its shaders do.
-/// Throws InputError for a shader that cannot be priced.
-[[nodiscard]] std::vector<std::vector<ProgramCost>> price_programs(FramePlan& plan, std::span<const Gpu* const> gpus);
+/// By GPU, and then by program. Throws InputError for a shader that cannot be priced.
+[[nodiscard]] std::vector<std::vector<ProgramCost>> price_programs(std::span<const StageShaders> programs,
+                                                                   std::span<const Gpu* const> gpus);
 
 }  // namespace drawcost

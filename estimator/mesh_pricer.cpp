@@ -64,9 +64,9 @@ public:
         std::unique_lock lock(mutex_);
         if (const auto known = costs_.find(shaders); known != costs_.end()) return known->second;
         lock.unlock();
-        FramePlan plan{.programs = {shaders}};
         std::vector<ProgramCost> costs;
-        for (std::vector<ProgramCost>& on_gpu : price_programs(plan, gpus_)) costs.push_back(std::move(on_gpu.front()));
+        for (std::vector<ProgramCost>& on_gpu : price_programs({&shaders, 1}, gpus_))
+            costs.push_back(std::move(on_gpu.front()));
         lock.lock();
         return costs_.try_emplace(shaders, std::move(costs)).first->second;
     }

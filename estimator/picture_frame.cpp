@@ -111,7 +111,8 @@ Picture density_picture(const Painting& painting) {
 
 std::vector<Picture> picture_frame(const Frame& frame, const Device& device, const FrameCost& cost, int most_width) {
     FramePlan plan = plan_frame(frame);
-    const std::vector<ProgramCost> programs = std::move(price_programs(plan, {&device.gpu, 1}).front());
+    const std::vector<ProgramCost> programs = std::move(price_programs(plan.programs, {&device.gpu, 1}).front());
+    learn_shaders(plan, programs);
     const Pricing pricing{plan,
                           programs,
                           {device, device.gpu->pipeline.guesses(Outlook::likely)},

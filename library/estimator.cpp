@@ -59,7 +59,8 @@ Error::Error(const std::string& message, std::string file, int line)
 std::vector<Guess> guesses_of(const std::vector<Assumption>& assumptions) {
     std::vector<Guess> guesses;
     guesses.reserve(assumptions.size());
-    for (const auto& [kind, message, where] : assumptions) guesses.push_back({kind, message, where.file, where.line});
+    for (const auto& [kind, message, where, is_omission] : assumptions)
+        guesses.push_back({kind, message, where.file, where.line, is_omission});
     return guesses;
 }
 

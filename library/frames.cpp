@@ -24,6 +24,7 @@ FrameEstimate estimate_of(const FrameCost& frame) {
                            .height = frame.resolution.height,
                            .fps = frame.budget.fps,
                            .fits = frame.verdict.fits(),
+                           .incomplete = frame.verdict.incomplete(),
                            .clocks = frame.cost.clocks.value,
                            .clocks_low = frame.clocks_range.low.value,
                            .clocks_high = frame.clocks_range.high.value,

@@ -25,7 +25,9 @@ public:
 
     [[nodiscard]] const std::vector<Tier>& tiers() const { return tiers_; }
 
-    void add_frame(const std::string& file, const Tier& tier, std::vector<FrameOverview>& frames) const {
+    [[nodiscard]] std::vector<FrameOverview> frames(const std::string& file, const Tier& tier) const {
+        refuse_unknown_tiers(outline_frame(file, files_), project_.config().tiers);
+        std::vector<FrameOverview> frames;
         const Settings settings = project_.config().settings(file, tier);
         const Frame frame = read_frame(file, files_, frame_options(tier, settings));
         std::vector<FrameTarget> targets;
@@ -42,6 +44,7 @@ public:
             if (options_.advice) shown.advice = std::move(advice.at(i));
             if (options_.for_page) shown.pictures = picture_frame(frame, device, shown.cost, picture_width);
         }
+        return frames;
     }
 
     [[nodiscard]] std::vector<ShaderListing> listings(const std::string& file) const {
@@ -69,29 +72,53 @@ private:
     ProjectCheck checker_;
 };
 
+TierVerdict& verdict_on(const Tier& tier, Overview& overview) {
+    const auto known = std::ranges::find(overview.tiers, tier.name, &TierVerdict::tier);
+    return known != overview.tiers.end() ? *known : overview.tiers.emplace_back(TierVerdict{tier.name});
+}
+
+/// It is tried whatever the check made of it, since it may fail on one tier alone.
+void add_frame(const Detailer& detailer, AssetReport& asset, const Tier& tier, Overview& overview) {
+    TierVerdict& verdict = verdict_on(tier, overview);
+    try {
+        for (FrameOverview& frame : detailer.frames(asset.file, tier)) {
+            verdict.standing = std::max(verdict.standing, frame.standing());
+            overview.devices.push_back(frame.device);
+            overview.frames.push_back(std::move(frame));
+        }
+    } catch (const InputError& error) {
+        verdict.standing = std::max(verdict.standing, Standing::incomplete);
+        verdict.missing.push_back({asset.file, error.what()});
+        if (asset.faults.empty() && error.kind() == ErrorKind::fault)
+            asset.faults.push_back({error.where(), error.reason()});
+    }
+}
+
 }  // namespace
+
+Standing FrameOverview::standing() const {
+    if (!cost.verdict.within_budget() || texture_memory.real() > texture_budget) return Standing::over_budget;
+    return cost.verdict.fits() ? Standing::fits : Standing::incomplete;
+}
 
 void add_details(ProjectReport& part, const OverviewOptions& options, const Snapshot& files, ResultCache& cache,
                  Overview& overview) {
     const Detailer detailer(*part.project, options, files, cache);
     std::vector<AssetReport>& assets = part.report.assets;
-    const auto detail = [&](AssetReport& asset, AssetKind kind, const auto& work) {
-        try {
-            if (asset.kind == kind && asset.faults.empty()) work();
-        } catch (const InputError& error) {
-            asset.faults.push_back({error.where(), error.reason()});
-        }
-    };
     for (const Tier& tier : detailer.tiers())
         overview.devices.insert(overview.devices.end(), tier.devices.begin(), tier.devices.end());
     for (AssetReport& asset : assets)
         for (const Tier& tier : detailer.tiers())
-            detail(asset, AssetKind::frame, [&] { detailer.add_frame(asset.file, tier, overview.frames); });
-    for (const FrameOverview& frame : overview.frames) overview.devices.push_back(frame.device);
+            if (asset.kind == AssetKind::frame) add_frame(detailer, asset, tier, overview);
 
     std::vector<std::vector<ShaderListing>> listings(options.for_page ? assets.size() : 0);
     parallel_for(listings.size(), [&](std::size_t i) {
-        detail(assets[i], AssetKind::shader, [&] { listings[i] = detailer.listings(assets[i].file); });
+        AssetReport& asset = assets[i];
+        try {
+            if (asset.kind == AssetKind::shader && asset.faults.empty()) listings[i] = detailer.listings(asset.file);
+        } catch (const InputError& error) {
+            if (error.kind() == ErrorKind::fault) asset.faults.push_back({error.where(), error.reason()});
+        }
     });
     for (std::vector<ShaderListing>& some : listings) {
         for (ShaderListing& listing : some) {

@@ -14,6 +14,9 @@
 
 namespace drawcost {
 
+/// From the best to the worst.
+enum class Standing : std::uint8_t { fits, incomplete, over_budget };
+
 /// One frame on one device of one tier.
 struct FrameOverview {
     std::string file;
@@ -26,7 +29,20 @@ struct FrameOverview {
     std::optional<FrameAdvice> advice;
     std::vector<Picture> pictures;
 
-    [[nodiscard]] bool fits() const { return cost.verdict.fits() && texture_memory.real() <= texture_budget; }
+    [[nodiscard]] Standing standing() const;
+};
+
+/// A frame that could not be estimated at all on one tier.
+struct MissingFrame {
+    std::string file;
+    std::string reason;
+};
+
+/// The worst of a tier's frames on all its devices, where a missing one is `incomplete`.
+struct TierVerdict {
+    std::string tier;
+    Standing standing = Standing::fits;
+    std::vector<MissingFrame> missing;
 };
 
 struct Overview {
@@ -35,6 +51,7 @@ struct Overview {
     bool has_baseline = false;
     std::vector<const Device*> devices;  ///< Owned by the projects.
     std::vector<FrameOverview> frames;
+    std::vector<TierVerdict> tiers;  ///< Those that have frames.
     std::vector<ShaderListing> shaders;
     std::map<std::string, std::string> sources;  ///< Only of files that compiling a shader read.
 };

@@ -56,16 +56,18 @@ struct Headroom {
     double growth = 1;  ///< How many times the frame's work would still fit.
 };
 
-enum class AdviceOutcome : std::uint8_t { fits, fits_with_fixes, cannot_fit };
-inline constexpr std::array<std::string_view, 3> advice_outcome_names{"fits", "fits_with_fixes", "cannot_fit"};
+/// `incomplete` takes the place of the first two when a part of the frame was not priced.
+enum class AdviceOutcome : std::uint8_t { fits, fits_with_fixes, cannot_fit, incomplete };
+inline constexpr std::array<std::string_view, 4> advice_outcome_names{"fits", "fits_with_fixes", "cannot_fit",
+                                                                      "incomplete"};
 
 struct FrameAdvice {
     AdviceOutcome outcome = AdviceOutcome::fits;
-    std::string summary;               ///< The outcome in one sentence.
-    std::vector<PricedFix> fixes;      ///< The largest saving first.
-    FixSet lossless;                   ///< All the lossless fixes.
-    FixSet combined;                   ///< All fixes; of those that exclude each other, the strongest.
-    FixSet short_list;                 ///< What makes it fit, lossless first. Empty unless `fits_with_fixes`.
+    std::string summary;           ///< The outcome in one sentence.
+    std::vector<PricedFix> fixes;  ///< The largest saving first.
+    FixSet lossless;               ///< All the lossless fixes.
+    FixSet combined;               ///< All fixes; of those that exclude each other, the strongest.
+    FixSet short_list;  ///< What brings it within budget, lossless first. Empty if none is needed, or none can.
     std::optional<Headroom> headroom;  ///< Set when the frame fits.
 };
 

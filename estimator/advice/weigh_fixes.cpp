@@ -86,14 +86,17 @@ public:
         }
         advice.lossless = priced(lossless);
         advice.combined = priced(all);
-        if (const Verdict& verdict = before_.verdict; verdict.fits()) {
+        if (const Verdict& verdict = before_.verdict; verdict.incomplete()) {
+            advice.outcome = AdviceOutcome::incomplete;
+        } else if (verdict.fits()) {
             advice.headroom = {verdict.budget_clocks - before_.cost.clocks,
                                verdict.budget_bytes - std::min(before_.cost.counters.bytes(), verdict.budget_bytes),
                                1 / std::max({verdict.clocks_used, verdict.bytes_used, 1e-6})};
-        } else if (advice.combined.verdict.fits() || advice.lossless.verdict.fits()) {
-            advice.outcome = AdviceOutcome::fits_with_fixes;
+        } else if (advice.combined.verdict.within_budget() || advice.lossless.verdict.within_budget()) {
             const FixSet mildest = mildest_that_fit();
-            advice.short_list = pruned(mildest.verdict.fits() ? mildest : advice.combined);
+            advice.short_list = pruned(mildest.verdict.within_budget() ? mildest : advice.combined);
+            advice.outcome =
+                advice.short_list.verdict.fits() ? AdviceOutcome::fits_with_fixes : AdviceOutcome::incomplete;
         } else {
             advice.outcome = AdviceOutcome::cannot_fit;
         }
@@ -145,7 +148,7 @@ private:
     [[nodiscard]] FixSet mildest_that_fit() const {
         FixSet chosen = priced({});
         for (const std::size_t fix : mildest_first(ranked_)) {
-            if (chosen.verdict.fits()) break;
+            if (chosen.verdict.within_budget()) break;
             if (excess(alone_[fix].verdict) >= excess(before_.verdict)) continue;
             Choice choice = chosen.fixes;
             std::erase_if(choice, [&](std::size_t other) { return clash(fix, other); });
@@ -160,7 +163,7 @@ private:
         for (std::size_t place = chosen.fixes.size(); place-- > 0;) {
             Choice choice = chosen.fixes;
             choice.erase(choice.begin() + static_cast<std::ptrdiff_t>(place));
-            if (FixSet fewer = priced(choice); fewer.verdict.fits()) chosen = std::move(fewer);
+            if (FixSet fewer = priced(choice); fewer.verdict.within_budget()) chosen = std::move(fewer);
         }
         return chosen;
     }
@@ -187,6 +190,12 @@ std::string summary_of(const FrameAdvice& advice) {
         return fmt::format("No set of these fixes makes it fit: with all of them it uses {}.",
                            use(advice.combined.verdict));
     const std::vector<std::size_t>& list = advice.short_list.fixes;
+    if (advice.outcome == AdviceOutcome::incomplete) {
+        return "A part of it was not priced, so it may not fit. " +
+               (list.empty() ? "The rest is within budget."
+                             : fmt::format("With {} {}, the rest uses {}.", list.size(),
+                                           list.size() == 1 ? "fix" : "fixes", use(advice.short_list.verdict)));
+    }
     const bool lossless = std::ranges::all_of(list, [&](std::size_t fix) { return advice.fixes[fix].lossless; });
     return fmt::format("{} {}{} it fit, at {}.", list.size(), lossless ? "lossless " : "",
                        list.size() == 1 ? "fix makes" : "fixes make", use(advice.short_list.verdict));

@@ -42,6 +42,32 @@ void note_guessed_rates(const Gpu& gpu, std::vector<Assumption>& assumptions) {
                                                             gpu.name, keys)});
 }
 
+/// A mistyped name would otherwise pass for a value that was given.
+void note_unread_uniforms(const FramePlan& plan, std::span<const ProgramCost> costs,
+                          std::vector<Assumption>& assumptions) {
+    std::map<std::string, double> unread;
+    for (const StageShaders& program : plan.programs)
+        for (const FrameShader& shader : program) unread.insert(shader.assumed.begin(), shader.assumed.end());
+    for (const ProgramCost& program : costs)
+        for (const ShaderCost& shader : program)
+            for (const std::string& name : shader.assumed_uniforms) unread.erase(name);
+    for (const auto& [name, value] : unread)
+        assumptions.push_back({"unread-uniform",
+                               fmt::format("no shader reads '{}', so assuming it changes nothing", name),
+                               {plan.frame->file}});
+}
+
+/// Only the last stage's textures are bound to images.
+void note_geometry_reads(const ProgramCost& program, std::vector<Assumption>& assumptions) {
+    for (const ShaderCost& shader : std::span(program).first(static_cast<std::size_t>(Stage::fragment)))
+        for (const TextureRead& read : shader.traits.textures)
+            note_once(assumptions,
+                      {"vertex-texture",
+                       fmt::format("'{}' is sampled before rasterisation, where every read is taken to hit the cache",
+                                   read.name),
+                       read.where});
+}
+
 }  // namespace
 
 void Assessment::add_view(const std::string& name, const FrameCounts& counts) {
@@ -132,9 +158,12 @@ void Assessment::add_ranges(FrameCost& frame) const {
 void Assessment::add_assumptions(FrameCost& frame) const {
     const FramePlan& plan = pricing_.plan;
     frame.assumptions = plan.assumptions;
-    for (const ProgramCost& program : pricing_.programs)
+    note_unread_uniforms(plan, pricing_.programs, frame.assumptions);
+    for (const ProgramCost& program : pricing_.programs) {
         for (const ShaderCost& shader : program)
             for (const Assumption& assumption : shader.assumptions) note_once(frame.assumptions, assumption);
+        note_geometry_reads(program, frame.assumptions);
+    }
 
     std::uint64_t outside = 0;
     for (std::size_t index = 0; index < frame.passes.size(); ++index) {
@@ -185,6 +214,7 @@ FrameCost Assessment::finish() const {
     frame.diagnosis = diagnose(frame);
     add_ranges(frame);
     add_assumptions(frame);
+    frame.verdict.has_omissions = std::ranges::any_of(frame.assumptions, &Assumption::is_omission);
     return frame;
 }
 

@@ -124,9 +124,13 @@ struct Verdict {
     Bytes budget_bytes;
     double clocks_used = 0;  ///< Of the budget.
     double bytes_used = 0;
-    bool drops_frames = false;  ///< The maximum clock is not enough.
+    bool drops_frames = false;   ///< The maximum clock is not enough.
+    bool has_omissions = false;  ///< A part that matters was not priced, so the figures are too low.
 
-    [[nodiscard]] bool fits() const { return clocks_used <= 1 && bytes_used <= 1; }
+    /// Of what was priced.
+    [[nodiscard]] bool within_budget() const { return clocks_used <= 1 && bytes_used <= 1; }
+    [[nodiscard]] bool fits() const { return within_budget() && !has_omissions; }
+    [[nodiscard]] bool incomplete() const { return within_budget() && has_omissions; }
 };
 
 /// One step of the diagnosis: a budget, the detail that takes most of it, and the draws behind that detail.

@@ -6,13 +6,11 @@
 #include <numbers>
 #include <tuple>
 
+#include "estimator/frame/guesses.h"
 #include "estimator/platform/parallel.h"
 
 namespace drawcost {
 namespace {
-
-/// The most that the built-in vertex shader blends.
-constexpr int max_morph_targets = 64;
 
 /// A rotation for each number, spread evenly by an additive sequence, so that every run gives the same frame.
 glm::mat4 tumbled(std::uint32_t number) {
@@ -66,6 +64,7 @@ public:
             plan_.meshes[i] = raster::RasterMesh(*scene, *placement, *primitive);
         });
         lay_out();
+        note_view_guesses(plan_);
         return std::move(plan_);
     }
 
@@ -124,8 +123,10 @@ private:
             const Primitive& primitive = primitives[batch.primitive];
             if (!wanted_[primitive.material]) continue;
             if (primitive.topology < Topology::triangles)
-                assume("points-and-lines", "points and lines cost their vertices, and cover no pixels",
-                       {scene.scene.file});
+                note_once(plan_.assumptions, {"points-and-lines",
+                                              "the pixels of points and lines are not priced, only their vertices",
+                                              {scene.scene.file},
+                                              true});
             check_limits(pass, batch, placement.copies() * batch.draw->scene.instances, primitive.triangle_count());
             batch.shading = shading_of({.pass = &pass,
                                         .draw = batch.draw,
@@ -183,33 +184,9 @@ private:
     std::map<std::size_t, std::uint64_t> triangles_;
 };
 
-void note_alpha_guess(const Shading& shading, std::vector<Assumption>& assumptions) {
-    if (!shading.material || !shading.traits.discards) return;
-    const TextureSlot* slot = shading.material->find(TextureRole::base_color);
-    if (!shading.look.alpha_test) {
-        note_once(assumptions,
-                  {"discard", "this discard removes no pixel; set 'alpha_test' to follow the material's alpha",
-                   shading.traits.discard_at});
-    } else if (slot && !shading.scene->alpha[slot->image] && shading.scene->scene.images[slot->image].info.has_alpha) {
-        const std::string& image = shading.scene->scene.images[slot->image].name;
-        note_once(assumptions, {"alpha-test",
-                                fmt::format("half of {} passes the alpha test: its blocks are not decoded", image),
-                                {image}});
-    }
-}
-
-/// A mistyped name would otherwise pass for a value that was given.
-void note_unread_uniforms(FramePlan& plan, std::span<const ProgramCost> costs) {
-    std::map<std::string, double> unread;
-    for (const StageShaders& program : plan.programs)
-        for (const FrameShader& shader : program) unread.insert(shader.assumed.begin(), shader.assumed.end());
-    for (const ProgramCost& program : costs)
-        for (const ShaderCost& shader : program)
-            for (const std::string& name : shader.assumed_uniforms) unread.erase(name);
-    for (const auto& [name, value] : unread)
-        plan.assumptions.push_back({"unread-uniform",
-                                    fmt::format("no shader reads '{}', so assuming it changes nothing", name),
-                                    {plan.frame->file}});
+const ShaderTraits& last_stage_traits(const ProgramCost& program) {
+    return stage_cost(program, stage_cost(program, Stage::compute).parts.empty() ? Stage::fragment : Stage::compute)
+        .traits;
 }
 
 }  // namespace
@@ -230,12 +207,24 @@ FramePlan plan_frame(const Frame& frame) { return Planner(frame).plan(); }
 
 void learn_shaders(FramePlan& plan, std::span<const ProgramCost> costs) {
     for (Shading& shading : plan.shadings) {
-        shading.traits =
-            stage_cost(costs[shading.program], shading.has(Stage::compute) ? Stage::compute : Stage::fragment).traits;
+        shading.traits = last_stage_traits(costs[shading.program]);
         bind_textures(*plan.frame, shading, plan.assumptions);
-        note_alpha_guess(shading, plan.assumptions);
+        note_draw_guesses(shading, plan.assumptions);
     }
-    note_unread_uniforms(plan, costs);
+}
+
+bool teach_the_same(std::span<const ProgramCost> a, std::span<const ProgramCost> b) {
+    const auto behavior = [](const ShaderTraits& t) {
+        return std::tie(t.discards, t.writes_depth, t.writes_coverage, t.has_side_effects, t.reads_color_buffer,
+                        t.forces_early_tests, t.discard_at, t.workgroup_size);
+    };
+    const auto read = [](const TextureRead& r) {
+        return std::tie(r.name, r.samples, r.source, r.filtered, r.implicit_level, r.depth_compare, r.where);
+    };
+    const auto alike = [&](const ShaderTraits& x, const ShaderTraits& y) {
+        return behavior(x) == behavior(y) && std::ranges::equal(x.textures, y.textures, {}, read, read);
+    };
+    return std::ranges::equal(a, b, alike, last_stage_traits, last_stage_traits);
 }
 
 bool is_rasterized(const Shading& shading) {

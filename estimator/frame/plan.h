@@ -54,8 +54,10 @@ struct FramePlan {
 /// Throws InputError for a frame past the limits on objects and triangles.
 [[nodiscard]] FramePlan plan_frame(const Frame& frame);
 
-/// Gives each Shading its traits and textures. `costs` has one entry for each program, from any GPU.
+/// Gives each Shading its traits and textures. `costs` has one entry for each program, on one GPU.
 void learn_shaders(FramePlan& plan, std::span<const ProgramCost> costs);
+/// Whether a plan would learn the same from two GPUs. Their compilers unroll, and so drop, different code.
+[[nodiscard]] bool teach_the_same(std::span<const ProgramCost> a, std::span<const ProgramCost> b);
 
 /// Whether the batch goes through the rasteriser, and not a formula.
 [[nodiscard]] bool is_rasterized(const Shading& shading);

@@ -119,10 +119,17 @@ void choose_shaders(const Frame& frame, Shading& shading, std::vector<Assumption
             note_once(assumptions,
                       {"material-extensions",
                        "the built-in shaders leave out the textures of material extensions, such as clear coat",
-                       {frame.file}});
+                       {frame.file},
+                       true});
     }
+    const std::string_view usual = usual_fragment_shader(shading);
+    if (!shading.material && !shading.has(Stage::fragment) && !usual.empty())
+        note_once(assumptions, {"built-in-shaders",
+                                fmt::format("'{}' names no fragment shader, so it uses {}{}", shading.draw->name,
+                                            built_in_prefix, usual),
+                                shading.draw->where});
     fall_back(Stage::vertex, shading.draw->kind == DrawKind::fullscreen ? "fullscreen" : "mesh");
-    fall_back(Stage::fragment, usual_fragment_shader(shading));
+    fall_back(Stage::fragment, usual);
 
     const std::shared_ptr<const ShaderModule>& fragment = shading.shader(Stage::fragment).module;
     const bool lit = fragment == built_in_shader("metallic_roughness") || fragment == built_in_shader("lighting");

@@ -12,6 +12,9 @@
 
 namespace drawcost {
 
+/// The most that the built-in vertex shader blends.
+inline constexpr int max_morph_targets = 64;
+
 /// What a mesh brings to the choice of built-in shaders.
 struct MeshFeatures {
     unsigned uv_sets = 0;  ///< A bit for each.

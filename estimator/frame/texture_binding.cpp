@@ -94,6 +94,8 @@ private:
                 if (std::ranges::any_of(by_name_, [&](const auto& entry) { return entry.second.role == slot.role; }))
                     continue;
                 by_name_[read.name].role = slot.role;
+                assume("sampler-binding", read,
+                       "reads the first of the material's textures that no other sampler does; bind it in 'textures'");
                 return;
             }
         }
@@ -182,6 +184,24 @@ private:
         texture.depth_compare = read.depth_compare;
         if (!binding.attachment) apply_look(texture);
         texture.mapping = mapping_of(read, texture);
+        note_coordinates(read, texture);
+        return texture;
+    }
+
+    void assume(const char* kind, const TextureRead& read, const char* guess) const {
+        if (!shader_name().starts_with(built_in_prefix))
+            note_once(assumptions_, {kind, fmt::format("sampler '{}' {}", read.name, guess), read.where});
+    }
+
+    void note_coordinates(const TextureRead& read, const BoundTexture& texture) const {
+        if (texture.mapping == Mapping::none && read.source != CoordinateSource::uniform)
+            assume("one-texel", read, "reads one texel where a material lacks its texture, or a mesh its coordinates");
+        if (texture.mapping == Mapping::mesh && read.filtered && !read.implicit_level && texture.layout.levels > 1)
+            assume("mip-level", read,
+                   "chooses its own mip level, which is taken to be the one that the GPU would choose");
+        if (texture.mapping == Mapping::guessed && !texture.dependent)
+            assume("texel-reach", read,
+                   "has coordinates that are not followed, so the texels that it touches are a guess");
         if (texture.mapping == Mapping::guessed && texture.dependent && !shader_name().starts_with(built_in_prefix))
             note_once(
                 assumptions_,
@@ -190,7 +210,6 @@ private:
                      "the coordinates of '{}' are computed in the shader, so the texels that it touches are a guess",
                      read.name),
                  read.where});
-        return texture;
     }
 
     const Frame& frame_;

@@ -104,6 +104,7 @@ TEST_CASE("the library gives a tier's frame as the command does") {
                               {"overdraw", frame.overdraw}};
     for (const auto& [key, value] : ours.items()) CHECK(value == json[key]);
     CHECK(frame.fits == json["verdict"]["fits"]);
+    CHECK(frame.incomplete == json["verdict"]["incomplete"]);
     CHECK(frame.time_ms == Approx(json["time_ms"].get<double>()));
     CHECK(frame.power_mw == Approx(json["power_mw"].get<double>()));
     CHECK(frame.clocks_low == json["range"]["clocks"]["low"]);

@@ -182,6 +182,23 @@ class Report(unittest.TestCase):
             self.open()
             self.assertEqual(self.texts("#tiers .badge"), [verdict])
 
+    def test_a_tier_with_a_frame_that_has_no_estimate_is_incomplete(self) -> None:
+        self.write("lost.frame.toml", "[pass.post]\nfragment = 'lost.frag'\n")
+        for frames in ("'lost.frame.toml', 'wall.gltf'", "'lost.frame.toml'"):
+            self.write("drawcost.toml", CONFIG.replace("'wall.gltf'", frames))
+            self.open(code=2)
+            self.assertEqual(self.texts("#tiers .badge"), ["? Incomplete"])
+            self.assertIn("lost.frame.toml could not be estimated", self.texts("#tiers")[0])
+            self.assertIn("Incomplete: phone", self.texts("#headline")[0])
+
+    def test_a_frame_that_lacks_a_part_is_incomplete(self) -> None:
+        self.write("drawcost.toml", CONFIG)
+        self.write("wall.gltf", wall_scene().replace('"material": 1', '"material": 1, "mode": 0'))
+        self.open()
+        self.assertEqual(self.texts("#tiers .badge"), ["? Incomplete"])
+        self.assertIn("points and lines are not priced", self.texts("#tiers")[0].lower())
+        self.assertNotIn("fits", self.texts("#headline")[0])
+
     def test_every_figure_is_a_number_with_or_without_frames(self) -> None:
         self.write("post.frame.toml", "[pass.post]\nfragment = 'cheap.frag'\nreads = []\n")
         for frames in ("'post.frame.toml', 'wall.gltf'", ""):

@@ -376,6 +376,9 @@ const std::vector<Case> frame_cases{
          b.frame.verdict.bytes_used = n / 80.0;
      },
      90, 80, "90.0 MB of traffic"},
+    {"frame-incomplete",
+     [](Bench& b, int n) { b.frame.assumptions = {{"lighting", "no lighting", {"a.gdshader"}, n == 1}}; }, 1, 0,
+     "incomplete: no lighting (a.gdshader)"},
 };
 
 }  // namespace
@@ -397,7 +400,6 @@ TEST_CASE("every rule fires past its threshold, and is quiet short of it") {
         }
     }
     CHECK(tested.size() == all_rules().size());
-    CHECK(tested.size() == 30);
 }
 
 TEST_CASE("every rule has a whole page, and budgets of its own") {

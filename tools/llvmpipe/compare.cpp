@@ -39,7 +39,7 @@ struct Subject {
         draw.scene.grid = {across, (copies + across - 1) / across, 1};
         if (copies > 1) frame.cameras.clear();
         plan = plan_frame(frame);
-        std::ignore = price_programs(plan, {&device.gpu, 1});
+        learn_shaders(plan, price_programs(plan.programs, {&device.gpu, 1}).front());
     }
 
     [[nodiscard]] DrawCounts count(const Camera& view) const {

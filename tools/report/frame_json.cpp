@@ -172,6 +172,7 @@ Json fix_set_json(const FixSet& set) {
     return {{"fixes", set.fixes},
             {"saving", saving_json(set.saving)},
             {"fits", set.verdict.fits()},
+            {"incomplete", set.verdict.incomplete()},
             {"clocks_used", set.verdict.clocks_used},
             {"bandwidth_used", set.verdict.bytes_used}};
 }
@@ -213,6 +214,7 @@ Json frame_json(const std::string& file, const std::string& tier, const Device& 
                {"budget_clocks", frame.verdict.budget_clocks.value},
                {"budget_bytes", frame.verdict.budget_bytes.value}};
     entry["verdict"] = {{"fits", frame.verdict.fits()},
+                        {"incomplete", frame.verdict.incomplete()},
                         {"clocks_used", frame.verdict.clocks_used},
                         {"bandwidth_used", frame.verdict.bytes_used},
                         {"drops_frames", frame.verdict.drops_frames}};

@@ -29,7 +29,8 @@ Cell verdict_cell(const FrameCost& frame) {
     const Verdict& verdict = frame.verdict;
     const std::string label = frame.calibration ? " (calibrated)" : "";
     if (verdict.drops_frames) return {"drops frames" + label, Tone::bad};
-    if (!verdict.fits()) return {"over budget" + label, Tone::bad};
+    if (!verdict.within_budget()) return {"over budget" + label, Tone::bad};
+    if (verdict.incomplete()) return {"incomplete" + label, Tone::warning};
     const bool unsure =
         frame.clocks_range.high > verdict.budget_clocks || frame.bytes_range.high > verdict.budget_bytes;
     return unsure ? Cell("likely fits" + label, Tone::warning) : Cell("fits" + label, Tone::good);

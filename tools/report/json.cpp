@@ -14,6 +14,7 @@ Json assumptions_json(std::span<const Assumption> assumptions) {
         Json entry{{"kind", assumption.kind}, {"message", assumption.message}};
         if (!assumption.where.file.empty()) entry["file"] = assumption.where.file;
         if (assumption.where.line > 0) entry["line"] = assumption.where.line;
+        if (assumption.is_omission) entry["omission"] = true;
         list.push_back(std::move(entry));
     }
     return list;

@@ -66,9 +66,19 @@ Json listing_json(const ShaderListing& listing) {
     return {{"file", listing.file}, {"columns", std::move(columns)}};
 }
 
+Json standing_json(Standing standing) {
+    return {{"fits", standing == Standing::fits}, {"incomplete", standing == Standing::incomplete}};
+}
+
+Json tier_json(const TierVerdict& tier) {
+    Json missing = Json::array();
+    for (const MissingFrame& frame : tier.missing) missing.push_back({{"file", frame.file}, {"reason", frame.reason}});
+    return {{"tier", tier.tier}, {"verdict", standing_json(tier.standing)}, {"not_estimated", std::move(missing)}};
+}
+
 void write_frame(JsonWriter& writer, const FrameOverview& frame, bool with_pictures) {
     Json summary = frame_json(frame.file, frame.tier, *frame.device, frame.cost);
-    summary["verdict"]["fits"] = frame.fits();
+    summary["verdict"].update(standing_json(frame.standing()));
     writer.members(summary);
     write_frame_parts(writer, frame.cost, frame.advice, brief_draw_json);
     writer.members({{"budget_triangles", frame.triangle_budget},
@@ -91,6 +101,7 @@ void write_overview(JsonWriter& writer, const Overview& overview, bool with_pict
                                  {"clock_mhz", device->max_clock.value / 1e6},
                                  {"checked_against", device->gpu->checked_against}};
     writer.members({{"title", overview.title}, {"has_baseline", overview.has_baseline}, {"devices", devices}});
+    writer.list("tiers", overview.tiers.size(), [&](std::size_t i) { return tier_json(overview.tiers[i]); });
     const std::vector<FrameOverview>& frames = overview.frames;
     writer.objects(
         "frames", frames.size(),

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <ostream>
+#include <set>
 
 #include "models/device.h"
 #include "tools/report/check_formats.h"
@@ -16,6 +17,29 @@ namespace {
 constexpr std::size_t most_draws = 10;
 
 std::string against(const std::string& figure, double used) { return fmt::format("{} ({:.0f}%)", figure, 100 * used); }
+
+Cell standing_cell(Standing standing) {
+    if (standing == Standing::incomplete) return {"incomplete", Tone::warning};
+    return standing == Standing::fits ? Cell("fits", Tone::good) : Cell("over budget", Tone::bad);
+}
+
+/// A sentence for each part that a tier's verdict does not cover.
+std::vector<std::string> gaps_of(const Overview& overview) {
+    std::vector<std::string> gaps;
+    for (const TierVerdict& tier : overview.tiers) {
+        const std::string lead = fmt::format("Tier {} is {}", tier.tier, standing_cell(tier.standing).text);
+        for (const MissingFrame& frame : tier.missing)
+            gaps.push_back(fmt::format("{}: {} could not be estimated ({})", lead, frame.file, frame.reason));
+        std::set<std::string> named;
+        for (const FrameOverview& frame : overview.frames) {
+            const auto omission = std::ranges::find_if(frame.cost.assumptions, &Assumption::is_omission);
+            if (frame.tier == tier.tier && omission != frame.cost.assumptions.end() && named.insert(frame.file).second)
+                gaps.push_back(
+                    fmt::format("{}: a part of {} was not priced ({})", lead, frame.file, omission->message));
+        }
+    }
+    return gaps;
+}
 
 Table verdicts_table(const Overview& overview) {
     Table table{{{"tier", Align::left},
@@ -32,13 +56,18 @@ Table verdicts_table(const Overview& overview) {
         const Cost& cost = frame.cost.cost;
         const Verdict& verdict = frame.cost.verdict;
         const std::uint64_t triangles = cost.counters.primitives.input();
-        table.rows.push_back({frame.tier, frame.device->name, frame.file,
-                              frame.fits() ? Cell("fits", Tone::good) : Cell("over budget", Tone::bad),
+        table.rows.push_back({frame.tier, frame.device->name, frame.file, standing_cell(frame.standing()),
                               against(to_text(cost.clocks), verdict.clocks_used),
                               against(to_text(cost.counters.bytes()), verdict.bytes_used),
                               against(with_commas(triangles), static_cast<double>(triangles) / frame.triangle_budget),
                               to_text(frame.cost.power.total()), to_text(frame.texture_memory),
                               std::string(describe(cost.limit))});
+    }
+    for (const TierVerdict& tier : overview.tiers) {
+        for (const MissingFrame& frame : tier.missing) {
+            table.rows.push_back({tier.tier, "", frame.file, standing_cell(Standing::incomplete)});
+            table.rows.back().resize(table.columns.size());
+        }
     }
     return table;
 }
@@ -113,6 +142,7 @@ void write_assets(const Report& report, AssetKind kind, Measure measure, std::os
 void write_overview_markdown(const Overview& overview, std::ostream& out) {
     out << "# GPU costs of " << markdown_text(overview.title) << '\n';
     write_markdown_table(verdicts_table(overview), out);
+    for (const std::string& gap : gaps_of(overview)) out << '\n' << markdown_text(gap) << '\n';
     for (const FrameOverview& frame : overview.frames) write_frame(frame, out);
     write_assets(overview.check, AssetKind::shader, Measure::cycles, out);
     write_assets(overview.check, AssetKind::model, Measure::triangles, out);
@@ -122,7 +152,8 @@ void write_overview_markdown(const Overview& overview, std::ostream& out) {
 }
 
 void print_overview(const Overview& overview, const Terminal& out) {
-    if (!overview.frames.empty()) out.table(verdicts_table(overview), 0);
+    if (!overview.tiers.empty()) out.table(verdicts_table(overview), 0);
+    for (const std::string& gap : gaps_of(overview)) out.line({{gap, Tone::warning}});
     out.line({summary_text(totals_of(overview.check))});
 }
 

@@ -20,7 +20,7 @@ public:
     /// Without its alpha maps.
     virtual FrameScene scene(const std::string& path) = 0;
     /// As it ships.
-    virtual TextureLayout texture(const std::string& path) = 0;
+    virtual TextureLayout texture(const std::string& path, std::vector<Assumption>& assumptions) = 0;
     /// The tier's defines and include folders go before those of `options`.
     virtual std::vector<std::shared_ptr<const ShaderModule>> shader(const std::string& path,
                                                                     const ShaderImportOptions& options) = 0;

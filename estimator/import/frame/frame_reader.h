@@ -18,6 +18,7 @@ struct FrameReader {
     FrameAssets& assets;
     Frame frame;
     std::vector<Camera> cameras;  ///< Every one that can be named.
+    int unpriced_shaders = 0;     ///< Named so far, and left out.
 
     /// Each file is read once.
     std::size_t scene(const TomlValue& path);

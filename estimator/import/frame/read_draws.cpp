@@ -121,7 +121,8 @@ NumbersDraw read_numbers(const TomlValue& table) {
 }
 
 /// `table` has its defaults under it.
-Draw read_draw(FrameReader& reader, const TomlValue& table, DrawKind kind, const Pass& pass) {
+void add_draw(FrameReader& reader, const TomlValue& table, DrawKind kind, Pass& pass) {
+    const int unpriced_before = reader.unpriced_shaders;
     Draw draw{.name = table.key(), .where = table.where(), .kind = kind, .look = read_look(reader, table)};
     draw.order = choice_in<DrawOrder>(table, "order", draw_order_names)
                      .value_or(kind == DrawKind::scene ? DrawOrder::sorted : DrawOrder::as_stored);
@@ -138,10 +139,12 @@ Draw read_draw(FrameReader& reader, const TomlValue& table, DrawKind kind, const
         draw.numbers = read_numbers(table);
     }
     const bool computes = draw.look.shaders.at(static_cast<std::size_t>(Stage::compute)).module != nullptr;
+    // No built-in shader can stand in for a compute shader.
+    if (kind == DrawKind::dispatch && !computes && reader.unpriced_shaders > unpriced_before) return;
     if (computes != (kind == DrawKind::dispatch))
         table.fail(computes ? "a compute shader needs a pass of kind 'compute'"
                             : fmt::format("'{}' needs 'compute': its shader", table.key()));
-    return draw;
+    pass.draws.push_back(std::move(draw));
 }
 
 /// The keys of a pass that its draws start from.
@@ -176,14 +179,12 @@ void read_draws(FrameReader& reader, const TomlValue& table, const KeyList& pass
                                 : !has_key(table, "scene") && (tables.empty() || draws_frame_scene);
     const DrawKind own = stated.value_or(usual);
     table.allow_keys(joined({common, pass_keys, keys_of(has_own ? own : DrawKind::scene), {"draw", "scene"}}));
-    if (has_own) pass.draws.push_back(read_draw(reader, reader.over_defaults(table, defaulted), own, pass));
+    if (has_own) add_draw(reader, reader.over_defaults(table, defaulted), own, pass);
 
     for (const TomlValue& draw : tables) {
         const DrawKind kind = stated_kind(draw, pass.kind).value_or(usual);
         draw.allow_keys(joined({common, keys_of(kind)}));
-        if (is_enabled(draw))
-            pass.draws.push_back(
-                read_draw(reader, reader.over_defaults(inherited(table, draw), defaulted), kind, pass));
+        if (is_enabled(draw)) add_draw(reader, reader.over_defaults(inherited(table, draw), defaulted), kind, pass);
     }
 }
 

@@ -73,14 +73,23 @@ void keep_one(FrameReader& reader, Modules& modules, const TomlValue& file, cons
     std::erase_if(modules, [&](const auto& module) { return label(*module) != wanted.value_or(labels.front()); });
 }
 
-/// One program of the file, or the one stage of it that is asked for.
+/// One program of the file, or the one stage of it that is asked for. Empty for a shader that cannot be priced.
 Modules read_modules(FrameReader& reader, const TomlValue& table, const TomlValue& file, std::optional<Stage> stage) {
     Modules modules{reader.assets.built_in_shader(file)};
     const bool built_in = modules.front() != nullptr;
     if (!built_in) {
         ShaderImportOptions options = compile_options(reader, table);
         options.stage = stage;
-        modules = reader.assets.shader(path_in(file), options);
+        try {
+            modules = reader.assets.shader(path_in(file), options);
+        } catch (const InputError& error) {
+            if (error.kind() != ErrorKind::unsupported) throw;
+            ++reader.unpriced_shaders;
+            note_once(reader.frame.assumptions,
+                      {"unpriced-shader", fmt::format("{} is not priced: {}", file.string(), error.reason()),
+                       file.where(), true});
+            return {};
+        }
     }
     std::erase_if(modules, [&](const auto& module) { return stage && module->stage != stage; });
     if (modules.empty())
@@ -124,7 +133,7 @@ TextureBinding read_binding(FrameReader& reader, const TomlValue& value) {
     const std::string& name = value.string();
     if (const auto attachment = reader.find_attachment(name)) return {.attachment = attachment};
     if (name.find('.') != std::string::npos)
-        return {.name = path_in(value), .layout = reader.assets.texture(path_in(value))};
+        return {.name = path_in(value), .layout = reader.assets.texture(path_in(value), reader.frame.assumptions)};
     std::vector<std::string_view> names(role_names.begin(), role_names.end());
     for (const Attachment& attachment : reader.frame.attachments) names.emplace_back(attachment.name);
     const std::size_t index = index_of_name("material slot or attachment", name, names, value.where());

@@ -37,6 +37,7 @@ struct Guess {
     std::string message;
     std::string file;
     int line = 0;
+    bool is_omission = false;  ///< The figure lacks a part that matters, and so is too low.
 };
 
 /// What to price. The extension of `path` tells its kind, and what it includes or links to is found beside it.
@@ -159,7 +160,8 @@ struct FrameEstimate {
     int width = 0;
     int height = 0;
     double fps = 0;
-    bool fits = false;  ///< Both budgets.
+    bool fits = false;        ///< All of it was priced, and it is within both budgets.
+    bool incomplete = false;  ///< A part that matters was not priced, and the rest is within them.
 
     double clocks = 0;
     double clocks_low = 0;  ///< With each unpublished constant of the GPU at its cheap end.

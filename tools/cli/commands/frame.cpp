@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <memory>
+#include <set>
 
 #include "estimator/mesh_files.h"
 #include "estimator/platform/find_files.h"
@@ -96,20 +97,27 @@ ExitCode run(const FrameArguments& arguments, Session& session) {
     std::vector<FrameEntry> entries;
     ExitCode code = ExitCode::ok;
     for (const FoundFile& file : files) {
-        try {
+        std::set<std::string> reported;
+        const auto attempt = [&](const auto& work) {
+            try {
+                work();
+            } catch (const InputError& error) {
+                code = ExitCode::bad_input;
+                if (!reported.insert(error.what()).second) return;
+                session.report(error);
+                entries.push_back({.file = file.path, .error = error});
+            }
+        };
+        attempt([&] {
             const Workspace& workspace = workspaces.of(file.path);
             const FrameOutline outline = outline_frame(file.path, FileSource());
             for (const Tier& tier : tiers_for(arguments, workspace, outline)) {
                 // A file may have tiers of its own for --tier to name.
                 if (!tier.devices.empty() || (tier.name.empty() && !workspace.file().path.empty()))
                     refuse_unknown_tiers(outline, workspace.tiers());
-                estimate_at(file.path, tier, arguments, workspace, entries);
+                attempt([&] { estimate_at(file.path, tier, arguments, workspace, entries); });
             }
-        } catch (const InputError& error) {
-            session.report(error);
-            entries.push_back({.file = file.path, .error = error});
-            code = ExitCode::bad_input;
-        }
+        });
     }
     if (session.format == "json")
         write_frames_json(session.out.stream(), entries);

@@ -9,7 +9,18 @@ const budgetsUsed = frame => [
 const fullness = frame => budgetsUsed(frame)[0][1];
 const dearestFrame = frames => frames.reduce((worst, frame) => (fullness(frame) > fullness(worst) ? frame : worst));
 const targetName = target => `${target.tier} on ${deviceTitle(target.device)}`;
-const verdictBadge = verdict => (verdict.fits ? badge("✓ Fits") : badge("✕ Over budget", "bad"));
+const isOver = verdict => !verdict.fits && !verdict.incomplete;
+const verdictStyle = verdict =>
+  (verdict.fits ? ["✓", "Fits"] : verdict.incomplete ? ["?", "Incomplete", "unsure"] : ["✕", "Over budget", "bad"]);
+function verdictBadge(verdict) {
+  const [mark, words, tone] = verdictStyle(verdict);
+  return badge(`${mark} ${words}`, tone);
+}
+const missingFrames = tier => report.tiers.find(each => each.tier === tier)?.not_estimated ?? [];
+const missingNotes = tier => missingFrames(tier).map(frame =>
+  el("p", null, el("b", null, frame.file), " could not be estimated. ", el("small", null, frame.reason)));
+const omissionNotes = frame =>
+  frame.assumptions.filter(item => item.omission).map(item => el("small", null, sentence(item.message), " "));
 const fileName = path => path.slice(path.lastIndexOf("/") + 1);
 let showFrame;
 
@@ -34,10 +45,14 @@ function tierCard(target, verdict, ...children) {
 
 function frameCard(frames) {
   const frame = dearestFrame(frames);
-  const over = frames.filter(each => !each.verdict.fits).length;
+  const over = frames.filter(each => isOver(each.verdict)).length;
+  const lacking = frames.filter(each => each.verdict.incomplete);
+  const whole = !lacking.length && !missingFrames(frame.tier).length;
   const tightest = budgetsUsed(frame)[0][0];
-  const advised = frame.advice && frame.verdict.fits === (frame.advice.outcome === "fits");
-  return tierCard(frame, verdictBadge(frame.verdict),
+  const advised = frame.advice && (over ? frame.advice.outcome !== "fits" : whole);
+  return tierCard(frame, verdictBadge({ fits: !over && whole, incomplete: !over && !whole }),
+    missingNotes(frame.tier),
+    lacking.map(each => el("p", null, "A part of ", el("b", null, fileName(each.file)), " was not priced. ", omissionNotes(each))),
     budgetMeter("Clocks", frame.clocks, frame.budget_clocks, amount),
     budgetMeter("Bandwidth", bandwidthOf(frame), frame.budget_bytes, bytes),
     budgetMeter("Power", frame.power_mw, frame.budget_power_mw, watts),
@@ -45,7 +60,7 @@ function frameCard(frames) {
     frame.budget_texture_memory
       ? budgetMeter("Texture memory", frame.texture_memory, frame.budget_texture_memory, bytes)
       : plainMeter("Texture memory (no budget set)", frame.texture_memory, largest(report.frames, each => each.texture_memory), bytes),
-    el("p", null, frame.verdict.fits ? "Tightest on " : "Over on ", el("b", null, tightest), "; speed is limited by ",
+    el("p", null, over ? "Over on " : "Tightest on ", el("b", null, tightest), "; speed is limited by ",
       el("b", null, limitText(frame.limit)), ". ", advised && sentence(frame.advice.summary)),
     el("small", null, frames.length > 1 && `${over} of ${frames.length} frames are over. The dearest: `,
       el("a.link", { href: "#frames", onclick: () => showFrame(frame) }, fileName(frame.file))));
@@ -76,11 +91,13 @@ function assetCards(targets) {
 }
 
 function tiersSection() {
-  if (!report.frames.length) {
+  if (!report.tiers.length) {
     return [el("div.cards", null, assetCards(report.targets)),
             el("small", null, "For a verdict, pictures and priced fixes, list scenes or frame files under “frames” in drawcost.toml.")];
   }
-  return [el("div.cards", null, [...groupBy(report.frames, targetName).values()].map(frameCard)),
+  const bare = report.targets.filter(target => missingFrames(target.tier).length && !report.frames.some(frame => frame.tier === target.tier));
+  return [el("div.cards", null, [...groupBy(report.frames, targetName).values()].map(frameCard),
+            bare.map(target => tierCard(target, verdictBadge({ incomplete: true }), missingNotes(target.tier)))),
           el("small", null, "Figures are for one frame of the dearest view, and the mark on a bar is its budget. " +
             "Power and triangles do not decide the verdict, and power rests mostly on guesses.")];
 }
@@ -132,6 +149,7 @@ function frameDetail(frame) {
       el("div.stack", null,
         el("div.split", null, el("h3", null, targetName(frame)), verdictBadge(frame.verdict)),
         el("small", null, `${frame.file} · view: ${frame.views[frame.worst_view].name}`),
+        omissionNotes(frame),
         frame.diagnosis.map(cause => el("p", null,
           el(cause.over ? "b.over" : "b", null, `${cause.budget === "clocks" ? "Clocks" : "Bandwidth"}: `),
           `${cause.message}.`)),
@@ -168,7 +186,7 @@ function framesSection() {
   const detail = el("div.stack");
   const tiers = el("div");
   const byFile = groupBy(report.frames, frame => frame.file);
-  const marked = (frame, text) => `${frame.verdict.fits ? "✓" : "✕"} ${text}`;
+  const marked = (frame, text) => `${verdictStyle(frame.verdict)[0]} ${text}`;
   const files = el("select", { "aria-label": "Frame", onchange: () => showFrame(dearestFrame(byFile.get(files.value))) },
     [...byFile].map(([file, frames]) => el("option", { value: file }, marked(dearestFrame(frames), file))));
   showFrame = start => {

@@ -66,9 +66,12 @@ function evidenceSection() {
 
 function headline() {
   const { checked, unread, errors, warnings } = report.summary;
-  const over = distinct(report.frames.filter(frame => !frame.verdict.fits).map(frame => frame.tier));
-  const allFit = report.frames.length > 0 && !unread && "Every frame fits its tiers. ";
-  return [over.length ? el("span.over", null, `Over budget: ${over.join(", ")}. `) : allFit,
+  const tiersThat = holds => report.tiers.filter(tier => holds(tier.verdict)).map(tier => tier.tier).join(", ");
+  const over = tiersThat(isOver);
+  const incomplete = tiersThat(verdict => verdict.incomplete);
+  return [over && el("span.over", null, `Over budget: ${over}. `),
+          incomplete && el("span.over", null, `Incomplete: ${incomplete}. `),
+          report.frames.length > 0 && !over && !incomplete && !unread && "Every frame fits its tiers. ",
           unread > 0 && el("span.over", null, `${plural(unread, "file")} could not be read. `),
           `Checked ${plural(checked, "file")}: ${plural(errors, "error")}, ${plural(warnings, "warning")}.`];
 }

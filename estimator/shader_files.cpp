@@ -1,19 +1,24 @@
 #include "estimator/shader_files.h"
 
+#include "estimator/import/shader/file_kinds.h"
+#include "estimator/import/shader/godot/resources.h"
 #include "estimator/import/shader/import_shader.h"
-#include "estimator/import/shader/stages.h"
 #include "estimator/platform/find_files.h"
+#include "models/base/input_error.h"
 
 namespace drawcost {
 
-bool is_shader_path(const std::string& path) {
-    // Short ones that more often mean something else, such as .cs and .ps, are read only when named.
-    constexpr std::string_view extensions =
-        " .vert .tesc .tese .geom .frag .comp .vsh .fsh .gsh .csh .vs .fs .vp .fp .glsl .essl .glslv .glslf .glslinc"
-        " .vshader .fshader .spv .hlsl .hlsli .slang .shader .gdshader .gdshaderinc ";
-    const std::string extension = extension_of(path);
-    return extensions.find(' ' + extension + ' ') != std::string_view::npos ||
-           (extension != ".txt" && !unpriced_kind_by_extension(path).empty());
+bool is_shader_path(const std::string& path) { return shader_name(path) != ShaderName::no; }
+
+bool is_shader_file(const std::string& path, const FileSource& files) {
+    if (const ShaderName name = shader_name(path); name != ShaderName::maybe) return name == ShaderName::yes;
+    try {
+        return holds_shader(path, files.load(path).text());
+    } catch (const InputError&) {
+        // What cannot be read must not pass unseen, unless it is almost surely a script, a scene or a material.
+        const std::string extension = extension_of(path);
+        return extension != ".cs" && extension != ".mat" && !is_godot_resource(path);
+    }
 }
 
 ShaderFile read_shader(const std::string& path, const ShaderImportOptions& options, const FileSource& files) {

@@ -11,7 +11,7 @@ namespace drawcost {
 
 std::optional<AssetKind> kind_of(const std::string& path) {
     if (is_texture_file(path)) return AssetKind::texture;
-    if (is_shader_path(path)) return AssetKind::shader;
+    if (is_shader_file(path, FileSource())) return AssetKind::shader;
     if (is_model_file(path)) return AssetKind::model;
     if (is_frame_file(path)) return AssetKind::frame;
     return std::nullopt;

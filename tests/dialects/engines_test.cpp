@@ -5,19 +5,6 @@
 namespace drawcost::test {
 namespace {
 
-/// "pass:stage:entry+keyword" for each module.
-std::string outline(const ShaderFile& file) {
-    std::vector<std::string> parts;
-    for (const ShaderModule& module : file.modules) {
-        std::string part = module.pass.empty() ? "" : module.pass + ':';
-        part += name_of(module.stage);
-        if (module.entry_point != "main") part += ':' + module.entry_point;
-        for (const std::string& keyword : module.keywords) part += '+' + keyword;
-        parts.push_back(part);
-    }
-    return file.dialect + ": " + joined(parts);
-}
-
 std::string unity_variant(const std::string& heading, const std::string& color) {
     return heading +
            "\nShader Disassembly:\n#ifdef VERTEX\n#version 100\nvoid main() { gl_Position = vec4(1.0); }\n#endif\n"

@@ -228,7 +228,7 @@ TEST_CASE("a file with no entry point is there to be included") {
     CHECK(read_text("constants.glsl", "#define PI 3.14").include_only);
     CHECK_THAT(error_of("noise.glsl", "float noise(float x) { return"), Catch::Contains("never closed"));
     CHECK(is_shader_path("Sky.Frag"));
-    CHECK_FALSE(is_shader_path("Sky.cs"));
+    CHECK_FALSE(is_shader_path("Sky.cpp"));
     CHECK_FALSE(is_shader_path("Makefile"));
 }
 

@@ -34,6 +34,27 @@ std::string error_of(const std::string& path, const std::string& text, const Sha
     return "no error";
 }
 
+std::string outcome_of(const std::string& path, const std::string& text, MemoryFiles::Texts others) {
+    try {
+        const ShaderFile file = read_text(path, text, {}, std::move(others));
+        return file.include_only ? "include" : outline(file);
+    } catch (const InputError& error) {
+        return std::string(error.kind() == ErrorKind::fault ? "fault: " : "unsupported: ") + error.what();
+    }
+}
+
+std::string outline(const ShaderFile& file) {
+    std::vector<std::string> parts;
+    for (const ShaderModule& module : file.modules) {
+        std::string part = module.pass.empty() ? "" : module.pass + ':';
+        part += name_of(module.stage);
+        if (module.entry_point != "main") part += ':' + module.entry_point;
+        for (const std::string& keyword : module.keywords) part += '+' + keyword;
+        parts.push_back(part);
+    }
+    return file.dialect + ": " + joined(parts);
+}
+
 std::string widths_of(const ShaderModule& module, SpvOp op) {
     std::set<std::uint32_t> relaxed;
     std::vector<std::string> widths;

@@ -31,6 +31,10 @@ private:
 /// What the InputError says, or "no error".
 [[nodiscard]] std::string error_of(const std::string& path, const std::string& text,
                                    const ShaderImportOptions& options = {}, MemoryFiles::Texts others = {});
+/// The file's outline, "include", or "fault: " or "unsupported: " and what the InputError says.
+[[nodiscard]] std::string outcome_of(const std::string& path, const std::string& text, MemoryFiles::Texts others = {});
+/// The dialect, then "pass:stage:entry+keyword" for each module.
+[[nodiscard]] std::string outline(const ShaderFile& file);
 
 /// For each instruction `op` in order, "16" if it has RelaxedPrecision and "32" if not, with spaces between.
 [[nodiscard]] std::string widths_of(const ShaderModule& module, SpvOp op);

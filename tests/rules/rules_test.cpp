@@ -97,6 +97,12 @@ const std::vector<Case> shader_cases{
          b.pass.draws[0].cost.counters.fragment_queue = {n * 1e6};
      },
      9, 8, "a.frag take 9.00 M clocks"},
+    {"wrong-letter-case",
+     [](Bench& b, int n) { b.module.assumptions = {{n > 0 ? "letter-case" : "include-path", "is spelt 'A.h'"}}; }, 1, 0,
+     "is spelt 'A.h'"},
+    {"spliced-comment",
+     [](Bench& b, int n) { b.module.assumptions = {{n > 0 ? "spliced-comment" : "stage", "part of it: `x`"}}; }, 1, 0,
+     "part of it: `x`"},
     {"low-occupancy",
      [](Bench& b, int n) {
          b.part.registers = 40;

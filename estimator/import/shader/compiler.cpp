@@ -48,6 +48,8 @@ std::string_view line_after(std::string_view log, std::string_view marker) {
     return log.substr(0, log.find('\n'));
 }
 
+std::string_view unknown_extension(std::string_view log) { return line_after(log, "extension not supported: "); }
+
 void replace_all(std::string& text, std::string_view from, std::string_view to) {
     for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos;) text.replace(at, from.size(), to);
 }
@@ -59,7 +61,7 @@ std::string tidied(std::string_view message, std::string_view log) {
     replace_all(text, "'' : ", "");
     replace_all(text, "' : ", "': ");
     text.erase(text.find_last_not_of(" :") + 1);
-    if (const std::string_view extension = line_after(log, "extension not supported: "); !extension.empty())
+    if (const std::string_view extension = unknown_extension(log); !extension.empty())
         text += fmt::format(" (this build of glslang does not know {})", extension);
     return text;
 }
@@ -78,7 +80,8 @@ Compiled failure(std::string_view log, TokenSpan lines, const std::string& file)
     // The linker names what it means on a line of its own.
     if (const std::string_view subject = line_after(log, "\n    "); line == 0 && !subject.empty())
         reason += fmt::format(": {}", subject.substr(0, subject.find('(')));
-    if (line == 0) return {.error = InputError({file}, reason), .progress = 1};
+    const ErrorKind kind = unknown_extension(log).empty() ? ErrorKind::fault : ErrorKind::unsupported;
+    if (line == 0) return {.error = InputError({file}, reason, kind), .progress = 1};
 
     const double progress = static_cast<double>(line) / static_cast<double>(lines.size() + 2);
     // A syntax error in text of ours comes from the user's last line before it.
@@ -86,7 +89,8 @@ Compiled failure(std::string_view log, TokenSpan lines, const std::string& file)
     line = std::min(line, lines.size());
     while (looks_back && line > 1 && !lines[line - 1].file) --line;
     const Token& token = token_at(lines, line - 1);
-    return {.error = token.file ? error_at(token, reason) : InputError({file}, reason), .progress = progress};
+    return {.error = token.file ? error_at(token, reason, kind) : InputError({file}, reason, kind),
+            .progress = progress};
 }
 
 }  // namespace

@@ -20,6 +20,7 @@ struct Program {
     TokenSpan shared;     ///< Another file of the user's that the engine puts first.
     TokenSpan text;       ///< The user's.
     bool is_hlsl = false;
+    std::vector<std::string> arguments;  ///< What an effect passes to the `uniform` parameters of the entry point.
     /// To read it as, in turn until one compiles. When empty, the file and the options decide.
     std::vector<GlslVersion> versions;
     std::optional<Api> api;  ///< When the dialect implies one.

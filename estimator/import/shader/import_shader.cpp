@@ -6,7 +6,9 @@
 #include <atomic>
 #include <utility>
 
+#include "estimator/import/shader/file_kinds.h"
 #include "estimator/import/shader/glsl/compile_glsl.h"
+#include "estimator/import/shader/godot/resources.h"
 #include "estimator/import/shader/hlsl/compile_hlsl.h"
 #include "estimator/import/shader/other_languages.h"
 #include "estimator/import/shader/spirv/spirv_file.h"
@@ -98,7 +100,9 @@ void check_include_only(const ShaderSource& source) {
     if (!has_conditions) check_brackets(code);
     const bool has_function = std::ranges::any_of(declarations_of(code), &Declaration::is_function);
     const bool is_code = code.empty() || (mentions(code, ";") && code.back().is_any({";", "}", ")"}));
-    if (!is_code) throw InputError({source.path()}, "is not a shader, or is cut off: it has no entry point");
+    // A header may hold any piece of code, such as a list of macros.
+    if (!is_code && !is_header(source.path()))
+        throw InputError({source.path()}, "is not a shader, or is cut off: it has no entry point");
     if (stage_by_extension(source.path()) && !has_function) throw InputError({source.path()}, "has no main()");
 }
 
@@ -109,7 +113,8 @@ ShaderModule compile_variant(const ShaderSource& source, const Program& program,
             (program.is_hlsl ? compile_hlsl : compile_glsl)(source, program, variant.defines, compiler);
         variant.label(module);
         return module;
-    } catch (const InputError& error) {
+    } catch (const InputError& failure) {
+        const InputError error = with_known_cause(failure, source);
         const SourceLocation where = error.where().file.empty() ? SourceLocation{source.path()} : error.where();
         std::string context = where.file == source.path() ? "" : "for " + source.path();
         if (!variant.keywords.empty()) context += context.empty() ? "with" : " with";
@@ -137,10 +142,9 @@ std::vector<ShaderModule> compile_all(const ShaderSource& source, const std::vec
     return modules;
 }
 
-ShaderFile import_text(const FileData& file, const ShaderImportOptions& options, const FileSource& files) {
-    Sources sources(files, file.path, options.include_folders);
+ShaderFile compile_text(const FileData& file, const ShaderImportOptions& options, Sources& sources) {
     ShaderSource source{.text = &sources.add(file), .options = &options, .sources = &sources};
-    if (source.text->text.find_first_not_of(" \t\r\n") == std::string_view::npos)
+    if (source.text->text.find_first_not_of(" \t\r\n") == std::string_view::npos && !is_header(file.path))
         throw InputError({file.path}, "is empty");
     if (const std::string_view kind = unpriced_kind_by_extension(file.path); !kind.empty() && !options.stage)
         throw unpriced_stage_error(file.path, kind);
@@ -173,6 +177,39 @@ ShaderFile import_text(const FileData& file, const ShaderImportOptions& options,
     return result;
 }
 
+/// A line that a comment swallows may be why the file costs little, or why it does not compile.
+ShaderFile import_text(const FileData& file, const ShaderImportOptions& options, const FileSource& files) {
+    Sources sources(files, file.path, options.include_folders);
+    try {
+        ShaderFile result = compile_text(file, options, sources);
+        for (const Assumption& note : sources.spliced_comments())
+            for (ShaderModule& module : result.modules) module.assumptions.push_back(note);
+        return result;
+    } catch (const InputError& error) {
+        const std::vector<Assumption> notes = sources.spliced_comments();
+        if (notes.empty() || error.kind() != ErrorKind::fault) throw;
+        throw InputError(error.where(), fmt::format("{}; at {}, {}", error.reason(), notes.front().where.text(),
+                                                    notes.front().message));
+    }
+}
+
+/// Each shader of a Godot scene or resource is a pass, under its id.
+ShaderFile import_godot_resource(const FileData& file, const ShaderImportOptions& options, const FileSource& files) {
+    ShaderFile result{.dialect = "godot", .is_partial = true};
+    for (EmbeddedShader& shader : shaders_embedded_in(file)) {
+        ShaderFile part = import_text(FileData::from_text(file.path, std::move(shader.text)), options, files);
+        for (ShaderModule& module : part.modules) {
+            module.pass = shader.id;
+            result.modules.push_back(std::move(module));
+        }
+        result.included.insert(result.included.end(), part.included.begin(), part.included.end());
+    }
+    result.include_only = result.modules.empty();
+    std::ranges::sort(result.included);
+    result.included.erase(std::ranges::unique(result.included).begin(), result.included.end());
+    return result;
+}
+
 }  // namespace
 
 std::vector<std::string> dialect_names() {
@@ -183,10 +220,13 @@ std::vector<std::string> dialect_names() {
 }
 
 ShaderFile import_shader(const FileData& file, const ShaderImportOptions& options, const FileSource& files) {
-    if (file.bytes.empty()) throw InputError({file.path}, "is empty");
+    if (file.bytes.empty() && !is_header(file.path)) throw InputError({file.path}, "is empty");
+    if (options.dialect.empty()) refuse_other_formats(file);
     const bool is_spirv =
         starts_as_spirv(file) || extension_of(file.path) == ".spv" || lower_case(options.dialect) == spirv_name;
-    ShaderFile result = is_spirv ? import_spirv(file, options) : import_text(file, options, files);
+    ShaderFile result = is_spirv                       ? import_spirv(file, options)
+                        : is_godot_resource(file.path) ? import_godot_resource(file, options, files)
+                                                       : import_text(file, options, files);
     for (ShaderModule& module : result.modules) replace_tensors(module);
     result.first_identical = find_identical(result.modules);
     return result;

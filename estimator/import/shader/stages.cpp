@@ -6,6 +6,7 @@
 #include <array>
 #include <cctype>
 
+#include "estimator/import/shader/text/token.h"
 #include "estimator/platform/find_files.h"
 #include "models/base/names.h"
 
@@ -14,11 +15,11 @@ namespace {
 
 /// In the order of Stage.
 constexpr std::array<std::string_view, 6> stage_words{
-    " vert vertex vs vsh vp glslv vshader ",
+    " vert vertex vs vsh vp glslv vshader vertexshader vtx ",
     " tesc tcs hs hull ",
     " tese tes ds domain ",
-    " geom geometry gs gsh ",
-    " frag fragment fs fsh fp glslf fshader ps psh pixel ",
+    " geom geometry gs gsh glslg gshader ",
+    " frag fragment fs fsh fp glslf fshader ps psh pixel pix fragmentshader pixelshader frg ",
     " comp compute cs csh ",
 };
 
@@ -32,7 +33,7 @@ std::optional<Stage> stage_named(std::string_view word) {
 /// Without its dot, and looking past one that names only the language.
 std::string stage_extension(const std::string& path) {
     std::string extension = extension_of(path);
-    if (extension == ".glsl" || extension == ".hlsl" || extension == ".essl" || extension == ".txt")
+    if (Token{extension}.is_any({".glsl", ".hlsl", ".essl", ".glsles", ".fx", ".txt"}))
         extension = extension_of(path.substr(0, path.size() - extension.size()));
     return extension.erase(0, 1);
 }
@@ -73,7 +74,8 @@ Assumption guessed_stage_note(const std::string& path) {
 InputError unpriced_stage_error(const std::string& path, std::string_view kind) {
     return {{path},
             fmt::format("{} shaders are not priced; only vertex, tessellation, geometry, fragment and compute ones are",
-                        kind)};
+                        kind),
+            ErrorKind::unsupported};
 }
 
 std::vector<Assumption> unpriced_stage_notes(const std::string& path,
@@ -82,7 +84,7 @@ std::vector<Assumption> unpriced_stage_notes(const std::string& path,
     notes.reserve(entry_points.size());
     for (const auto& [name, kind] : entry_points)
         notes.push_back(
-            {"stage-not-priced", fmt::format("'{}' is left out: {} shaders are not priced", name, kind), {path}});
+            {"stage-not-priced", fmt::format("'{}' is left out: {} shaders are not priced", name, kind), {path}, true});
     return notes;
 }
 

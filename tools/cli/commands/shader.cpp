@@ -113,7 +113,9 @@ std::vector<PricedShaderFile> price(const std::vector<std::string>& paths, Shade
 }
 
 ExitCode run(const ShaderArguments& arguments, Session& session) {
-    const std::vector<std::string> paths = find_inputs(arguments.paths, is_shader_path, "shaders");
+    const FileSource disk;
+    const std::vector<std::string> paths =
+        find_inputs(arguments.paths, [&](const std::string& path) { return is_shader_file(path, disk); }, "shaders");
     std::vector<PricedShaderFile> files = price(paths, arguments, session);
 
     bool failed = report_unused_uniforms(session, arguments.job, files);
@@ -123,7 +125,8 @@ ExitCode run(const ShaderArguments& arguments, Session& session) {
             file.error = InputError({file.path}, "has no entry point; price a shader that includes it");
         if (file.error && !file.tiers.empty())
             file.error =
-                InputError(file.error->where(), fmt::format("on {}: {}", tiers_text(file), file.error->reason()));
+                InputError(file.error->where(), fmt::format("on {}: {}", tiers_text(file), file.error->reason()),
+                           file.error->kind());
         if (file.error) session.report(*file.error);
         failed |= file.error.has_value();
     }

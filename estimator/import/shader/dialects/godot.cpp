@@ -24,13 +24,21 @@ Program base_program(const ShaderSource& source, Stage stage) {
     program.api = Api::vulkan;
     program.defines = {"RENDERER_COMPATIBILITY=0", "RENDERER_MOBILE=1", "RENDERER_FORWARD_PLUS=2",
                        source.options->api == Api::gles ? "CURRENT_RENDERER=0" : "CURRENT_RENDERER=1"};
-    program.hooks.supply_include = [&source](const std::string& name, const Token&, std::vector<Assumption>&) {
+    program.hooks.supply_include = [&source](const std::string& name, const Token& at,
+                                             std::vector<Assumption>& assumptions) {
         constexpr std::string_view root = "res://";
         const auto found =
             name.starts_with(root) ? source.sources->find_above(name.substr(root.size()), source.path()) : std::nullopt;
+        if (found) found->note(name, at, assumptions);
         return found ? std::optional<TokenSpan>(source.sources->open(found->path).tokens) : std::nullopt;
     };
     return program;
+}
+
+bool is_unshaded(TokenSpan tokens) {
+    return std::ranges::any_of(declarations_of(tokens), [](const Declaration& declaration) {
+        return declaration.tokens.front() == "render_mode" && declaration.has("unshaded");
+    });
 }
 
 std::vector<Program> programs(const ShaderSource& source) {
@@ -41,12 +49,17 @@ std::vector<Program> programs(const ShaderSource& source) {
     if (statement == tokens.end()) throw InputError({source.path()}, "has no shader_type line");
     const Token& type = token_at(TokenSpan(statement, tokens.end()), 1);
 
+    const bool is_lit = type == "spatial" && !is_unshaded(tokens);
+    const auto engine_code = [&](const GodotStage& stage) {
+        return Assumption{
+            "engine-code", std::string(stage.left_out), {source.path()}, is_lit && stage.stage == Stage::fragment};
+    };
     std::vector<Program> found;
     const GodotStage* last = nullptr;
     const auto add = [&](const GodotStage& stage) {
         found.push_back(base_program(source, stage.stage));
         found.back().adapt = [&stage](Code& code, std::vector<Assumption>&) { translate_godot(code, stage); };
-        found.back().module.assumptions.push_back({"engine-code", std::string(stage.left_out), {source.path()}});
+        found.back().module.assumptions.push_back(engine_code(stage));
     };
     for (const GodotStage& stage : godot_stages()) {
         if (stage.shader_type != type.text) continue;
@@ -58,6 +71,9 @@ std::vector<Program> programs(const ShaderSource& source) {
     if (!last) throw error_at(*statement, fmt::format("'{}' is not a shader type of Godot's", type.text));
     // A shader may hold nothing but render modes.
     if (found.empty()) add(*last);
+    // The engine lights the pixels of a shader that only moves vertices, too.
+    if (is_lit && found.back().module.stage != last->stage)
+        found.back().module.assumptions.push_back(engine_code(*last));
     return found;
 }
 

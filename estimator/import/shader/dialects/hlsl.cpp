@@ -1,8 +1,11 @@
 // HLSL, with one entry point or several.
 
 #include "estimator/import/shader/dialect.h"
+#include "estimator/import/shader/file_kinds.h"
 #include "estimator/import/shader/hlsl/compile_hlsl.h"
+#include "estimator/import/shader/hlsl/effects.h"
 #include "estimator/import/shader/hlsl/entry_points.h"
+#include "estimator/import/shader/hlsl/kernels.h"
 #include "estimator/import/shader/stages.h"
 #include "estimator/platform/find_files.h"
 #include "models/base/names.h"
@@ -22,25 +25,47 @@ bool has_semantic(TokenSpan tokens) {
 bool recognises(const ShaderSource& source) {
     if (source.declared_version()) return false;
     const std::string extension = extension_of(source.path());
-    return Token{extension}.is_any({".hlsl", ".hlsli", ".fx", ".fxh"}) ||
+    // Babylon.js keeps GLSL in .fx files.
+    const bool is_glsl = source.survey.words.has_any({"gl_Position", "gl_FragColor", "vec4"});
+    return Token{extension}.is_any({".hlsl", ".hlsli", ".hlslinc", ".fxh", ".usf", ".ush", ".cg", ".cgfx", ".cginc"}) ||
+           (extension == ".fx" && (!is_glsl || source.survey.words.has("float4"))) ||
            source.survey.words.has_any({"numthreads", "cbuffer"}) ||
-           (source.survey.expects_any({"float2", "float3", "float4", "half4", "min16float4"}) &&
-            !source.survey.words.has_any({"gl_Position", "gl_FragColor", "vec4"})) ||
+           (source.survey.expects_any({"float2", "float3", "float4", "half4", "fixed4", "min16float4"}) && !is_glsl) ||
            has_semantic(source.text->tokens);
 }
 
+/// One for each function and set of arguments that an effect compiles.
+std::vector<Program> effect_programs(const Program& whole, TokenSpan tokens) {
+    std::vector<Program> found;
+    for (const CompiledFunction& function : compiled_functions(tokens)) {
+        Program& program = found.emplace_back(whole);
+        program.module.entry_point = function.name;
+        program.module.stage = function.stage;
+        program.arguments = function.arguments;
+        std::string list;
+        for (const std::string& argument : function.arguments) list += (list.empty() ? "" : ",") + argument;
+        if (!list.empty()) program.module.keywords = {"arguments=" + list};
+    }
+    return found;
+}
+
 std::vector<Program> programs(const ShaderSource& source) {
-    if (const std::string extension = extension_of(source.path()); extension == ".hlsli" || extension == ".fxh")
-        return {};
+    if (is_header(source.path())) return {};
     Program whole = source.program(source.stated_stage().value_or(Stage::fragment));
     whole.is_hlsl = true;
     whole.defines = hlsl_macros();
-    const Preprocessed text = source.preprocess(whole, source.first_defines);
+    if (std::vector<Program> kernels = unity_kernels(source, whole); !kernels.empty()) return kernels;
+    Preprocessed text = source.preprocess(whole, source.first_defines);
+    std::vector<Program> found = effect_programs(whole, text.code.tokens);
+    const std::size_t compiled = found.size();
+    drop_effect_syntax(text.code);
     const std::vector<HlslEntryPoint> entries = hlsl_entry_points(text.code.tokens, source.options->entry_point);
 
-    std::vector<Program> found;
     std::vector<UnpricedEntryPoint> unpriced;
     for (const HlslEntryPoint& entry : entries) {
+        if (std::ranges::any_of(std::span(found).first(compiled),
+                                [&](const Program& program) { return program.module.entry_point == entry.name; }))
+            continue;
         if (!entry.unpriced_kind.empty()) {
             unpriced.push_back({entry.name, entry.unpriced_kind});
             continue;

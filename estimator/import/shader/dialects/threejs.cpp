@@ -17,6 +17,19 @@ constexpr std::string_view in_vertex_stage = R"(
     in vec3 position; in vec3 normal; in vec4 tangent; in vec2 uv; in vec2 uv1; in vec2 uv2; in vec2 uv3; in vec3 color;
     in mat4 instanceMatrix; in vec3 instanceColor; in vec4 skinIndex; in vec4 skinWeight;
 )";
+/// The renderer's output is sRGB unless the page sets another colour space.
+constexpr std::string_view in_fragment_stage = R"(
+    vec4 sRGBTransferOETF(vec4 c) {
+        vec3 curve = 1.055 * pow(c.rgb, vec3(1.0 / 2.4)) - 0.055;
+        return vec4(mix(curve, 12.92 * c.rgb, vec3(lessThanEqual(c.rgb, vec3(0.0031308)))), c.a);
+    }
+    vec4 sRGBTransferEOTF(vec4 c) {
+        vec3 curve = pow(c.rgb / 1.055 + 0.055 / 1.055, vec3(2.4));
+        return vec4(mix(curve, c.rgb / 12.92, vec3(lessThanEqual(c.rgb, vec3(0.04045)))), c.a);
+    }
+    vec4 linearToOutputTexel(vec4 c) { return sRGBTransferOETF(c); }
+    float luminance(vec3 c) { return dot(c, vec3(0.2126, 0.7152, 0.0722)); }
+)";
 /// What users' shaders most often take from the chunk `common`.
 constexpr std::string_view common_chunk = R"(
     #define PI 3.14159265358979
@@ -53,7 +66,7 @@ bool recognises(const ShaderSource& source) {
     const Survey& survey = source.survey;
     if (!source.has_main() || source.declared_version() || survey.words.has("float4")) return false;
     return survey.expects_any({"projectionMatrix", "modelViewMatrix", "modelMatrix", "viewMatrix", "normalMatrix",
-                               "cameraPosition"}) ||
+                               "cameraPosition", "linearToOutputTexel"}) ||
            (survey.words.has("gl_Position") && survey.expects_any({"position"})) ||
            std::ranges::any_of(survey.directives, includes_chunk);
 }
@@ -63,8 +76,8 @@ std::vector<Program> programs(const ShaderSource& source) {
     Program program = source.glsl_program();
     if (!source.stated_version()) program.versions = {glsl_es_300, glsl_460};
     program.prelude = "precision highp float; precision highp int;";
-    program.declarations =
-        fmt::format("{}{}", in_both_stages, program.module.stage == Stage::vertex ? in_vertex_stage : "");
+    program.declarations = fmt::format("{}{}", in_both_stages,
+                                       program.module.stage == Stage::vertex ? in_vertex_stage : in_fragment_stage);
     program.hooks.supply_include = [sources = source.sources](const std::string& name, const Token& at,
                                                               std::vector<Assumption>& assumptions) {
         static const Tokens common = tokenize(common_chunk);
@@ -75,7 +88,7 @@ std::vector<Program> programs(const ShaderSource& source) {
             assumptions,
             {"missing-chunk",
              fmt::format("the chunk <{}> is left out; install three in node_modules, or give its folder with -I", name),
-             at.where()});
+             at.where(), true});
         return std::optional(TokenSpan());
     };
     return {program};

@@ -127,7 +127,7 @@ private:
 
     void close_heading() {
         if (heading_)
-            notes_.push_back({"variant-missing", "Unity wrote no program for this variant", heading_->where()});
+            notes_.push_back({"variant-missing", "Unity wrote no program for this variant", heading_->where(), true});
         heading_ = nullptr;
     }
 
@@ -159,7 +159,8 @@ private:
         if (programs_.empty())
             throw InputError({source_->path()},
                              fmt::format("is a Unity dump with no GLSL{}; choose GLES3 under 'Compile and show code'",
-                                         others.empty() ? "" : ", only " + others));
+                                         others.empty() ? "" : ", only " + others),
+                             ErrorKind::unsupported);
         if (source_->text->tokens.back() != "}")
             throw error_at(source_->text->tokens.back(), "the dump is cut off after this line");
         if (!others.empty())

@@ -2,12 +2,14 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "estimator/import/shader/glsl/extensions.h"
 #include "estimator/import/shader/glsl/modernize.h"
 #include "estimator/import/shader/glsl/placements.h"
 #include "estimator/import/shader/glsl/targets.h"
+#include "estimator/import/shader/other_languages.h"
 #include "estimator/import/shader/text/declarations.h"
 
 namespace drawcost::inline shader_import {
@@ -70,6 +72,13 @@ private:
         return (reading.style.has_new_syntax && !reading.version.is_modern()) ||
                (reading.style.needs_vulkan && reading.version < glsl_450) ||
                (reading.style.has_fixed_function_state && reading.version.is_es());
+    }
+
+    /// A name that is not declared is no fault of the user's when code that may declare it was left out.
+    static InputError explained(const InputError& error, const Reading& reading) {
+        const auto omission = std::ranges::find_if(reading.text.assumptions, &Assumption::is_omission);
+        if (omission == reading.text.assumptions.end() || !is_about_unknown_name(error)) return error;
+        return {error.where(), fmt::format("{}; {}", error.reason(), omission->message), ErrorKind::unsupported};
     }
 
     /// Of all the ways tried, the one that got furthest has the error that the user would recognise.
@@ -145,7 +154,7 @@ private:
                                               : Placements();
             Compiled compiled = compiler_->compile(translation, module);
             if (compiled.error) {
-                if (!target.is_shortcut) note_failure(*compiled.error, compiled.progress);
+                if (!target.is_shortcut) note_failure(explained(*compiled.error, reading), compiled.progress);
                 continue;
             }
             module.spirv = placements.empty() ? std::move(compiled.spirv) : with_placements(compiled.spirv, placements);

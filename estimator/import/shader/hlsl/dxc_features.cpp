@@ -92,18 +92,53 @@ void avoid_keywords(Code& code) {
     }
 }
 
-/// An effect's techniques only name its entry points.
-void drop_techniques(Code& code) {
+/// C's `struct Light light`, where the type is not being defined.
+void drop_struct_keywords(Code& code) {
     const Tokens original = std::exchange(code.tokens, {});
-    for (const Declaration& declaration : declarations_of(original))
-        if (!declaration.tokens.front().is_any({"technique", "technique10", "technique11"}))
-            append(code.tokens, declaration.tokens);
+    for (std::size_t i = 0; i < original.size(); ++i)
+        if (original[i] != "struct" || !token_at(original, i + 1).is_word() || !token_at(original, i + 2).is_word())
+            code.tokens.push_back(original[i]);
 }
 
 }  // namespace
 
+std::string_view feature_beyond_glslang(TokenSpan tokens) {
+    for (std::size_t i = 0; i < tokens.size(); ++i) {
+        const Token& token = tokens[i];
+        if (token.is_any({"template",
+                          "operator",
+                          "enum",
+                          "interface",
+                          "using",
+                          "sizeof",
+                          "RayQuery",
+                          "RaytracingAccelerationStructure",
+                          "ResourceDescriptorHeap",
+                          "SamplerDescriptorHeap",
+                          "FeedbackTexture2D",
+                          "WaveMatch",
+                          "WaveMultiPrefixSum",
+                          "IsHelperLane",
+                          "QuadAny",
+                          "QuadAll",
+                          "GetAttributeAtVertex",
+                          "dot2add",
+                          "dot4add_u8packed",
+                          "dot4add_i8packed",
+                          "int64_t",
+                          "uint64_t",
+                          "RawBufferLoad",
+                          "RawBufferStore",
+                          "asm"}) ||
+            token.text.starts_with("RasterizerOrdered") ||
+            (token.is_any({"Load", "Store"}) && token_at(tokens, i + 1) == "<"))
+            return token.text;
+    }
+    return {};
+}
+
 void replace_dxc_features(Code& code, std::vector<Assumption>& assumptions) {
-    drop_techniques(code);
+    drop_struct_keywords(code);
     expand_intrinsics(code);
     drop_tiled_resource_arguments(code, assumptions);
     respell_numbers(code);

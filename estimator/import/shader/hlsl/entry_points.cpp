@@ -25,13 +25,16 @@ public:
         for (const std::string_view name : patch_functions(tokens)) called_.insert(name);
     }
 
-    [[nodiscard]] std::vector<HlslEntryPoint> find(std::string_view only) const {
+    /// With `needs_semantics`, only functions that the pipeline could give all their parameters.
+    [[nodiscard]] std::vector<HlslEntryPoint> find(std::string_view only, bool needs_semantics = false) const {
         std::vector<HlslEntryPoint> found;
         for (const Declaration& function : declarations_) {
             const std::string_view name = function.function_name();
             if (!function.is_function() || (only.empty() ? called_.contains(name) : name != only)) continue;
             const HlslEntryPoint entry = describe(function);
-            if (!only.empty() || entry.stage || !entry.unpriced_kind.empty()) found.push_back(entry);
+            const bool is_entry = entry.stage || !entry.unpriced_kind.empty() || has_own_semantics(function);
+            if (!only.empty() || (is_entry && (!needs_semantics || takes_only_stage_inputs(function))))
+                found.push_back(entry);
         }
         return found;
     }
@@ -48,6 +51,19 @@ private:
                 semantics.insert(lower_case(word.substr(0, word.find_last_not_of("0123456789") + 1)));
         }
         return semantics;
+    }
+
+    [[nodiscard]] bool takes_only_stage_inputs(const Declaration& function) const {
+        return std::ranges::all_of(items_in_brackets(function.tokens, function.parameters), [&](TokenSpan parameter) {
+            return mentions(parameter, "uniform") || token_at(parameter, 0) == "void" ||
+                   !semantics_in(parameter).empty();
+        });
+    }
+
+    /// A helper may take a stage's struct, but has no reason to name a semantic.
+    [[nodiscard]] bool has_own_semantics(const Declaration& function) const {
+        return mentions(function.tokens.first(function.body).subspan(function.parameters), ":") &&
+               takes_only_stage_inputs(function);
     }
 
     [[nodiscard]] Semantics results_of(const Declaration& function) const {
@@ -78,22 +94,34 @@ private:
             const std::string attribute = lower_case(token.text);
             if (attribute == "numthreads") return Stage::compute;
             if (attribute == "maxvertexcount") return Stage::geometry;
+            if (attribute == "earlydepthstencil" || attribute == R"("pixel")") return Stage::fragment;
+            if (attribute == R"("vertex")") return Stage::vertex;
         }
         const TokenSpan signature = function.tokens.first(function.body);
         if (!patch_functions(signature).empty()) return Stage::tess_control;
         const Semantics all = semantics_in(signature);
         if (all.contains("sv_domainlocation")) return Stage::tess_evaluation;
         const Semantics results = results_of(function);
-        if (results.contains("sv_target") || results.contains("sv_depth")) return Stage::fragment;
+        if (results.contains("sv_target") || results.contains("sv_depth") || results.contains("sv_depthgreaterequal") ||
+            results.contains("sv_depthlessequal") || results.contains("sv_coverage"))
+            return Stage::fragment;
         if (results.contains("sv_position") || results.contains("position")) return Stage::vertex;
         if (token_at(signature, closing_bracket(signature, function.parameters) + 1) == ":" &&
             results.contains("color"))
             return Stage::fragment;
+        if (all.empty() || !takes_only_stage_inputs(function)) return std::nullopt;
+        // Direct3D 9's pixel shaders write only these. One for a depth pass writes nothing, and may discard.
+        const bool writes_pixel = std::ranges::all_of(
+            results, [](const std::string& result) { return result == "color" || result == "depth"; });
+        const bool discards =
+            signature.front() == "void" && (mentions(function.tokens, "clip") || mentions(function.tokens, "discard"));
+        if (writes_pixel && (!results.empty() || discards)) return Stage::fragment;
         return std::nullopt;
     }
 
     [[nodiscard]] HlslEntryPoint describe(const Declaration& function) const {
-        return {std::string(function.function_name()), stage_of(function), unpriced_kind(function)};
+        return {std::string(function.function_name()), stage_of(function), unpriced_kind(function),
+                function.tokens[function.parameters].file};
     }
 
     std::vector<Declaration> declarations_;
@@ -106,7 +134,11 @@ private:
 std::vector<HlslEntryPoint> hlsl_entry_points(TokenSpan tokens, std::string_view asked) {
     const Finder finder(tokens);
     std::vector<HlslEntryPoint> found = finder.find(asked.empty() ? "main" : asked);
-    return found.empty() ? finder.find({}) : found;
+    if (found.empty()) return finder.find({});
+    if (!asked.empty()) return found;
+    for (const HlslEntryPoint& other : finder.find({}, true))
+        if (other.name != "main" && other.file == found.front().file) found.push_back(other);
+    return found;
 }
 
 std::vector<std::string_view> patch_functions(TokenSpan tokens) {

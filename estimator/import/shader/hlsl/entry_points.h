@@ -14,10 +14,11 @@ struct HlslEntryPoint {
     std::string name;
     std::optional<Stage> stage;      ///< When its attributes or semantics tell.
     std::string_view unpriced_kind;  ///< For a task, mesh or ray-tracing shader.
+    const SourceText* file = nullptr;
 };
 
-/// The functions of preprocessed HLSL that can start a stage: `asked` if it is not empty, or else `main`, or else
-/// those that have semantics or stage attributes and that nothing calls.
+/// The functions of preprocessed HLSL that can start a stage: `asked` if it is not empty, or else those that have
+/// semantics or stage attributes and that nothing calls. Where there is a `main`, only it and those of its file count.
 [[nodiscard]] std::vector<HlslEntryPoint> hlsl_entry_points(TokenSpan tokens, std::string_view asked);
 
 /// The functions that `[patchconstantfunc("name")]` attributes name.

@@ -50,11 +50,23 @@ void drop_clashing_overloads(Code& code) {
     }
 }
 
+/// Cg and Unity have `fixed`, which phones run as `half`. Elsewhere it is a name like any other.
+bool has_fixed_types(TokenSpan tokens) {
+    bool found = false;
+    for (std::size_t i = 0; i < tokens.size(); ++i) {
+        if (!shape_after("fixed", tokens[i])) continue;
+        if (token_at(tokens, i + 1).is_any({";", "=", "{"})) return false;
+        found = found || token_at(tokens, i + 1).is_word() || token_at(tokens, i + 1).is_any({"(", ">"});
+    }
+    return found;
+}
+
 }  // namespace
 
 void unify_half_types(Code& code, bool half_is_float, std::vector<Assumption>& assumptions) {
-    const std::array<std::pair<std::string_view, std::string_view>, 5> types{{
+    const std::array<std::pair<std::string_view, std::string_view>, 6> types{{
         {"half", half_is_float ? "float" : "min16float"},
+        {has_fixed_types(code.tokens) ? "fixed" : "half", half_is_float ? "float" : "min16float"},
         {"float16_t", "min16float"},
         {"min10float", "min16float"},
         {"int16_t", "min16int"},

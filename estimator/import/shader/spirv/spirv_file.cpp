@@ -79,7 +79,8 @@ SpirvFile read_spirv(const FileData& file) {
     std::vector<UnpricedEntryPoint> unpriced;
     for (const SpirvInstruction& instruction : instructions) {
         if (instruction.op() == op_type_untyped_pointer)
-            throw InputError({file.path}, "uses untyped pointers (SPV_KHR_untyped_pointers), which are not read");
+            throw InputError({file.path}, "uses untyped pointers (SPV_KHR_untyped_pointers), which are not read",
+                             ErrorKind::unsupported);
         if (instruction.op() == op_graph_entry_point) unpriced.push_back({instruction.string_at(2), "data-graph"});
         if (instruction.op() != SpvOpEntryPoint) continue;
         if (modules.size() + unpriced.size() >= max_entry_points)
@@ -91,7 +92,7 @@ SpirvFile read_spirv(const FileData& file) {
             unpriced.push_back({instruction.string_at(3), unpriced_kind(instruction[1])});
     }
     if (modules.empty() && !unpriced.empty()) throw unpriced_stage_error(file.path, unpriced.front().kind);
-    if (modules.empty()) throw InputError({file.path}, "is SPIR-V with no shader entry point");
+    if (modules.empty()) throw InputError({file.path}, "is SPIR-V with no shader entry point", ErrorKind::unsupported);
     for (ShaderModule& module : modules) {
         module.file = file.path;
         module.assumptions = unpriced_stage_notes(file.path, unpriced);

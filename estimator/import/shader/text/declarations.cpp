@@ -35,7 +35,7 @@ Declaration first_declaration(TokenSpan tokens) {
         if (token == "{" && parameters != 0) return {tokens.first(next_outside(tokens, i)), parameters, i};
         if (token == "{" && ends_at_brace) return {tokens.first(next_outside(tokens, i))};
         // HLSL needs no semicolon after these.
-        ends_at_brace |= token.is_any({"cbuffer", "tbuffer", "namespace", "technique", "technique10", "technique11"});
+        ends_at_brace |= token.is_any({"cbuffer", "tbuffer", "namespace"});
     }
     return {tokens};
 }
@@ -71,6 +71,16 @@ std::vector<Declaration> declarations_of(TokenSpan tokens) {
 
 bool defines_function(TokenSpan tokens, std::string_view name) {
     return std::ranges::count(declarations_of(tokens), name, &Declaration::function_name) > 0;
+}
+
+std::vector<TokenSpan> items_in_brackets(TokenSpan tokens, std::size_t open) {
+    const std::size_t close = closing_bracket(tokens, open);
+    std::vector<TokenSpan> items;
+    for (std::size_t start = open + 1, end = start; start < close; start = ++end) {
+        while (end < close && tokens[end] != ",") end = next_outside(tokens, end);
+        items.push_back(tokens.subspan(start, std::min(end, close) - start));
+    }
+    return items;
 }
 
 void check_brackets(TokenSpan tokens) {

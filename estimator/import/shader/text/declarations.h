@@ -27,6 +27,9 @@ struct Declaration {
 
 [[nodiscard]] bool defines_function(TokenSpan tokens, std::string_view name);
 
+/// What the commas part between the bracket at `open` and its partner: arguments or parameters.
+[[nodiscard]] std::vector<TokenSpan> items_in_brackets(TokenSpan tokens, std::size_t open);
+
 /// Throws InputError at a bracket that has no partner, as in a file that is cut off, or that nests too deep.
 void check_brackets(TokenSpan tokens);
 

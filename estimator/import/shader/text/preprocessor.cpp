@@ -8,7 +8,11 @@
 #include <utility>
 
 #include "estimator/import/shader/text/condition.h"
+#include "estimator/import/shader/text/engine_headers.h"
+#include "estimator/import/shader/text/glslify.h"
 #include "estimator/import/shader/text/macros.h"
+#include "estimator/platform/find_files.h"
+#include "models/base/text.h"
 
 namespace drawcost::inline shader_import {
 namespace {
@@ -93,6 +97,8 @@ private:
             seen_once_.insert(files_.back().tokens.data());
         } else if (name == "pragma" && token_at(rest, 0) == "include_optional") {
             include(name, rest.subspan(1), false);
+        } else if (name == "pragma" && token_at(rest, 0) == "glslify") {
+            include_module(name, rest);
         } else if (name.is_any({"extension", "pragma"})) {
             result_.directives.push_back(line);
         } else if (!name.is_any({"version", "line", "warning"}) && name.kind != TokenKind::number) {
@@ -133,30 +139,25 @@ private:
             if (!found)
                 return hooks_->supply_include ? hooks_->supply_include(include.name, at, result_.assumptions)
                                               : std::nullopt;
-            if (found->guessed && wanted_)
-                note_once(result_.assumptions,
-                          {"include-path", fmt::format("'{}' is taken to be {} (set -I)", include.name, found->path),
-                           at.where()});
+            if (wanted_) found->note(include.name, at, result_.assumptions);
             return sources_->open(found->path).tokens;
         } catch (const PastLimit&) {
             throw;
         } catch (const InputError& error) {
             if (error.where().line > 0) throw;
-            throw error_at(at, error.what());
+            throw error_at(at, error.what(), error.kind());
         }
     }
 
     void include(const Token& at, TokenSpan rest, bool required) {
         std::optional<IncludeName> name = include_name(rest);
         if (!name) name = include_name(macros_.expand_directive(rest));
+        if (!name && rest.size() == 1) name = IncludeName{spelling(rest) + ".glsl"};
         if (!name) throw error_at(at, "#include needs a name in quotes or angle brackets");
         constexpr std::size_t cost_of_finding = 256;  // In tokens.
         macros_.spend(cost_of_finding, at);
         const std::optional<TokenSpan> tokens = find(*name, at);
-        if (!tokens && required && wanted_)
-            throw error_at(at, is_remote(name->name)
-                                   ? "an include must be a local file, not a URL"
-                                   : fmt::format("cannot find the include '{}' (give its folder with -I)", name->name));
+        if (!tokens && required && wanted_) throw missing_include_error(name->name, at);
         if (!tokens || seen_once_.contains(tokens->data())) return;
         if (files_.size() > max_include_depth) {
             const bool cycle =
@@ -170,10 +171,19 @@ private:
         files_.push_back({*tokens});
     }
 
+    void include_module(const Token& at, TokenSpan pragma) {
+        if (files_.size() > max_include_depth)
+            throw PastLimit(error_at(at, fmt::format("includes nest past the limit of {}", max_include_depth)));
+        const TokenSpan tokens = glslify_.expand(pragma, *sources_, result_.code);
+        macros_.spend(tokens.size(), at);
+        files_.push_back({tokens});
+    }
+
     Sources* sources_;
     const PreprocessorHooks* hooks_;
     Preprocessed result_;
     Macros macros_;
+    GlslifyModules glslify_;
     std::deque<Tokens> definitions_;
     std::vector<OpenFile> files_;
     std::vector<Condition> conditions_;
@@ -181,13 +191,22 @@ private:
     bool wanted_ = true;
 };
 
+/// Vite's and webpack's GLSL plugins take a path with no quotes or with single ones, and with no extension.
+std::optional<IncludeName> bare_include_name(TokenSpan tokens) {
+    const std::string text = spelling(tokens);
+    std::string name(trimmed(text, "'; "));
+    if (name.find_first_of("./\\") == std::string::npos || name.find_first_of("(\"") != std::string::npos)
+        return std::nullopt;
+    return IncludeName{extension_of(name).empty() ? name + ".glsl" : name};
+}
+
 }  // namespace
 
 std::optional<IncludeName> include_name(TokenSpan tokens) {
     const Token& first = token_at(tokens, 0);
     if (first.kind == TokenKind::string) return IncludeName{std::string(first.text.substr(1, first.text.size() - 2))};
     const auto close = std::ranges::find(tokens, ">", &Token::text);
-    if (first != "<") return std::nullopt;
+    if (first != "<") return bare_include_name(tokens);
     // The slashes of a URL start a comment, which takes the closing bracket with it.
     if (close == tokens.end())
         return tokens.back() == ":" ? std::optional(IncludeName{spelling(tokens.subspan(1)) + "//"}) : std::nullopt;

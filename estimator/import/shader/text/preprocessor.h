@@ -16,7 +16,7 @@ struct IncludeName {
     bool angled = false;
 };
 
-/// What the tokens after `#include` name, when they are in quotes or angle brackets.
+/// What the tokens after `#include` name, when they are in quotes or angle brackets, or are a bare path.
 [[nodiscard]] std::optional<IncludeName> include_name(TokenSpan tokens);
 
 /// What a dialect adds to the preprocessor.

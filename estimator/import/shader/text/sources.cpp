@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <utility>
 
+#include "estimator/asset/shader_notes.h"
 #include "estimator/platform/find_files.h"
 #include "estimator/platform/path_text.h"
 #include "models/base/text.h"
@@ -42,6 +43,24 @@ std::string SourceText::excerpt(int line) const {
     return rest.size() > longest ? shown + "..." : shown;
 }
 
+void FoundInclude::note(std::string_view name, const Token& at, std::vector<Assumption>& assumptions) const {
+    if (guessed)
+        note_once(assumptions,
+                  {"include-path", fmt::format("'{}' is taken to be {} (set -I)", name, path), at.where()});
+    if (!has_other_case) return;
+    // The end of the path that the name stands for, which is the same from whichever folder drawcost runs.
+    std::string spelt;
+    const fs::path asked = path_under("", name.substr(name.find(':') + 1));
+    fs::path rest = path;
+    for (const fs::path& part : asked.relative_path()) {
+        if (part == "..") continue;
+        spelt.insert(0, rest.filename().string() + (spelt.empty() ? "" : "/"));
+        rest = rest.parent_path();
+    }
+    note_once(assumptions, {std::string(letter_case_note),
+                            fmt::format("the include '{}' is spelt '{}' on disk", name, spelt), at.where()});
+}
+
 const SourceText& Sources::add(FileData data) {
     const std::scoped_lock lock(mutex_);
     if (data.bytes.size() > bytes_left_)
@@ -54,7 +73,7 @@ const SourceText& Sources::add(FileData data) {
     if (!is_new) return source;
     source = {std::move(data), text};
     try {
-        source.tokens = tokenize(text, &source, tokens_left_);
+        source.tokens = tokenize(text, &source, tokens_left_, &source.spliced_comments);
         tokens_left_ -= source.tokens.size();
     } catch (const InputError&) {
         texts_.erase(entry);
@@ -82,39 +101,60 @@ std::optional<FoundInclude> Sources::remembered(char kind, std::string_view name
 }
 
 std::optional<FoundInclude> Sources::find_include(std::string_view name, bool angled, const std::string& from) {
-    return remembered(angled ? '<' : '"', name, from, [&] { return search(name, angled, from); });
+    return remembered(angled ? '<' : '"', name, from, [&] {
+        std::optional<FoundInclude> found = search(name, angled, from, LetterCase::exact);
+        // A name with no extension is an engine's, such as <common>, and could match a folder.
+        return found || extension_of(std::string(name)).empty() ? found : search(name, angled, from, LetterCase::any);
+    });
 }
 
 std::optional<FoundInclude> Sources::find_above(const std::string& name, const std::string& from) {
-    return remembered('^', name, from, [&] { return search_above({name}, from); });
+    return remembered('^', name, from, [&] {
+        std::optional<FoundInclude> found = search_above({name}, from, LetterCase::exact);
+        if (!found) found = search_above({name}, from, LetterCase::any);
+        if (found) found->guessed = false;
+        return found;
+    });
 }
 
-std::optional<FoundInclude> Sources::search(std::string_view name, bool angled, const std::string& from) const {
+std::optional<FoundInclude> Sources::look_at(const std::string& path, LetterCase letters) const {
+    if (letters == LetterCase::exact) return files_->exists(path) ? std::optional(FoundInclude{path}) : std::nullopt;
+    const std::optional<std::string> found = files_->find_in_any_case(path);
+    return found ? std::optional(FoundInclude{.path = *found, .has_other_case = true}) : std::nullopt;
+}
+
+std::optional<FoundInclude> Sources::search(std::string_view name, bool angled, const std::string& from,
+                                            LetterCase letters) const {
     std::vector<std::string> folders(include_folders_.begin(), include_folders_.end());
     folders.insert(angled ? folders.end() : folders.begin(), fs::path(from).parent_path().string());
     for (const std::string& folder : folders)
-        if (std::string path = path_under(folder, name); files_->exists(path)) return FoundInclude{std::move(path)};
+        if (auto found = look_at(path_under(folder, name), letters)) return found;
 
     const std::string language = extension_of(from).starts_with(".hlsl") ? "hlsl" : "glsl";
+    // Bundlers and engines write a path from the project's root with a slash before it.
+    if (name.starts_with('/')) name.remove_prefix(1);
     std::vector<std::string> guesses{std::string(name)};
     for (const std::string folder : {"include/", "includes/"}) {
         guesses.push_back(path_under(folder, name));
         guesses.push_back(path_under(folder + language, name));
     }
-    std::optional<FoundInclude> guess = search_above(guesses, from);
-    return guess || from == root_ ? guess : search_above(guesses, root_);
+    std::optional<FoundInclude> guess = search_above(guesses, from, letters);
+    return guess || from == root_ ? guess : search_above(guesses, root_, letters);
 }
 
-std::optional<FoundInclude> Sources::search_above(const std::vector<std::string>& names,
-                                                  const std::string& from) const {
+std::optional<FoundInclude> Sources::search_above(const std::vector<std::string>& names, const std::string& from,
+                                                  LetterCase letters) const {
     std::error_code ignored;
     fs::path folder = fs::path(from).parent_path();
     // Paths stay relative when the user's are; the absolute one only says when to stop.
     for (fs::path rest = fs::absolute(from, ignored).lexically_normal().parent_path(); rest.has_relative_path();
          rest = rest.parent_path(), folder /= "..") {
-        for (const std::string& name : names)
-            if (std::string path = path_under(folder.string(), name); files_->exists(path))
-                return FoundInclude{std::move(path), true};
+        for (const std::string& name : names) {
+            if (auto found = look_at(path_under(folder.string(), name), letters)) {
+                found->guessed = true;
+                return found;
+            }
+        }
         if (files_->exists(path_under(folder.string(), "drawcost.toml")) ||
             files_->exists(path_under(folder.string(), ".git")))
             break;
@@ -128,6 +168,23 @@ std::vector<std::string> Sources::paths() const {
     paths.reserve(texts_.size());
     for (const auto& [path, text] : texts_) paths.push_back(path);
     return paths;
+}
+
+std::vector<Assumption> Sources::spliced_comments() const {
+    constexpr std::size_t most = 16;
+    const std::scoped_lock lock(mutex_);
+    std::vector<Assumption> notes;
+    for (const auto& [path, text] : texts_) {
+        for (const int line : text.spliced_comments) {
+            if (notes.size() == most) return notes;
+            notes.push_back(
+                {std::string(spliced_comment_note),
+                 fmt::format("this comment ends in a backslash (byte 0x5C), so the next line is part of it: `{}`",
+                             text.excerpt(line + 1)),
+                 {path, line}});
+        }
+    }
+    return notes;
 }
 
 }  // namespace drawcost::inline shader_import

@@ -43,9 +43,9 @@ std::string spelling(TokenSpan tokens) {
 
 void append(Tokens& to, TokenSpan more) { to.insert(to.end(), more.begin(), more.end()); }
 
-InputError error_at(const Token& token, const std::string& reason) {
+InputError error_at(const Token& token, const std::string& reason, ErrorKind kind) {
     const std::string line = token.file ? token.file->excerpt(token.line) : "";
-    return {token.where(), line.empty() ? reason : fmt::format("{}, in `{}`", reason, line)};
+    return {token.where(), line.empty() ? reason : fmt::format("{}, in `{}`", reason, line), kind};
 }
 
 Tokens Code::write(std::string text, const Token& at) {

@@ -45,8 +45,9 @@ using Tokens = std::vector<Token>;
 using TokenSpan = std::span<const Token>;
 
 /// The tokens point into `text`. Throws InputError for a comment that never ends, and past the `most` tokens.
+/// `spliced_comments` gets each line whose comment ends in a backslash and so takes in a line of code.
 [[nodiscard]] Tokens tokenize(std::string_view text, const SourceText* file = nullptr,
-                              std::size_t most = max_shader_tokens);
+                              std::size_t most = max_shader_tokens, std::vector<int>* spliced_comments = nullptr);
 
 /// The token at `index`, or an empty one when there is none; an index of -1 has none.
 [[nodiscard]] inline const Token& token_at(TokenSpan tokens, std::size_t index) {
@@ -63,7 +64,7 @@ using TokenSpan = std::span<const Token>;
 void append(Tokens& to, TokenSpan more);
 
 /// A fault at `token`, with the text of its line.
-[[nodiscard]] InputError error_at(const Token& token, const std::string& reason);
+[[nodiscard]] InputError error_at(const Token& token, const std::string& reason, ErrorKind kind = ErrorKind::fault);
 
 /// Tokens being rewritten, with the text that the rewrites add. Copies share that text, on one thread.
 class Code {

@@ -15,7 +15,8 @@ constexpr bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\f' || c
 
 class Scanner {
 public:
-    Scanner(std::string_view text, const SourceText* file) : text_(text), file_(file) {}
+    Scanner(std::string_view text, const SourceText* file, std::vector<int>* spliced_comments = nullptr)
+        : text_(text), file_(file), spliced_comments_(spliced_comments) {}
 
     template <class Visit>
     void run(Visit visit) {
@@ -50,9 +51,23 @@ private:
         return true;
     }
 
+    [[nodiscard]] bool line_starts_with_code() const {
+        std::size_t ahead = 0;
+        while (is_blank(peek(ahead))) ++ahead;
+        const char first = peek(ahead);
+        return first != '\0' && !is_line_end(first) && (first != '/' || peek(ahead + 1) != '/');
+    }
+
     void pass_line_comment() {
-        while (at_ < text_.size() && !is_line_end(text_[at_]))
-            if (text_[at_] != '\\' || !is_line_end(peek(1)) || !pass_continuation()) ++at_;
+        bool hides_code = false;
+        while (at_ < text_.size() && !is_line_end(text_[at_])) {
+            if (text_[at_] != '\\' || !is_line_end(peek(1)) || !pass_continuation()) {
+                ++at_;
+            } else if (spliced_comments_ && !hides_code && line_starts_with_code()) {
+                hides_code = true;
+                spliced_comments_->push_back(line_ - 1);
+            }
+        }
     }
 
     void pass_block_comment() {
@@ -129,6 +144,7 @@ private:
 
     std::string_view text_;
     const SourceText* file_;
+    std::vector<int>* spliced_comments_;
     std::size_t at_ = 0;
     int line_ = 1;
 };
@@ -140,7 +156,7 @@ private:
 
 }  // namespace
 
-Tokens tokenize(std::string_view text, const SourceText* file, std::size_t most) {
+Tokens tokenize(std::string_view text, const SourceText* file, std::size_t most, std::vector<int>* spliced_comments) {
     // A token takes 32 bytes, so those of a long text are counted before any is kept.
     constexpr std::size_t short_text = std::size_t{1} << 20;
     std::size_t count = text.size() / 4;
@@ -152,7 +168,7 @@ Tokens tokenize(std::string_view text, const SourceText* file, std::size_t most)
     }
     Tokens tokens;
     tokens.reserve(count);
-    Scanner(text, file).run([&](const Token& token) { tokens.push_back(token); });
+    Scanner(text, file, spliced_comments).run([&](const Token& token) { tokens.push_back(token); });
     return tokens;
 }
 

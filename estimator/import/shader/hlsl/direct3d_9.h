@@ -1,0 +1,14 @@
+#pragma once
+
+#include "estimator/asset/shader_module.h"
+#include "estimator/import/shader/text/token.h"
+
+namespace drawcost::inline shader_import {
+
+/// Whether the code reads textures with `tex2D` and its kin.
+[[nodiscard]] bool has_direct3d_9_reads(TokenSpan tokens);
+
+/// Spells Direct3D 9's textures, samplers and positions as glslang knows them.
+void modernize_direct3d_9(Code& code, Stage stage);
+
+}  // namespace drawcost::inline shader_import

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <catch2/catch.hpp>
 #include <nlohmann/json.hpp>
 
@@ -47,7 +48,8 @@ TEST_CASE("an effect's state, annotations and techniques are read") {
         float4x4 Place : WORLDVIEWPROJECTION < string UIWidget = "None"; >;
         float Gain <float UIMax = 2;>= 1;
         texture Page < string Name = "a.png"; >; TextureCube Sky;
-        sampler PageSampler : register(s0) = sampler_state { Texture = <Page>; AddressU = Clamp; };
+        sampler PageSampler : register(s0) = sampler_state { Texture = <Page>; AddressU = Clamp; },
+                SpareSampler = sampler_state { Texture = <Page>; };
         sampler SkySampler = sampler_state { Texture = (Sky); };
         BlendState Additive { BlendEnable[0] = TRUE; };
         struct Between { float4 p : POSITION0; float2 uv : TEXCOORD0; };
@@ -62,7 +64,22 @@ TEST_CASE("an effect's state, annotations and techniques are read") {
     const ShaderFile file = read_text("a.fx", effect);
     CHECK(outline(file) ==
           "hlsl: vertex:Move fragment:Blur+arguments=3,PageSampler fragment:Blur+arguments=40,PageSampler");
+    CHECK(std::ranges::any_of(instructions_of(file.modules.at(0).spirv), [](const SpirvInstruction& instruction) {
+        return instruction.op() == SpvOpDecorate && instruction[2] == SpvDecorationBuiltIn &&
+               instruction[3] == SpvBuiltInPosition;
+    }));
     CHECK(samples_of(effect) == std::vector<double>{0, 1 + 3, 1 + 40});
+}
+
+TEST_CASE("FXC's loop variables and unsigned types are read") {
+    CHECK(samples_of(R"(
+        sampler2D t;
+        float4 Shade(float2 uv : TEXCOORD0) : COLOR {
+            float4 c = 0;
+            for (unsigned int i = 0; i < 3; i++) c += tex2D(t, uv + i);
+            for (i = 0; i < 4; i++) c += tex2D(t, uv * 2 + i);
+            return c;
+        })") == std::vector<double>{3 + 4});
 }
 
 TEST_CASE("textures that travel in a struct are read") {

@@ -12,7 +12,7 @@ constexpr const char* hlsl =
 constexpr const char* glsl = "void main() { gl_FragColor = vec4(1.0); }";
 
 bool is_shader(const std::string& path, const std::string& text) {
-    return is_shader_file(path, MemoryFiles({{path, text}}));
+    return is_shader_file(path, MemoryFiles(MemoryFiles::Texts{{path, text}}));
 }
 
 }  // namespace
@@ -99,10 +99,14 @@ TEST_CASE("a mistake in a language that is read stays a fault") {
     const auto [path, text] = GENERATE(table<std::string, std::string>({
         {"a.fx", "float4 main() : COLOR { return missing; }"},
         {"a.usf", "#include \"Mine.ush\""},
+        {"a.vs", "void ma"},
+        {"a.vs", ""},
+        {"a.glsl", "// \\\nvoid main() {}"},
         {"a.compute", "#pragma kernel Fill\n[numthreads(1,1,1)] void Fil() {}"},
         {"a.fx", "float4 Shade() : COLOR { return 1; } technique T { pass { PixelShader = compile ps_2_0 Shad(); } }"},
         {"a.frag", "void main() {\n#include <fog_fragment>\ngl_FragColor = ; }"},
     }));
+    CHECK(is_shader(path, text));
     CHECK_THAT(outcome_of(path, text), Catch::StartsWith("fault: " + path));
 }
 

@@ -54,6 +54,8 @@ bool starts_as_something_else(TokenSpan tokens) {
 }
 
 bool has_shader_syntax(TokenSpan tokens) {
+    // The first word is all there is to tell a shader by when it is cut off.
+    if (token_at(tokens, 0).is_any({"void", "precision", "uniform", "attribute", "varying", "layout"})) return true;
     for (std::size_t i = 0; i < tokens.size(); ++i) {
         const Token& next = token_at(tokens, i + 1);
         const Token& third = token_at(tokens, i + 2);
@@ -96,6 +98,8 @@ bool holds_shader(const std::string& path, std::string_view content) {
     // Projects have these by the thousand, and nearly all are C# and Unity's materials.
     if (extension == ".cs" && !says("local_size_x") && !says("numthreads")) return false;
     if (extension == ".mat" && !says("MaterialInputs")) return false;
+
+    if (content.empty()) return is_among(" .vs .vsh .fsh .psh .comp .shader ", extension);
 
     std::string storage;
     const Tokens tokens = first_tokens(content, storage);

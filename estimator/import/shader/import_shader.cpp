@@ -86,6 +86,9 @@ const Dialect& choose_dialect(const ShaderSource& source) {
 
 /// A file with no entry point passes as an include only if it looks like a whole piece of shader code.
 void check_include_only(const ShaderSource& source) {
+    for (const int line : source.text->spliced_comments)
+        if (source.text->excerpt(line + 1).find("main(") != std::string::npos)
+            throw InputError({source.path()}, "has no main()");
     const TokenSpan tokens = source.text->tokens;
     Tokens code;
     bool has_conditions = false;

@@ -36,7 +36,33 @@ Translation translate(Preprocessed text, const Program& program, bool half_is_fl
     return translation;
 }
 
+/// The name in "'name': unknown variable", or nothing.
+std::string_view unknown_variable(const InputError& error) {
+    const std::size_t end = error.reason().find("': unknown variable");
+    return end == std::string::npos ? "" : std::string_view(error.reason()).substr(1, end - 1);
+}
+
+Compiled compile_as_fxc_would(Translation& translation, const ShaderModule& module, Compiler& compiler) {
+    constexpr int most_loop_variables = 8;
+    try {
+        Compiled compiled = compiler.compile(translation, module);
+        for (int i = 0; i < most_loop_variables && compiled.error &&
+                        widen_loop_variable(translation.code, unknown_variable(*compiled.error));
+             ++i)
+            compiled = compiler.compile(translation, module);
+        return compiled;
+    } catch (const InputError& error) {
+        // glslang's HLSL reader is known to crash on some sound code.
+        if (error.reason().find("crashed") == std::string::npos) throw;
+        throw InputError(error.where(), error.reason() + "; price what 'dxc -spirv' makes of it",
+                         ErrorKind::unsupported);
+    }
+}
+
 InputError explained(const InputError& error, TokenSpan tokens) {
+    if (error.reason().find("can't modify a uniform") != std::string::npos && has_direct3d_9_reads(tokens))
+        return {error.where(), error.reason() + "; only Direct3D 9 allows this, so write to a copy",
+                ErrorKind::unsupported};
     const std::string_view feature = feature_beyond_glslang(tokens);
     if (feature.empty())
         return {error.where(), error.reason() + "; if DXC accepts this, price what 'dxc -spirv' makes of it",
@@ -56,8 +82,8 @@ ShaderModule compile_hlsl(const ShaderSource& source, const Program& program, co
     ShaderModule module = program.module;
     std::vector<std::string> macros = defines;
     const bool half_is_float = std::erase(macros, "half=float") > 0;
-    const Translation translation = translate(source.preprocess(program, macros), program, half_is_float, module);
-    const Compiled compiled = compiler.compile(translation, module);
+    Translation translation = translate(source.preprocess(program, macros), program, half_is_float, module);
+    const Compiled compiled = compile_as_fxc_would(translation, module, compiler);
     if (compiled.error) throw explained(*compiled.error, translation.code.tokens);
     module.spirv = with_hlsl_precision(compiled.spirv, full_precision_names(translation.code.tokens));
     module.api = source.options->api.value_or(Api::vulkan);

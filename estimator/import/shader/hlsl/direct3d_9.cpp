@@ -1,9 +1,12 @@
 #include "estimator/import/shader/hlsl/direct3d_9.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "estimator/import/shader/text/declarations.h"
 #include "models/base/names.h"
@@ -83,6 +86,27 @@ bool has_direct3d_9_reads(TokenSpan tokens) {
     for (std::size_t i = 0; i < tokens.size(); ++i)
         if (!sampler_read_by(tokens, i).empty()) return true;
     return false;
+}
+
+bool widen_loop_variable(Code& code, std::string_view name) {
+    const Tokens original = std::exchange(code.tokens, {});
+    bool found = false;
+    for (const Declaration& declaration : declarations_of(original)) {
+        const TokenSpan tokens = declaration.tokens;
+        append(code.tokens, tokens.first(declaration.body + 1));
+        Tokens declared;
+        Tokens body;
+        for (std::size_t i = declaration.body + 1; i < tokens.size(); ++i) {
+            if (token_at(tokens, i - 2) == "for" && tokens[i].is_word() && token_at(tokens, i + 1) == name)
+                declared = code.write(fmt::format("{} {};", tokens[i].text, name), tokens[i]);
+            else
+                body.push_back(tokens[i]);
+        }
+        found = found || !declared.empty();
+        append(code.tokens, declared);
+        append(code.tokens, body);
+    }
+    return found;
 }
 
 void modernize_direct3d_9(Code& code, Stage stage) {

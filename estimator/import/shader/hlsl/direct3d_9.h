@@ -11,4 +11,8 @@ namespace drawcost::inline shader_import {
 /// Spells Direct3D 9's textures, samplers and positions as glslang knows them.
 void modernize_direct3d_9(Code& code, Stage stage);
 
+/// To FXC, a variable that a `for` declares lives on after the loop. Moves the declarations of `name` to the start
+/// of their functions, and returns whether there were any.
+bool widen_loop_variable(Code& code, std::string_view name);
+
 }  // namespace drawcost::inline shader_import

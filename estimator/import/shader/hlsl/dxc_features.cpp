@@ -87,17 +87,23 @@ void respell_numbers(Code& code) {
 void avoid_keywords(Code& code) {
     for (std::size_t i = 1; i < code.tokens.size(); ++i) {
         const Token& type = code.tokens[i - 1];
-        if (code.tokens[i] == "texture" && (type == ">" || type.text.starts_with("Texture")))
+        if (code.tokens[i] == "texture" &&
+            (type == ">" || type.text.starts_with("Texture") || type.text.starts_with("sampler")))
             code.rename("texture", fmt::format("{}texture", renamed_prefix));
     }
 }
 
-/// C's `struct Light light`, where the type is not being defined.
-void drop_struct_keywords(Code& code) {
+/// C's `struct Light light`, where the type is not being defined, and its `unsigned int`.
+void respell_c_types(Code& code) {
     const Tokens original = std::exchange(code.tokens, {});
-    for (std::size_t i = 0; i < original.size(); ++i)
-        if (original[i] != "struct" || !token_at(original, i + 1).is_word() || !token_at(original, i + 2).is_word())
-            code.tokens.push_back(original[i]);
+    for (std::size_t i = 0; i < original.size(); ++i) {
+        const Token& next = token_at(original, i + 1);
+        if (original[i] == "struct" && next.is_word() && token_at(original, i + 2).is_word()) continue;
+        Token& token = code.tokens.emplace_back(original[i]);
+        if (token != "unsigned") continue;
+        const bool has_int = next.is_any({"int", "int1", "int2", "int3", "int4"});
+        token.text = has_int ? code.keep(fmt::format("u{}", original[++i].text)) : "uint";
+    }
 }
 
 }  // namespace
@@ -133,12 +139,16 @@ std::string_view feature_beyond_glslang(TokenSpan tokens) {
             token.text.starts_with("RasterizerOrdered") ||
             (token.is_any({"Load", "Store"}) && token_at(tokens, i + 1) == "<"))
             return token.text;
+        const bool is_array_cast = token == "(" && token_at(tokens, i + 2) == "[" && token_at(tokens, i + 4) == "]" &&
+                                   token_at(tokens, i + 5) == ")" && token_at(tokens, i - 1) == "=" &&
+                                   token_at(tokens, i + 6).is_word();
+        if (is_array_cast) return "(type[size])";
     }
     return {};
 }
 
 void replace_dxc_features(Code& code, std::vector<Assumption>& assumptions) {
-    drop_struct_keywords(code);
+    respell_c_types(code);
     expand_intrinsics(code);
     drop_tiled_resource_arguments(code, assumptions);
     respell_numbers(code);

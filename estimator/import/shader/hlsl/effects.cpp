@@ -67,10 +67,17 @@ void append_without_state(Tokens& to, TokenSpan tokens) {
         return is_keyword(token, {"sampler", "sampler1d", "sampler2d", "sampler3d", "samplercube", "samplerstate",
                                   "samplercomparisonstate"});
     });
-    const bool has_state = is_sampler && !tokens.front().is_any({"struct", "static", "cbuffer"}) &&
-                           mentions(TokenSpan(open, tokens.end()), "{");
-    append(to, has_state ? TokenSpan(tokens.begin(), open) : tokens);
-    if (has_state) to.push_back(tokens.back());
+    const bool has_state = is_sampler && !tokens.front().is_any({"struct", "static", "cbuffer"});
+    for (std::size_t i = 0; i < tokens.size(); ++i) {
+        if (has_state && tokens[i] == "=" && is_keyword(token_at(tokens, i + 1), {"sampler_state"}))
+            i += 2;
+        else if (has_state && tokens[i] == "=" && token_at(tokens, i + 1) == "{")
+            ++i;
+        if (has_state && token_at(tokens, i) == "{")
+            i = closing_bracket(tokens, i);
+        else if (i < tokens.size())
+            to.push_back(tokens[i]);
+    }
 }
 
 void drop_techniques(Code& code) {

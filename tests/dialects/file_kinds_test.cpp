@@ -82,6 +82,8 @@ TEST_CASE("a sound shader that cannot be compiled is unsupported, and says why")
         {"a.compute", "#pragma kernel K\n#include \"UnityCG.cginc\"\n[numthreads(1,1,1)] void K() {}",
          "Unity supplies"},
         {"a.hlsl", "#include \"Packages/com.unity.render-pipelines.core/Common.hlsl\"", "Unity supplies"},
+        {"a.compute", "#pragma kernel K\nUNITY_DECLARE_TEX2D(a);\n[numthreads(1,1,1)] void K() {}", "Unity declares"},
+        {"a.hlsl", "#include_with_pragmas \"Packages/a/Pragmas.hlsl\"", "Unity supplies"},
         {"a.usf", "#include \"/Engine/Public/Platform.ush\"", "Unreal Engine supplies"},
         {"a.hlsl", "float4 main() : SV_Target { return _Time; }", "Unity declares"},
         {"a.hlsl", "template<typename T> T f(T x) { return x; }\nfloat4 main() : SV_Target { return f(1); }",

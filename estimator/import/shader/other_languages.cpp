@@ -86,8 +86,13 @@ std::string_view advice_for(const ShaderSource& source) {
     throw InputError({path}, std::string(advice), ErrorKind::unsupported);
 }
 
-/// By the start of a name that the compiler did not know.
-std::string_view engine_declaring(std::string_view reason) {
+/// By the start of a name that the compiler did not know, or of a line that it could not parse.
+std::string_view engine_declaring(const InputError& error) {
+    constexpr std::string_view before_line = ", in `";
+    const std::size_t line = error.reason().find(before_line);
+    const bool is_macro = error.reason().find("': Expected") < line && line != std::string::npos;
+    if (!is_macro && !is_about_unknown_name(error)) return {};
+    const std::string reason = is_macro ? '\'' + error.reason().substr(line + before_line.size()) : error.reason();
     constexpr std::array<std::pair<std::string_view, std::string_view>, 6> engines{{
         {"Unity",
          "'unity_ 'UNITY_ 'Unity '_Time' '_ScreenParams' '_ProjectionParams' '_WorldSpaceCameraPos' 'TEXTURE2D "
@@ -138,8 +143,7 @@ bool is_about_unknown_name(const InputError& error) {
 InputError with_known_cause(const InputError& error, const ShaderSource& source) {
     if (error.kind() != ErrorKind::fault) return error;
     std::string cause;
-    if (const std::string_view engine = engine_declaring(error.reason());
-        !engine.empty() && is_about_unknown_name(error))
+    if (const std::string_view engine = engine_declaring(error); !engine.empty())
         cause = fmt::format("{} declares this name, so give its declarations with --prelude", engine);
     else if (const std::string_view language = relative_of_hlsl(source); !language.empty())
         cause = fmt::format("the file is {}, which is read only where it is also HLSL", language);

@@ -62,7 +62,8 @@ std::vector<Program> unity_kernels(const ShaderSource& source, const Program& wh
             throw error_at(
                 line.front(),
                 fmt::format("its kernels and keywords are past the limit of {} programs; fix some keywords with -D",
-                            max_programs));
+                            max_programs),
+                ErrorKind::unsupported);
         for (const Program& program : std::exchange(programs, {}))
             for (const std::string& keyword : set) define(programs.emplace_back(program), keyword);
     }

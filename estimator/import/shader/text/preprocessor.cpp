@@ -83,8 +83,9 @@ private:
         const Token& name = line[1];
         const TokenSpan rest = line.subspan(2);
         // The next part may start inside an include of a part that is not wanted.
-        if (name == "include" && active()) include(name, rest, true);
-        if (!wanted_ || name == "include" || conditional(name, rest) || !active()) return;
+        const bool is_include = name.is_any({"include", "include_with_pragmas"});
+        if (is_include && active()) include(name, rest, true);
+        if (!wanted_ || is_include || conditional(name, rest) || !active()) return;
 
         if (name == "define") {
             macro_name(name, rest);

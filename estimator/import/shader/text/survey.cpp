@@ -48,7 +48,7 @@ void Survey::add(const SourceText& text, Sources& sources, std::size_t depth) {
             pastes_tokens_ = pastes_tokens_ || mentions(line, "##");
         else if (!name.is_any({"else", "endif", "undef"}))
             directives.push_back(line);
-        if (name != "include") continue;
+        if (!name.is_any({"include", "include_with_pragmas"})) continue;
         if (const SourceText* included = included_by(line, text, sources)) add(*included, sources, depth + 1);
     }
 }

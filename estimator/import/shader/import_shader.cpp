@@ -227,9 +227,8 @@ ShaderFile import_shader(const FileData& file, const ShaderImportOptions& option
     if (options.dialect.empty()) refuse_other_formats(file);
     const bool is_spirv =
         starts_as_spirv(file) || extension_of(file.path) == ".spv" || lower_case(options.dialect) == spirv_name;
-    ShaderFile result = is_spirv                       ? import_spirv(file, options)
-                        : is_godot_resource(file.path) ? import_godot_resource(file, options, files)
-                                                       : import_text(file, options, files);
+    const auto import_source = is_godot_resource(file.path) ? import_godot_resource : import_text;
+    ShaderFile result = is_spirv ? import_spirv(file, options) : import_source(file, options, files);
     for (ShaderModule& module : result.modules) replace_tensors(module);
     result.first_identical = find_identical(result.modules);
     return result;

@@ -14,8 +14,9 @@ namespace drawcost {
 /// By its extension.
 [[nodiscard]] bool is_model_file(const std::string& path);
 
-/// Reads a model, its buffers and the headers of its images. Throws InputError, except for an image: its fault is
-/// left in Image::error, which the caller must report. `measure_mesh` gives the scene's figures.
+/// Reads a model, its buffers and the headers of its images. Throws InputError, except for an image: the fault of
+/// an embedded one is left in Image::error, which the caller must report, and any other is an assumption.
+/// `measure_mesh` gives the scene's figures.
 [[nodiscard]] Scene read_scene(const std::string& path, const FileSource& files, const SceneOptions& options = {});
 
 }  // namespace drawcost

@@ -43,6 +43,8 @@ std::vector<PricedTexture> price_file(const std::string& path, const TextureJob&
             std::vector<PricedTexture> textures(scene.images.size());
             parallel_for(textures.size(),
                          [&](std::size_t index) { textures[index] = price_image(scene.images[index], job); });
+            for (const InputError& error : scene.unread_images)
+                textures.push_back({.file = path, .identity = path, .error = error});
             return textures;
         }
         TextureFile file = read_texture(path, files);

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "estimator/asset/scene.h"
 #include "estimator/mesh/mesh_figures.h"
 #include "rules/rule.h"
 
@@ -24,6 +25,8 @@ struct ModelFacts {
     Bytes file_bytes;     ///< With its buffers and images.
     Bytes texture_bytes;  ///< As the tier ships them.
     std::span<const SeeThroughMaterial> see_through;
+    std::span<const BadLink> missing_links;
+    std::span<const BadLink> miscased_links;
 
     /// A model of many draws is a level, whose parts are seen from near and far at once.
     [[nodiscard]] bool is_one_object() const { return figures.draws <= 20; }

@@ -54,7 +54,7 @@ void propose_for_material(const Survey& survey, std::size_t scene_index, std::si
     };
     const TextureSlot* color = material.find(TextureRole::base_color);
     const bool solid = material.alpha_mode == AlphaMode::opaque ||
-                       (material.base_color.a >= 1 && !use.vertex_colors &&
+                       (material.base_color.a >= 1 && !material.has_other_alpha && !use.vertex_colors &&
                         (color == nullptr || survey.is_opaque(scene.images[color->image])));
     if (!solid) return;
     if (material.alpha_mode != AlphaMode::opaque)

@@ -54,6 +54,7 @@ struct Material {
     float alpha_cutoff = 0.5F;
     bool double_sided = false;
     bool unlit = false;
+    bool has_other_alpha = false;  ///< From an opacity map, or from a texture that could not be read.
     glm::vec4 base_color{1};
     std::vector<TextureSlot> textures;
     std::vector<std::string> extensions;  ///< Such as "KHR_materials_clearcoat".

@@ -20,6 +20,7 @@ namespace drawcost {
 struct Mesh {
     std::string name;
     std::vector<Primitive> primitives;
+    bool is_uploaded = true;  ///< False for one that only physics or the editor uses.
 };
 
 struct Skin {
@@ -82,9 +83,17 @@ struct Image {
     FileData data;
     TextureInfo info;
     TextureUse use = TextureUse::color;  ///< By the slots that sample it.
-    /// Why it could not be read, located at the model. `data` and `info` are then empty.
+    /// How an embedded one is damaged, located at the model. `data` and `info` are then empty.
     std::optional<InputError> error;
 };
+
+/// A file that a model names wrongly.
+struct BadLink {
+    std::string reference;  ///< As the model has it.
+    std::string message;
+};
+/// The kind of the assumption that each missing link also gives.
+inline constexpr std::string_view missing_texture_kind = "missing-texture";
 
 /// Every index in it is valid. Copies share the vertex data.
 struct Scene {
@@ -95,6 +104,9 @@ struct Scene {
     std::vector<LodChain> lod_chains;
     std::vector<Material> materials;
     std::vector<Image> images;
+    std::vector<InputError> unread_images;  ///< Why others are left out. Each is also an assumption.
+    std::vector<BadLink> missing_links;     ///< Textures and material libraries that the engine will not find.
+    std::vector<BadLink> miscased_links;    ///< Files that are found only where letter case does not matter.
     std::vector<Skin> skins;
     std::vector<Camera> cameras;
     std::vector<Light> lights;

@@ -242,6 +242,7 @@ private:
             figures_.triangles_stored += part.triangles;
             figures_.degenerate_triangles += part.degenerate_triangles;
             figures_.duplicate_triangles += part.duplicate_triangles;
+            if (!scene_->meshes[part.mesh].is_uploaded) continue;
             vertices.add_elements(primitive.position().view.data, primitive.position().view.stride, part.vertices);
             for (const Stream& stream : primitive.streams)
                 vertex_bytes.add(stream.buffer, stream.offset, stream.stride * part.vertices);

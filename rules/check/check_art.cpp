@@ -44,13 +44,18 @@ std::vector<SeeThroughMaterial> see_through_materials(const Scene& scene, std::v
     for (const std::uint32_t index : used) {
         const Material& material = scene.materials[index];
         if (material.alpha_mode == AlphaMode::opaque) continue;
-        const bool tinted = material.base_color.w < 1 || with_vertex_alpha.contains(index);
+        const bool tinted = material.base_color.w < 1 || material.has_other_alpha || with_vertex_alpha.contains(index);
         const auto is_opaque = [&, tinted, slot = material.find(TextureRole::base_color)] {
             if (tinted || !slot) return !tinted;
             const Image& image = scene.images[slot->image];
             if (image.error || !image.info.has_alpha) return !image.error;
-            const std::optional<PixelFacts> facts = pixels[slot->image]();
-            return facts && facts->alpha == AlphaContent::opaque;
+            try {
+                const std::optional<PixelFacts> facts = pixels[slot->image]();
+                return facts && facts->alpha == AlphaContent::opaque;
+            } catch (const InputError&) {
+                if (image.embedded) throw;
+                return false;  // The fault is that of the texture's own file.
+            }
         };
         list.push_back({material.name, material.alpha_mode == AlphaMode::blend, is_opaque});
     }
@@ -68,7 +73,9 @@ bool is_collision_mesh(const std::string& file) {
 void check_scene(std::span<const TierSettings> tiers, AssetCheck& check) {
     const std::string& file = check.report.file;
     const Scene scene = read_scene(file, check.files, tiers.front().settings.scene);
-    check.assume(scene.assumptions);
+    // A rule reports missing textures, so that a baseline or the configuration can accept each.
+    for (const Assumption& assumption : scene.assumptions)
+        if (assumption.kind != missing_texture_kind) check.assume({&assumption, 1});
     std::vector<VertexReuse> reuse;
     for (const TierSettings& tier : tiers)
         for (const Device* device : tier.tier->devices) reuse.push_back(reuse_of(device->gpu->pipeline));
@@ -86,7 +93,9 @@ void check_scene(std::span<const TierSettings> tiers, AssetCheck& check) {
     ModelFacts model{.file = file,
                      .figures = figures,
                      .ships_as_stored = scene.format == "gltf" || scene.format == "glb",
-                     .see_through = see_through};
+                     .see_through = see_through,
+                     .missing_links = scene.missing_links,
+                     .miscased_links = scene.miscased_links};
     for (const FileData& data : check.files.files_read()) model.file_bytes += Bytes{data.bytes.size()};
 
     for (const TierSettings& tier : tiers) {

@@ -40,6 +40,8 @@ public:
         std::string name = file_name(path);
         if (name.ends_with(".meta") || name.ends_with(".import")) name.resize(name.rfind('.'));
         const std::string extension = extension_of(name);
+        // Unity finds a material by the name that the model gives it or its texture.
+        if (extension == ".mat") endings_[plain_ending(name.substr(0, name.size() - extension.size()))].emplace_back();
         if (!is_texture_file(name) && extension != ".mtl") return;
         endings_[extension].push_back(plain_ending(name));
     }
@@ -67,7 +69,7 @@ private:
         return false;
     }
 
-    std::map<std::string, std::vector<std::string>> endings_;  ///< By extension.
+    std::map<std::string, std::vector<std::string>> endings_;  ///< By extension, or by a whole name.
 };
 
 bool has_uri_ending_in(const std::string& model, std::span<const std::string> endings, const Snapshot& files) {

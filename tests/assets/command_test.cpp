@@ -85,12 +85,12 @@ TEST_CASE("a folder's totals count a shared texture once, and its bad files do n
     CHECK(output["totals"]["triangles_drawn"] == 6);
     CHECK(output["totals"]["textures"]["gpu_bytes"] == 256);
     CHECK_FALSE(output["meshes"][1].contains("error"));
-    CHECK_THAT(output["meshes"][2]["error"], Catch::Contains("c.gltf: its texture") && Catch::Contains("gone.png"));
+    CHECK_THAT(output["meshes"][2]["assumptions"].dump(), Catch::Contains("its texture 'gone.png'"));
     CHECK(output["meshes"][3]["error"] == file.folder.path("d.glb") + ": is empty");
     CHECK(output == output_of({"mesh", file.folder.path(), "--jobs", "1"}, 2));
 
     const RunResult text = run({"mesh", file.folder.path()});
-    CHECK(std::ranges::count(text.err, '\n') == 3);
+    CHECK(std::ranges::count(text.err, '\n') == 2);
     CHECK_THAT(text.out, Catch::Contains("3 models"));
     CHECK(output_of({"texture", file.folder.path("a.gltf"), file.folder.path("b.gltf")})["textures"].size() == 1);
 }

@@ -209,11 +209,11 @@ TEST_CASE("a texture's Basis image comes before its fallback, and a missing one 
         "occlusionTexture": {"index": 2}}],
         "textures": [{"source": 0, "extensions": {"KHR_texture_basisu": {"source": 1}}}, {"source": 0}, {"source": 2}],
         "images": [{"uri": "plain.png"}, {"uri": "gone.ktx2"}, {"uri": "ftp://a.invalid/b.png"}])");
-    REQUIRE(scene.images.size() == 3);
-    CHECK(scene.images[0].error->what() ==
-          scene.file + ": its texture " + file.folder.path("gone.ktx2") + ": no such file");
-    CHECK(scene.images[1].info.container == "png");
-    CHECK_THAT(scene.images[2].error->reason(), Catch::Contains("is a URL, which is never opened"));
+    REQUIRE(scene.images.size() == 1);
+    CHECK(scene.images[0].info.container == "png");
+    REQUIRE(scene.missing_links.size() == 2);
+    CHECK(scene.missing_links[0].message == "its texture 'gone.ktx2': no such file");
+    CHECK_THAT(scene.missing_links[1].message, Catch::Contains("is a URL, which is never opened"));
 }
 
 TEST_CASE("a damaged glTF gets an error that names the cause") {

@@ -142,14 +142,12 @@ TEST_CASE("a model's link to a device, a pipe or a URL is refused") {
     const std::string special = "is a device, pipe or socket";
     const std::string url = "is a URL, which is never opened";
     const auto [link, reason] = GENERATE_COPY(table<std::string, std::string>(
-        {{"pipe", special}, {"pipe.mtl", special}, {"zero.mtl", special}, {"https://example.invalid/a.mtl", url}}));
+        {{"pipe", special}, {"pipe.mtl", special}, {"zero.mtl", special}, {"https://example.invalid/far.mtl", url}}));
     const std::string triangle = "\nv 0 0 0\nv 1 0 0\nv 1 1 0\nvt 0 0\nusemtl wall\nf 1/1 2/1 3/1\n";
     check_refused({"mesh", file.write(R"("buffers": [{"byteLength": 68, "uri": ")" + link + "\"}]")}, reason);
-    // Assimp falls back on the library that is named as the model is.
-    file.folder.write("a.mtl", "newmtl wall\n");
-    check_refused({"mesh", file.folder.write("a.obj", "mtllib " + link + triangle)}, reason);
+    check_refused({"texture", file.folder.write("b.obj", "mtllib " + link + triangle)}, reason);
     file.folder.write("a.mtl", "newmtl wall\nmap_Kd " + link + "\n");
-    check_refused({"mesh", file.folder.write("a.obj", "mtllib a.mtl" + triangle)}, reason);
+    check_refused({"texture", file.folder.write("a.obj", "mtllib a.mtl" + triangle)}, reason);
 }
 
 TEST_CASE("a glTF's link to another machine is refused by its text") {

@@ -206,16 +206,16 @@ TEST_CASE("a source format's textures are found as an engine would find them") {
     const TempFolder folder;
     const std::string model =
         folder.write("crate.obj", "mtllib Crate.MTL\nusemtl wood\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
-    CHECK_THAT(read_scene(model, FileSource()).images.at(0).error->what(),
-               Catch::Contains("crate.obj: its material library") && Catch::Contains("Crate.MTL"));
+    CHECK_THAT(read_scene(model, FileSource()).missing_links.at(0).message,
+               Catch::Contains("its material library") && Catch::Contains("Crate.MTL"));
     folder.write("crate.mtl",
                  "newmtl wood\nmap_Kd C:\\Art\\old wood+.png\nnorm gone.png\nnewmtl unused\nmap_Kd other.png\n");
     folder.write("Textures/old wood+.png", png(8, 8, 3));
     const Scene scene = read_scene(model, FileSource());
-    REQUIRE(scene.images.size() == 2);
+    REQUIRE(scene.images.size() == 1);
     CHECK(scene.images[0].name == folder.path("Textures/old wood+.png"));
     CHECK(scene.images[0].info.layout.width == 8);
-    CHECK_THAT(scene.images[1].error->what(), Catch::Contains("crate.obj: its texture") && Catch::Contains("gone.png"));
+    CHECK(scene.missing_links.at(0).message == "its texture 'gone.png': no such file");
 }
 
 TEST_CASE("a material library's absolute path is not taken to be in the model's folder") {
@@ -223,12 +223,11 @@ TEST_CASE("a material library's absolute path is not taken to be in the model's 
     const std::string triangle = "\nusemtl wood\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
     const std::string picture = folder.write("wood.png", png(8, 8, 3));
     const std::string library = folder.write("lib/shared.mtl", "newmtl wood\nmap_Kd " + picture + "\n");
-    folder.write("art/crate.mtl", "newmtl wood\n");
-    const auto first_image = [&](const std::string& named) {
-        return read_scene(folder.write("art/crate.obj", "mtllib " + named + triangle), FileSource()).images.at(0);
+    const auto read = [&](const std::string& named) {
+        return read_scene(folder.write("art/crate.obj", "mtllib " + named + triangle), FileSource());
     };
-    CHECK(first_image(library).info.layout.width == 8);
-    CHECK_THAT(first_image("/dev/zero").error->what(), Catch::Contains("/dev/zero"));
+    CHECK(read(library).images.at(0).info.layout.width == 8);
+    CHECK_THAT(read("/art/gone.mtl").missing_links.at(0).message, Catch::Contains("'/art/gone.mtl'"));
 }
 
 TEST_CASE("a cut-off model in a source format is an error") {

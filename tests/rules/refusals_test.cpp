@@ -145,7 +145,9 @@ TEST_CASE_METHOD(TwoTiers, "--staged checks the models that use a file") {
     CHECK_THAT(check({"--staged", path(file), "--format", "csv"}).out,
                Contains(model + ",model,") && !Contains("plain.obj"));
     run_git(path(), {"rm", "-q", file});
-    CHECK(check({"--staged", path()}).exit_code == 2);
+    const RunResult without = check({"--staged", path()});
+    CHECK(without.exit_code == (model == "wall.obj" ? 0 : 2));
+    CHECK_THAT(without.out + without.err, Contains(model) && Contains("no such file"));
 }
 
 TEST_CASE_METHOD(TwoTiers, "a report from the cache is the one that its files give now") {

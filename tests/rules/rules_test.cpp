@@ -39,6 +39,7 @@ struct Bench {
                                      .indices = 30'000}}};
     PrimitiveFigures& primitive = mesh.primitives[0];
     std::vector<SeeThroughMaterial> materials;
+    std::vector<BadLink> links{{"hull.psd", "its texture 'hull.psd'"}};
     ModelFacts model{.file = "ship.glb", .figures = mesh, .ships_as_stored = true};
 
     TextureInfo info;
@@ -207,6 +208,8 @@ const std::vector<Case> shader_cases{
 };
 
 const std::vector<Case> model_cases{
+    {"missing-texture", [](Bench& b, int n) { b.model.missing_links = std::span(b.links).first(count(n)); }, 1, 0,
+     "its texture 'hull.psd'"},
     {"model-over-budget", [](Bench& b, int n) { b.mesh.triangles_drawn = count(n); }, 200'001, 200'000,
      "200,001 triangles drawn; the budget is 200,000"},
     {"model-over-budget",

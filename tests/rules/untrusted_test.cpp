@@ -79,7 +79,6 @@ TEST_CASE_METHOD(Change, "no file of a change leads out of the project") {
         write("game/a.gltf",
               R"({"asset": {"version": "2.0"}, "buffers": [{"uri": "../home/secret", "byteLength": 1}]})");
     }
-    SECTION("a material library") { write("game/a.obj", "mtllib ../home/secret\nv 0 0 0\nf 1 1 1\n"); }
     SECTION("an import file") {
         write("game/a.png", test::read_file(test::source_path("samples/textures/leaves.png")));
         link("game/a.png.meta");
@@ -87,6 +86,11 @@ TEST_CASE_METHOD(Change, "no file of a change leads out of the project") {
     check_refused(run("check"));
     check_refused(run("report"));
     check_refused(run("diff", {"--baseline", path("empty.json")}));
+}
+
+TEST_CASE_METHOD(Change, "a model's link out of the project is a finding, and is not followed") {
+    write("game/a.obj", "mtllib ../home/secret\nv 0 0 0\nf 1 1 1\n");
+    CHECK_THAT(run("check").out, Contains("missing-texture") && Contains(outside) && !Contains("hunter2"));
 }
 
 TEST_CASE_METHOD(Change, "a path that the caller names does not vouch for a link in the project") {

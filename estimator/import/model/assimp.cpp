@@ -31,7 +31,8 @@ ConvertedModel convert_to_glb(const FileData& model, const FileSource& files) {
     MessageReader reply(*bytes);
     const std::string unread(reply.get_text());
     ConvertedModel converted{{model.path, std::as_bytes(std::span(reply.get_text())), bytes}};
-    if (!unread.empty()) converted.unread_link = InputError({model.path}, unread);
+    if (!unread.empty())
+        converted.assumptions.push_back({"unread-file", "its linked file " + unread, {model.path}, true});
     return converted;
 }
 

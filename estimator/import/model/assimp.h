@@ -1,7 +1,8 @@
 #pragma once
 
-#include <optional>
+#include <vector>
 
+#include "estimator/asset/assumption.h"
 #include "estimator/platform/worker.h"
 #include "models/base/input_error.h"
 
@@ -11,8 +12,7 @@ inline constexpr WorkerJob assimp_job{"model importer (Assimp)"};
 
 struct ConvertedModel {
     FileData glb;
-    /// Assimp goes on without an OBJ's material library, which would hide every texture of the model.
-    std::optional<InputError> unread_link;
+    std::vector<Assumption> assumptions;
 };
 
 /// Imports a model with Assimp, in a worker, and gives it back under the same path as a GLB: triangulated and welded,

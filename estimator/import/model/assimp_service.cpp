@@ -13,11 +13,26 @@
 #include "estimator/platform/find_files.h"
 #include "estimator/platform/message.h"
 #include "estimator/platform/path_text.h"
+#include "models/base/text.h"
 
 namespace drawcost {
 namespace {
 
-bool is_library(const std::string& path) { return extension_of(path) == ".mtl"; }
+/// Assimp skips a line of an OBJ that is indented or follows a byte-order mark, and misreads many material libraries,
+/// which the caller therefore reads.
+FileData plain_obj(const FileData& file) {
+    std::string text;
+    text.reserve(file.bytes.size() + 1);
+    for (std::string_view rest = without_byte_order_mark(file.text()); !rest.empty();) {
+        const auto* end = std::ranges::find_if(rest, [](char letter) { return letter == '\n' || letter == '\r'; });
+        const std::string_view whole(rest.begin(), end);
+        rest.remove_prefix(std::min(whole.size() + 1, rest.size()));
+        std::string_view line = trimmed(whole);
+        if (line.starts_with('f') || line.starts_with('v')) line = trimmed(line.substr(0, line.find('#')));
+        if (!line.empty() && !line.starts_with("mtllib") && line[0] != '#') text.append(line).push_back('\n');
+    }
+    return FileData::from_text(file.path, std::move(text));
+}
 
 /// Gives Assimp the caller's files, and remembers those that it could not have.
 class SourceFiles final : public Assimp::IOSystem {
@@ -33,6 +48,7 @@ public:
             try {
                 if (is_remote(path)) throw InputError({path}, "is a URL, which is never opened");
                 FileData data = files_->read(locate(path).value_or(path));
+                if (path == model_ && extension_of(path) == ".obj") data = plain_obj(data);
                 data.path = path;
                 found = opened_.insert(found, std::move(data));
             } catch (const InputError& error) {
@@ -49,9 +65,6 @@ public:
     [[nodiscard]] const InputError* unread_link() const {
         for (const InputError& fault : faults_)
             if (is_remote(fault.where().file) || files_->exists(fault.where().file)) return &fault;
-        if (std::ranges::any_of(opened_, is_library, &FileData::path)) return nullptr;
-        for (const InputError& fault : faults_)
-            if (is_library(fault.where().file)) return &fault;
         return nullptr;
     }
 
@@ -95,13 +108,9 @@ std::string import_in_worker(std::string_view request, const FileSource& files) 
         throw InputError({path},
                          "cannot be imported: " + reason.substr(0, std::min(reason.find('\n'), std::size_t{200})));
     }
-    const InputError* unread = source->unread_link();
     MessageWriter reply;
-    reply.put_text(unread
-                       ? std::string(is_library(unread->where().file) ? "its material library " : "its linked file ") +
-                             unread->what()
-                       : "");
-    reply.put_text(assimp_to_glb(importer, path, files));
+    reply.put_text(source->unread_link() ? source->unread_link()->what() : "");
+    reply.put_text(assimp_to_glb(importer, path));
     return reply.take();
 }
 

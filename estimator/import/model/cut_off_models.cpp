@@ -48,7 +48,7 @@ std::uint64_t count_words(std::string_view text) {
 
 /// OBJ has no counts and no end mark, so a cut shows only before the first face or in the middle of a line.
 void check_obj(const ByteReader& file) {
-    const std::string_view text = file.rest();
+    const std::string_view text = without_byte_order_mark(file.rest());
     bool has_elements = false;
     for (std::size_t at = text.find_first_of("flp"); at != npos && !has_elements;
          at = text.find_first_of("flp", at + 1)) {

@@ -17,15 +17,17 @@ constexpr std::string_view known_extensions =
     " KHR_materials_emissive_strength KHR_materials_ior KHR_materials_iridescence KHR_materials_sheen"
     " KHR_materials_specular KHR_materials_transmission KHR_materials_volume KHR_materials_variants"
     " KHR_animation_pointer KHR_interactivity KHR_node_hoverability KHR_node_selectability KHR_xmp KHR_xmp_json_ld"
-    " EXT_mesh_manifold ";
+    " EXT_mesh_manifold KHR_meshopt_compression ";
 
 bool is_known(std::string_view extension) { return std::ranges::count(split(known_extensions, ' '), extension) > 0; }
 
 void read_extensions(const JsonValue& root, Scene& scene) {
     for (const JsonValue& required : root["extensionsRequired"].items())
         if (!is_known(required.text()))
-            throw InputError({scene.file}, fmt::format("requires the glTF extension {}, which drawcost does not know",
-                                                       required.text()));
+            throw InputError(
+                {scene.file},
+                fmt::format("requires the glTF extension {}, which drawcost does not know", required.text()),
+                ErrorKind::unsupported);
     std::string ignored;
     for (const JsonValue& used : root["extensionsUsed"].items()) {
         scene.extensions.emplace_back(used.text());
@@ -39,7 +41,7 @@ void read_extensions(const JsonValue& root, Scene& scene) {
 }  // namespace
 
 std::optional<Scene> read_gltf(const FileData& file, const FileSource& files, const SceneOptions& options,
-                               const ModelLimits& limits) {
+                               const ModelLimits& limits, GltfOrigin origin) {
     Scene scene;
     GltfData data(file, files, limits, scene);
     const JsonValue root = data.root();
@@ -54,7 +56,7 @@ std::optional<Scene> read_gltf(const FileData& file, const FileSource& files, co
     read_extensions(root, scene);
     refuse_large_claims(root, limits);
     data.load_buffers();
-    read_gltf_materials(data, scene);
+    read_gltf_materials(data, origin, scene);
     read_gltf_meshes(data, scene);
     read_gltf_nodes(data, options, scene);
     return scene;

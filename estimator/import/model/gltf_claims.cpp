@@ -17,7 +17,7 @@ double claim(const JsonValue& count) { return static_cast<double>(count.count(0)
 void refuse_much_decoding(const JsonValue& root, const ModelLimits& limits) {
     double bytes = 0;
     for (const JsonValue& view : root["bufferViews"].items()) {
-        const JsonValue meshopt = view["extensions"]["EXT_meshopt_compression"];
+        const JsonValue meshopt = meshopt_of(view);
         bytes += claim(meshopt["count"]) * claim(meshopt["byteStride"]);
         hold_to(limits.decoded, "decoded data", bytes, view);
     }

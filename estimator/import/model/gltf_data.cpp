@@ -9,6 +9,7 @@
 #include "estimator/import/byte_reader.h"
 #include "estimator/import/model/gltf_claims.h"
 #include "estimator/import/model/linked_files.h"
+#include "estimator/import/model/meshopt.h"
 #include "estimator/platform/path_text.h"
 #include "models/base/names.h"
 
@@ -49,9 +50,10 @@ void check_meshopt(const JsonValue& meshopt, std::uint64_t count, std::uint64_t 
     bool valid = filter == "NONE" && (stride == 2 || stride == 4) &&
                  (mode == "INDICES" || (mode == "TRIANGLES" && count % 3 == 0));
     if (mode == "ATTRIBUTES")
-        valid = stride > 0 && stride <= 256 && stride % 4 == 0 &&
-                (filter == "NONE" || filter == "EXPONENTIAL" || (filter == "OCTAHEDRAL" && stride <= 8) ||
-                 (filter == "QUATERNION" && stride == 8));
+        valid =
+            stride > 0 && stride <= 256 && stride % 4 == 0 &&
+            (filter == "NONE" || filter == "EXPONENTIAL" ||
+             ((filter == "OCTAHEDRAL" || filter == "COLOR") && stride <= 8) || (filter == "QUATERNION" && stride == 8));
     if (!valid) meshopt.fail("has a mode, filter, stride or count that the extension does not allow");
 }
 
@@ -65,6 +67,11 @@ VertexFormat format_of_accessor(const JsonValue& accessor) {
     for (const auto& [name, count] : types)
         if (name == accessor["type"].text()) return {component, count, normalized};
     accessor["type"].fail("should be SCALAR, VEC2 to VEC4 or MAT2 to MAT4");
+}
+
+JsonValue meshopt_of(const JsonValue& owner) {
+    const JsonValue ratified = owner["extensions"]["KHR_meshopt_compression"];
+    return ratified ? ratified : owner["extensions"]["EXT_meshopt_compression"];
 }
 
 std::string name_of(const JsonValue& object) {
@@ -115,7 +122,7 @@ void GltfData::load_buffers() {
     gpu_buffers_ = buffers.size();
     for (std::uint32_t index = 0; index < buffers.size(); ++index) {
         const JsonValue json = buffers.item(index);
-        if (json["uri"] && !json["extensions"]["EXT_meshopt_compression"]["fallback"].flag()) (void)buffer(index);
+        if (json["uri"] && !meshopt_of(json)["fallback"].flag()) (void)buffer(index);
     }
 }
 
@@ -130,15 +137,11 @@ FileData GltfData::load_uri(std::string_view uri, std::string_view kind) {
         throw InputError({scene_->file}, fmt::format("its {} '{}' is a URL, which is never opened", kind, uri));
     const std::string path = path_beside(scene_->file, reference);
     const std::string found = files_->find_in_any_case(path).value_or(path);
-    if (found != path)
-        note_once(scene_->assumptions,
-                  {"path-case",
-                   fmt::format("'{}' is taken for '{}', which differs in letter case", found, path),
-                   {scene_->file}});
+    if (found != path) note_miscased(*scene_, reference, found);
     try {
         return files_->read(found);
     } catch (const InputError& error) {
-        throw InputError({scene_->file}, fmt::format("its {} {}", kind, error.what()));
+        throw InputError({scene_->file}, fmt::format("its {} {}", kind, error.what()), error.kind());
     }
 }
 
@@ -186,22 +189,26 @@ GltfData::View GltfData::decompress(const JsonValue& meshopt) {
     auto* decode = meshopt_decodeVertexBuffer;
     if (mode == "TRIANGLES") decode = meshopt_decodeIndexBuffer;
     if (mode == "INDICES") decode = meshopt_decodeIndexSequence;
-    if (decode(memory->data(), count, stride, reinterpret_cast<const unsigned char*>(packed.data()), packed.size()) !=
-        0)
+    const std::span elements(memory->data(), count * stride);
+    const bool is_version_1 = mode == "ATTRIBUTES" && !packed.empty() && packed[0] == meshopt_version_1;
+    const auto* stream = reinterpret_cast<const unsigned char*>(packed.data());
+    if (is_version_1 ? !decode_meshopt_attributes(packed, stride, elements)
+                     : decode(memory->data(), count, stride, stream, packed.size()) != 0)
         meshopt.fail("has data that cannot be decoded");
 
     const std::string_view filter = meshopt["filter"].text();
     if (filter == "OCTAHEDRAL") meshopt_decodeFilterOct(memory->data(), count, stride);
     if (filter == "QUATERNION") meshopt_decodeFilterQuat(memory->data(), count, stride);
     if (filter == "EXPONENTIAL") meshopt_decodeFilterExp(memory->data(), count, stride);
-    return {{memory->data(), count * stride}, gpu_buffers_++, 0, memory};
+    if (filter == "COLOR") apply_meshopt_color_filter(elements, stride);
+    return {elements, gpu_buffers_++, 0, memory};
 }
 
 const GltfData::View& GltfData::view(const JsonValue& reference) {
     const std::uint32_t index = reference.index_in(root()["bufferViews"]);
     if (!views_[index]) {
         const JsonValue json = root()["bufferViews"].item(index);
-        const JsonValue meshopt = json["extensions"]["EXT_meshopt_compression"];
+        const JsonValue meshopt = meshopt_of(json);
         views_[index] = meshopt ? decompress(meshopt) : slice(json);
     }
     return *views_[index];

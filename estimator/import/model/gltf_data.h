@@ -76,6 +76,8 @@ private:
 };
 
 [[nodiscard]] VertexFormat format_of_accessor(const JsonValue& accessor);
+/// The compression of a buffer or a buffer view, under either of its names.
+[[nodiscard]] JsonValue meshopt_of(const JsonValue& owner);
 /// Names are a courtesy, so one that is not a string is left out, and a very long one loses its middle.
 [[nodiscard]] std::string name_of(const JsonValue& object);
 

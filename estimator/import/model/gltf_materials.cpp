@@ -1,14 +1,12 @@
 #include <fmt/core.h>
 
 #include <cmath>
-#include <map>
 
-#include "estimator/import/image/engine_import.h"
-#include "estimator/import/image/read_image.h"
 #include "estimator/import/model/gltf.h"
 #include "estimator/import/model/gltf_claims.h"
 #include "estimator/import/model/linked_files.h"
-#include "estimator/platform/path_text.h"
+#include "estimator/import/model/model_images.h"
+#include "models/base/names.h"
 
 namespace drawcost {
 namespace {
@@ -39,27 +37,16 @@ UvTransform transform_of(const JsonValue& json) {
     return {glm::vec2(cosine, -sine) * scale[0], glm::vec2(sine, cosine) * scale[1], {offset[0], offset[1]}};
 }
 
-TextureRole role_of(std::string_view slot) {
-    if (slot == "baseColorTexture" || slot == "diffuseTexture") return TextureRole::base_color;
-    if (slot == "metallicRoughnessTexture" || slot == "specularGlossinessTexture")
-        return TextureRole::metallic_roughness;
-    if (slot == "normalTexture") return TextureRole::normal;
-    if (slot == "occlusionTexture") return TextureRole::occlusion;
-    return slot == "emissiveTexture" ? TextureRole::emissive : TextureRole::other;
-}
-
-TextureUse use_of(std::string_view slot, TextureRole role) {
-    if (role == TextureRole::normal || slot.ends_with("NormalTexture")) return TextureUse::normal;
-    if (role == TextureRole::base_color || role == TextureRole::emissive || slot.ends_with("ColorTexture"))
-        return TextureUse::color;
-    return TextureUse::data;
-}
-
 class MaterialReader {
 public:
-    MaterialReader(GltfData& data, Scene& scene) : data_(&data), scene_(&scene), root_(data.root()) {}
+    MaterialReader(GltfData& data, GltfOrigin origin, Scene& scene)
+        : data_(&data),
+          scene_(&scene),
+          root_(data.root()),
+          images_(scene, data.files(), origin == GltfOrigin::converted) {}
 
     Material read(const JsonValue& json) {
+        slots_ = 0;
         Material material{.name = name_of(json),
                           .alpha_cutoff = json["alphaCutoff"].real(0.5F),
                           .double_sided = json["doubleSided"].flag(),
@@ -91,16 +78,12 @@ private:
             if (!source) continue;
             const JsonValue transform = info["extensions"]["KHR_texture_transform"];
             const std::uint64_t uv_set = transform["texCoord"].count(info["texCoord"].count(0));
-            TextureSlot slot{.role = role_of(info.key()),
-                             .name = std::string(info.key()),
-                             .uv_set = static_cast<int>(std::min<std::uint64_t>(uv_set, 255)),
-                             .transform = transform_of(transform)};
-            slot.use = use_of(slot.name, slot.role);
-            slot.image = image(source.index_in(root_["images"]), slot.use);
+            TextureSlot slot = slot_named(info.key());
+            slot.uv_set = static_cast<int>(std::min<std::uint64_t>(uv_set, 255));
+            slot.transform = transform_of(transform);
             if (texture["sampler"]) slot.sampler = sampler_of(texture["sampler"].item_of(root_["samplers"]));
-            material.textures.push_back(std::move(slot));
-            hold_to(data_->limits().texture_slots, "textures in a material",
-                    static_cast<double>(material.textures.size()), info);
+            add_image(material, std::move(slot), source.index_in(root_["images"]));
+            hold_to(data_->limits().texture_slots, "textures in a material", ++slots_, info);
         }
     }
 
@@ -111,65 +94,38 @@ private:
         return texture["source"];
     }
 
-    std::uint32_t image(std::uint32_t index, TextureUse use) {
-        const auto [known, is_new] = by_index_.try_emplace(index);
-        if (is_new) known->second = find_or_load(index, use);
-        // Of several uses, colour comes first, then normals: their settings are the safer ones.
-        Image& found = scene_->images[known->second];
-        found.use = found.info.import && found.info.import->use ? *found.info.import->use : std::min(found.use, use);
-        return known->second;
-    }
-
-    std::uint32_t find_or_load(std::uint32_t index, TextureUse use) {
+    void add_image(Material& material, TextureSlot slot, std::uint32_t index) {
         const JsonValue json = root_["images"].item(index);
         const std::string_view uri = json["uri"].text();
-        const bool embedded = uri.empty() || uri.starts_with("data:");
-        std::string key = embedded ? std::string(uri) : path_beside(scene_->file, unescape_uri(uri));
-        if (uri.empty()) key = "view:" + std::to_string(json["bufferView"].count());
-        const auto [known, is_new] = by_source_.try_emplace(key, static_cast<std::uint32_t>(scene_->images.size()));
-        if (is_new) {
-            // Names need not be unique, so the number leads.
-            const std::string name = fmt::format("{}{}{}", index, name_of(json).empty() ? "" : ":", name_of(json));
-            scene_->images.push_back(
-                {.name = embedded ? scene_->file + "#" + name : key, .embedded = embedded, .use = use});
-            load(json, scene_->images.back());
-        }
-        return known->second;
-    }
-
-    void load(const JsonValue& json, Image& image) {
-        FileData data;
-        if (!json["uri"]) data = data_->buffer_view(json["bufferView"]);
-        try {
-            if (json["uri"]) data = data_->load_uri(json["uri"].text(), "texture");
-        } catch (const InputError& error) {
-            image.error = error;
+        if (!uri.empty() && lower_case(uri.substr(0, 5)) != "data:") {
+            images_.add_linked(material, std::move(slot), unescape_uri(uri), scene_->file);
             return;
         }
-        if (image.embedded) data.path = image.name;
-        image.name = data.path;
-        try {
-            TextureInfo info = read_image_info(data);
-            if (!image.embedded) info.import = read_engine_import(data.path, data_->files());
-            image.info = std::move(info);
-            image.data = std::move(data);
-        } catch (const InputError& error) {
-            image.error = InputError({scene_->file}, std::string("its texture ") + error.what());
-        }
+        // Images with the same bytes are one. Names need not be unique, so the number leads.
+        const auto [first, is_new] = firsts_.try_emplace(index);
+        if (is_new)
+            first->second =
+                by_source_.try_emplace({uri, uri.empty() ? json["bufferView"].count() : 0}, index).first->second;
+        const std::string name = fmt::format("{}{}{}", index, name_of(json).empty() ? "" : ":", name_of(json));
+        images_.add_embedded(material, std::move(slot), std::to_string(first->second), name, [&] {
+            return uri.empty() ? data_->buffer_view(json["bufferView"]) : data_->load_uri(uri, "texture");
+        });
     }
 
     GltfData* data_;
     Scene* scene_;
     JsonValue root_;
-    /// Places in the scene's images, by the file's own numbers and by where the bytes come from.
-    std::map<std::uint32_t, std::uint32_t> by_index_;
-    std::map<std::string, std::uint32_t> by_source_;
+    ModelImages images_;
+    double slots_ = 0;  ///< Of the material that is being read.
+    /// The number of the first image that has the same data URI or buffer view.
+    std::map<std::uint32_t, std::uint32_t> firsts_;
+    std::map<std::pair<std::string_view, std::uint64_t>, std::uint32_t> by_source_;
 };
 
 }  // namespace
 
-void read_gltf_materials(GltfData& data, Scene& scene) {
-    MaterialReader reader(data, scene);
+void read_gltf_materials(GltfData& data, GltfOrigin origin, Scene& scene) {
+    MaterialReader reader(data, origin, scene);
     for (const JsonValue& json : data.root()["materials"].items()) scene.materials.push_back(reader.read(json));
 }
 

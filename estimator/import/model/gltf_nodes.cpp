@@ -1,10 +1,13 @@
 #include <fmt/core.h>
 
 #include <glm/gtc/quaternion.hpp>
+#include <map>
+#include <set>
 
 #include "estimator/import/model/gltf.h"
 #include "estimator/import/model/gltf_claims.h"
 #include "estimator/import/model/lod_names.h"
+#include "estimator/import/model/undrawn_names.h"
 #include "models/base/names.h"
 
 namespace drawcost {
@@ -61,6 +64,15 @@ Light light_of(const JsonValue& json, const glm::mat4& world) {
     return light;
 }
 
+std::string some_of(const std::set<std::string>& names) {
+    constexpr std::size_t shown = 5;
+    std::string list;
+    auto name = names.begin();
+    for (std::size_t count = 0; count < std::min(shown, names.size()); ++count)
+        list += fmt::format("{}'{}'", count == 0 ? "" : ", ", *name++);
+    return names.size() > shown ? fmt::format("{} and {} more", list, names.size() - shown) : list;
+}
+
 /// Hierarchies can be deeper than the call stack, so neither walk here recurses.
 class NodeReader {
 public:
@@ -79,6 +91,7 @@ public:
             pending_.pop_back();
             visit(next);
         }
+        note_left_out();
     }
 
 private:
@@ -88,6 +101,8 @@ private:
         bool visible = true;
         std::optional<std::uint32_t> chain;
         std::size_t level = 0;
+        bool imported = true;
+        bool hidden = false;  ///< By the file's own word, and not as a coarser level.
     };
 
     /// Checks that the nodes form trees, and gives each its world transform. Returns them, parents first.
@@ -229,11 +244,23 @@ private:
     void visit(Visit visit) {
         const JsonValue node = nodes_.item(visit.node);
         const JsonValue extensions = node["extensions"];
-        visit.visible = visit.visible && extensions["KHR_node_visibility"]["visible"].flag(true);
+        const std::string name =
+            name_of(node).empty() && node["mesh"] ? name_of(node["mesh"].item_of(meshes_)) : name_of(node);
+        const Undrawn undrawn = undrawn_by_name(name);
+        visit.imported = visit.imported && undrawn != Undrawn::subtree;
+        visit.hidden = visit.hidden || !extensions["KHR_node_visibility"]["visible"].flag(true);
+        visit.visible = visit.visible && visit.imported && !visit.hidden;
         start_declared_chain(node, visit);
         const glm::mat4 world = visit.parent * local_transform(node);
 
-        if (node["mesh"] && visit.visible) place(node, world, visit);
+        if (node["mesh"]) {
+            const bool is_helper = !visit.imported || undrawn == Undrawn::mesh;
+            uploads_[node["mesh"].index_in(meshes_)] |= !is_helper;
+            if (is_helper || visit.hidden)
+                (is_helper ? helpers_ : hidden_).insert(name);
+            else if (visit.visible)
+                place(node, world, visit);
+        }
         if (node["camera"] && visit.level == 0)
             scene_->cameras.push_back(camera_of(node["camera"].item_of(root_["cameras"]), world));
         if (const JsonValue light = extensions["KHR_lights_punctual"]["light"];
@@ -295,6 +322,16 @@ private:
         hold_to(data_->limits().posed_vertices, "posed vertices", posed_vertices_, node);
     }
 
+    void note_left_out() {
+        for (const auto& [mesh, is_uploaded] : uploads_) scene_->meshes[mesh].is_uploaded = is_uploaded;
+        if (!helpers_.empty())
+            assume("not-drawn", "by their names, these are collision shapes or helpers, and do not count as drawn: " +
+                                    some_of(helpers_));
+        if (!hidden_.empty()) assume("hidden", "these are hidden, and do not count as drawn: " + some_of(hidden_));
+        if (uploads_.empty() && !scene_->meshes.empty())
+            assume("unplaced-meshes", "the scene places none of the file's meshes, so nothing counts as drawn");
+    }
+
     void assume(const std::string& kind, const std::string& message) {
         note_once(scene_->assumptions, {kind, message, {scene_->file}});
     }
@@ -308,6 +345,9 @@ private:
     std::vector<bool> is_coarse_;  ///< Named by MSFT_lod, and so drawn only in another node's place.
     std::vector<glm::mat4> worlds_;
     std::vector<Visit> pending_;
+    std::map<std::uint32_t, bool> uploads_;  ///< For each mesh that the scene names.
+    std::set<std::string> helpers_;
+    std::set<std::string> hidden_;
     double posed_vertices_ = 0;
 };
 

@@ -13,6 +13,12 @@ bool is_url(std::string_view reference) {
     return end > 1 && end < reference.size() && reference[end] == ':';
 }
 
+void note_miscased(Scene& scene, const std::string& reference, const std::string& found) {
+    const std::string message = "'" + found + "' is taken for '" + reference + "', which differs in letter case";
+    scene.miscased_links.push_back({reference, message});
+    scene.assumptions.push_back({"path-case", message, {scene.file}});
+}
+
 std::string escape_uri(std::string_view path) {
     // The library writes a space as "+", which only a web form reads as one.
     std::string escaped(modp_burl_encode_len(path.size()), '\0');

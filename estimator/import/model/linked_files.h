@@ -5,10 +5,15 @@
 #include <string>
 #include <string_view>
 
+#include "estimator/asset/scene.h"
+
 namespace drawcost {
 
 /// Whether it starts with a scheme such as "https:". A drive letter is not one.
 [[nodiscard]] bool is_url(std::string_view reference);
+
+/// Notes that what the model calls `reference` is the file `found`, whose path differs in letter case.
+void note_miscased(Scene& scene, const std::string& reference, const std::string& found);
 
 /// A path as a URI, and back.
 [[nodiscard]] std::string escape_uri(std::string_view path);

@@ -4,6 +4,7 @@
 
 #include "estimator/import/model/assimp.h"
 #include "estimator/import/model/gltf.h"
+#include "estimator/import/model/material_library.h"
 #include "estimator/platform/find_files.h"
 
 namespace drawcost {
@@ -67,11 +68,12 @@ Scene read_model(const FileData& file, const FileSource& files, const SceneOptio
     if (file.text().starts_with("glTF") || is_listed(suffix, gltf_suffixes))
         if (std::optional<Scene> scene = read_gltf(file, files, options)) return std::move(*scene);
 
+    if (suffix == ".obj") refuse_utf16(file);
     // As a GLB, what Assimp read gets the same checks, and the same LOD, skin and texture handling, as any other.
     const ConvertedModel converted = convert_to_glb(file, files);
-    Scene scene = read_gltf(converted.glb, files, {}).value();
-    if (converted.unread_link)
-        scene.images.push_back({.name = file.path + "#materials", .error = converted.unread_link});
+    Scene scene = read_gltf(converted.glb, files, {}, {}, GltfOrigin::converted).value();
+    scene.assumptions.insert(scene.assumptions.end(), converted.assumptions.begin(), converted.assumptions.end());
+    if (suffix == ".obj") read_material_libraries(file, files, scene);
     scene.format = suffix.empty() ? suffix : suffix.substr(1);
     pack_as_an_engine(scene, options.packing);
     return scene;

@@ -6,12 +6,11 @@
 #include "estimator/import/model/assimp/parts.h"
 #include "estimator/import/model/linked_files.h"
 #include "estimator/platform/message.h"
-#include "estimator/platform/path_text.h"
 
 namespace drawcost {
 namespace {
 
-/// Each becomes "<name>Texture". An OBJ's bump map arrives as a height map, and is nearly always a normal map.
+/// Each becomes "<name>Texture". A bump map arrives as a height map, and is nearly always a normal map.
 constexpr auto slot_names = std::to_array<std::pair<aiTextureType, std::string_view>>({
     {aiTextureType_BASE_COLOR, "baseColor"},
     {aiTextureType_DIFFUSE, "baseColor"},
@@ -53,24 +52,10 @@ std::string file_of(const aiTexture& texture) {
 
 }  // namespace
 
-/// Files keep the paths of the artist's machine. Engines then look for the name near the model, and so do we.
-std::string MaterialWriter::locate(std::string reference) const {
-    if (is_url(reference) && !reference.starts_with("file:")) return reference;
-    std::ranges::replace(reference, '\\', '/');
-    // Blender starts a relative path so. Another machine's share is never tried.
-    if (is_network_path(reference)) reference.erase(0, reference.find_first_not_of('/'));
-    const std::string name = reference.substr(reference.rfind('/') + 1);
-    const std::string file = model_->substr(model_->find_last_of("/\\") + 1);
-    const std::string media = file.substr(0, file.rfind('.')) + ".fbm/";
-    for (const std::string& place : {reference, name, "textures/" + name, "../textures/" + name, media + name})
-        if (files_->find_in_any_case(path_beside(*model_, place))) return escape_uri(place);
-    return escape_uri(reference);
-}
-
 std::string MaterialWriter::image(const std::string& reference) {
     if (images_.contains(reference)) return images_[reference];
     const aiTexture* embedded = scene_->GetEmbeddedTexture(reference.c_str());
-    if (!embedded) return images_[reference] = glb_->add("images", {{"uri", json_string(locate(reference))}});
+    if (!embedded) return images_[reference] = glb_->add("images", {{"uri", json_string(escape_uri(reference))}});
 
     std::string name = embedded->mFilename.length > 0 ? embedded->mFilename.C_Str() : reference;
     name.erase(0, name.find_last_of("/\\") + 1);

@@ -3,7 +3,6 @@
 // What assimp_to_glb is made of. Each gives the index of what it added, as JSON text.
 
 #include "estimator/import/model/glb_writer.h"
-#include "estimator/platform/file_source.h"
 
 // NOLINTBEGIN(readability-identifier-naming): Assimp's names
 struct aiMaterial;
@@ -20,8 +19,7 @@ std::string add_mesh(GlbWriter& glb, const aiMesh& mesh, std::vector<std::uint32
 
 class MaterialWriter {
 public:
-    MaterialWriter(GlbWriter& glb, const aiScene& scene, const std::string& model, const FileSource& files)
-        : glb_(&glb), scene_(&scene), model_(&model), files_(&files) {}
+    MaterialWriter(GlbWriter& glb, const aiScene& scene) : glb_(&glb), scene_(&scene) {}
 
     /// Adds it once. Only what meshes use is added, since one OBJ material library often serves many models.
     [[nodiscard]] std::string add(unsigned index);
@@ -29,12 +27,9 @@ public:
 private:
     [[nodiscard]] JsonMembers texture_slots(const aiMaterial& material);
     [[nodiscard]] std::string image(const std::string& reference);
-    [[nodiscard]] std::string locate(std::string reference) const;
 
     GlbWriter* glb_;
     const aiScene* scene_;
-    const std::string* model_;
-    const FileSource* files_;
     std::map<unsigned, std::string> materials_;
     std::map<std::string, std::string> images_;
 };

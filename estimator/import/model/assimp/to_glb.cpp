@@ -125,7 +125,7 @@ private:
 
 }  // namespace
 
-std::string assimp_to_glb(Assimp::Importer& importer, const std::string& model, const FileSource& files) {
+std::string assimp_to_glb(Assimp::Importer& importer, const std::string& model) {
     const aiScene* scene = importer.GetScene();
     std::vector<std::vector<std::uint32_t>> fans;
     bool has_polygons = false;
@@ -140,7 +140,7 @@ std::string assimp_to_glb(Assimp::Importer& importer, const std::string& model, 
     if (!scene || !scene->mRootNode) throw InputError({model}, "cannot be imported: it holds no scene");
 
     GlbWriter glb;
-    MaterialWriter materials(glb, *scene, model, files);
+    MaterialWriter materials(glb, *scene);
     for (unsigned index = 0; index < scene->mNumMeshes; ++index) {
         const aiMesh& mesh = *scene->mMeshes[index];
         add_mesh(glb, mesh, std::move(fans.at(index)), materials.add(mesh.mMaterialIndex));

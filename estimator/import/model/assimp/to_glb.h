@@ -2,8 +2,6 @@
 
 #include <string>
 
-#include "estimator/platform/file_source.h"
-
 namespace Assimp {  // NOLINT(readability-identifier-naming)
 class Importer;
 }
@@ -12,6 +10,6 @@ namespace drawcost {
 
 /// Writes the importer's scene as a GLB. Assimp's own exporter would lose the textures that glTF has no slot for, and
 /// all but four weights of a vertex.
-[[nodiscard]] std::string assimp_to_glb(Assimp::Importer& importer, const std::string& model, const FileSource& files);
+[[nodiscard]] std::string assimp_to_glb(Assimp::Importer& importer, const std::string& model);
 
 }  // namespace drawcost

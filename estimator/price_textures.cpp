@@ -68,6 +68,7 @@ PricedTexture price_image(const Image& image, const TextureJob& job) {
                           .error = image.error,
                           .info = image.info,
                           .use = image.use};
+    if (auto assumption = header_only_assumption(image.name, image.info)) texture.assumptions.push_back(*assumption);
     if (!image.error) price(texture, image.data, job);
     return texture;
 }

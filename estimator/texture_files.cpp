@@ -58,10 +58,19 @@ TextureUse use_by_name(std::string_view path) {
 
 bool is_texture_file(const std::string& path) { return has_image_extension(path); }
 
+std::optional<Assumption> header_only_assumption(const std::string& name, const TextureInfo& info) {
+    if (info.undecoded.empty()) return std::nullopt;
+    return Assumption{"header-only",
+                      "judged by its header, since drawcost does not decode " + info.undecoded +
+                          ": flat colour, unused alpha and cut-out texels go unseen",
+                      {name}};
+}
+
 TextureFile read_texture(const std::string& path, const FileSource& files) {
     TextureFile texture{files.read(path)};
     texture.info = read_image_info(texture.data);
     texture.info.import = read_engine_import(path, files);
+    if (auto assumption = header_only_assumption(path, texture.info)) texture.assumptions.push_back(*assumption);
     if (texture.info.import && texture.info.import->use) {
         texture.use = *texture.info.import->use;
         return texture;

@@ -19,6 +19,11 @@ constexpr TextureFormat plain(std::string_view name, std::uint8_t bytes, std::ui
                               unsigned traits = none) {
     return block(name, Codec::uncompressed, {1, 1, 1}, bytes, channels, traits);
 }
+/// Uncompressed, but neighbouring texels share a byte or their chroma.
+constexpr TextureFormat shared(std::string_view name, std::array<std::uint8_t, 2> size, std::uint8_t bytes,
+                               std::uint8_t channels) {
+    return block(name, Codec::uncompressed, {size[0], size[1], 1}, bytes, channels);
+}
 constexpr TextureFormat four_by_four(std::string_view name, Codec codec, std::uint8_t bytes, std::uint8_t channels,
                                      unsigned traits = none) {
     return block(name, codec, {4, 4, 1}, bytes, channels, traits);
@@ -48,6 +53,13 @@ constexpr std::array formats{
     plain("r32f", 4, 1, hdr), plain("rg32f", 8, 2, hdr), plain("rgb32f", 12, 3, hdr),
     plain("rgba32f", 16, 4, alpha | hdr), plain("rg11b10f", 4, 3, hdr), plain("rgb9e5", 4, 3, hdr),
     plain("d16", 2, 1), plain("d24s8", 4, 2), plain("d32f", 4, 1), plain("d32fs8", 8, 2),
+    plain("d16s8", 3, 2), plain("la4", 1, 2, alpha), shared("r1", {8, 1}, 1, 1), shared("rgbg8", {2, 1}, 4, 3),
+
+    // Video. Direct3D pads NV11 to 16 bits a texel.
+    plain("ayuv", 4, 4, alpha), plain("y410", 4, 4, alpha), plain("y416", 8, 4, alpha), plain("v408", 3, 3),
+    shared("yuy2", {2, 1}, 4, 3), shared("y210", {2, 1}, 8, 3), shared("y216", {2, 1}, 8, 3),
+    shared("nv12", {2, 2}, 6, 3), shared("p010", {2, 2}, 12, 3), shared("p016", {2, 2}, 12, 3),
+    shared("nv11", {4, 1}, 8, 3), shared("p208", {2, 1}, 4, 3), shared("v208", {1, 2}, 4, 3),
 
     four_by_four("etc1", Codec::etc, 8, 3), four_by_four("etc2-rgb", Codec::etc, 8, 3),
     four_by_four("etc2-rgba1", Codec::etc, 8, 4, alpha), four_by_four("etc2-rgba", Codec::etc, 16, 4, alpha),
@@ -88,7 +100,7 @@ constexpr auto format_names = [] {
 }  // namespace
 
 int TextureFormat::filtered_bits() const {
-    if (!compressed()) return block_bytes * 8;
+    if (!compressed()) return block_bytes * 8 / (block_width * block_height);
     return hdr ? 64 : 32;
 }
 

@@ -10,7 +10,7 @@ namespace drawcost {
 /// `basis` is transcoded on loading; its block is that of the format which it becomes.
 enum class Codec : std::uint8_t { uncompressed, astc, etc, bc, pvrtc, atc, basis };
 
-/// How texels lie in GPU memory. An uncompressed format has blocks of one texel.
+/// How texels lie in GPU memory. An uncompressed format has blocks of one texel, unless texels share their chroma.
 struct TextureFormat {
     std::string_view name;  ///< Such as "rgba8", "astc-6x6", "etc2-rgb" or "bc7".
     Codec codec = Codec::uncompressed;

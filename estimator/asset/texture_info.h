@@ -47,6 +47,8 @@ struct TextureInfo {
     bool has_alpha = false;
     bool generates_mips = false;   ///< The container asks its loader to make the other levels.
     std::string supercompression;  ///< Such as "zstd"; empty for none.
+    /// What a source image is, such as "a deep EXR", when that keeps its pixels from being decoded. Otherwise empty.
+    std::string undecoded;
     Bytes file_bytes;
     std::optional<ImportSettings> import;
 };

@@ -21,7 +21,7 @@ void note_alpha_guess(const Shading& shading, std::vector<Assumption>& assumptio
     } else if (slot && !shading.scene->alpha[slot->image] && shading.scene->scene.images[slot->image].info.has_alpha) {
         const std::string& image = shading.scene->scene.images[slot->image].name;
         note_once(assumptions, {"alpha-test",
-                                fmt::format("half of {} passes the alpha test: its blocks are not decoded", image),
+                                fmt::format("half of {} passes the alpha test: its texels are not decoded", image),
                                 {image}});
     }
 }

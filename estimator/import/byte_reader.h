@@ -53,7 +53,9 @@ public:
     std::uint32_t u32() { return static_cast<std::uint32_t>(number(4)); }
     std::uint64_t u64() { return number(8); }
 
-    [[noreturn]] void fail(std::string reason) const { throw InputError({*path_}, std::move(reason)); }
+    [[noreturn]] void fail(std::string reason, ErrorKind kind = ErrorKind::fault) const {
+        throw InputError({*path_}, std::move(reason), kind);
+    }
     [[noreturn]] void cut_off() const {
         fail("is cut off: its headers need more than its " + std::to_string(bytes_.size()) + " bytes");
     }

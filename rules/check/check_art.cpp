@@ -144,7 +144,8 @@ void check_texture(AssetCheck& check) {
     const TextureFile file = read_texture(check.report.file, check.files);
     LazyPixels pixels(file.data);
     for (const TierSettings& tier : check.tiers) {
-        if (!tier.settings.texture_use) check.assume(file.assumptions);
+        for (const Assumption& assumption : file.assumptions)
+            if (!tier.settings.texture_use || assumption.kind != "texture-use") check.assume({&assumption, 1});
         const TextureUse use = tier.settings.texture_use.value_or(file.use);
         const TextureLayout shipped = shipped_texture(file.info, use, tier.settings.textures);
         for (const Device* device : tier.tier->devices) {

@@ -8,14 +8,14 @@ function(add_version name version)
 endfunction()
 
 find_package(SPIRV-Tools-opt QUIET)
-foreach(package absl assimp CLI11 draco fmt glm glslang meshoptimizer nlohmann_json TBB tinyexr tomlplusplus yaml-cpp)
+foreach(package absl assimp CLI11 draco fmt glm glslang meshoptimizer nlohmann_json OpenEXR TBB tomlplusplus yaml-cpp)
     find_package(${package} QUIET)
     add_version(${package} "${${package}_VERSION}")
 endforeach()
 
 # These have no CMake package that knows its version. stb and modp_b64 have no version.
 find_package(PkgConfig QUIET)
-foreach(module libhwy libpng libwebp libxxhash RapidJSON SPIRV-Tools)
+foreach(module libhwy libpng libtiff-4 libwebp libxxhash RapidJSON SPIRV-Tools)
     pkg_check_modules(DRAWCOST_${module} QUIET ${module})
     add_version(${module} "${DRAWCOST_${module}_VERSION}")
 endforeach()

@@ -1,10 +1,9 @@
-find_package(tinyexr REQUIRED)
 find_package(yaml-cpp REQUIRED)
 # Each shared library adds to the start-up of every command, so take the archives where Debian has them.
 find_library(DRAWCOST_STB NAMES libstb.a stb REQUIRED)
 find_library(DRAWCOST_WEBP NAMES libwebp.a webp REQUIRED)
 
 drawcost_layer(import_image EXCLUDE "${worker_only}" USES asset
-               LINKS ${DRAWCOST_STB} ${DRAWCOST_WEBP} tinyexr::tinyexr yaml-cpp)
+               LINKS ${DRAWCOST_WEBP} yaml-cpp)
 drawcost_registry(import_image FUNCTION image_formats TYPE ImageFormat HEADER estimator/import/image/image_format.h
                   SUFFIX _format FILES formats/*.cpp)

@@ -2,6 +2,7 @@
 
 #include <yaml-cpp/yaml.h>
 
+#include <algorithm>
 #include <map>
 
 #include "estimator/import/image/image_format.h"
@@ -56,7 +57,8 @@ PlatformImport unity_platform(const YAML::Node& node, std::string platform, cons
         import.format = unity_format(static_cast<std::uint32_t>(code));
         if (!import.format)
             throw InputError({file, node["textureFormat"].Mark().line + 1},
-                             "has a textureFormat that drawcost does not know: " + std::to_string(code));
+                             "has a textureFormat that drawcost does not know: " + std::to_string(code),
+                             ErrorKind::unsupported);
     }
     return import;
 }
@@ -71,9 +73,15 @@ TextureUse unity_use(const YAML::Node& importer) {
 
 std::optional<ImportSettings> read_unity(const FileData& file) {
     // Unity writes every setting before the outlines of the sprites, which can be a hundred times as long.
-    const std::string_view text = file.text().substr(0, file.text().find("\n  spriteSheet:"));
+    const std::string_view whole = file.text();
+    const std::size_t sprites = whole.find("  spriteSheet:");
+    const bool starts_line = sprites != std::string_view::npos && whole.find_last_of("\r\n", sprites) + 1 == sprites;
+    const std::string_view text = starts_line ? whole.substr(0, sprites) : whole;
     refuse_if_long(text, file);
-    const YAML::Node root = YAML::Load(std::string(text));
+    // yaml-cpp does not take a carriage return alone as the end of a line.
+    std::string lines(text);
+    if (lines.find('\n') == std::string::npos) std::ranges::replace(lines, '\r', '\n');
+    const YAML::Node root = YAML::Load(lines);
     if (!root.IsMap()) throw InputError({file.path}, "is empty, or is not a Unity .meta file");
     if (!root["TextureImporter"]) return std::nullopt;
     const YAML::Node importer = root["TextureImporter"];
@@ -107,7 +115,7 @@ std::optional<ImportSettings> read_unity(const FileData& file) {
 class GodotValues {
 public:
     explicit GodotValues(const FileData& file) : path_(file.path) {
-        std::string_view rest = file.text();
+        std::string_view rest = without_byte_order_mark(file.text());
         for (int line = 1; !rest.empty(); ++line) {
             const std::string_view text = rest.substr(0, rest.find_first_of("\r\n"));
             rest.remove_prefix(text.size());

@@ -9,6 +9,7 @@ namespace {
 
 constexpr std::uint32_t max_side = 65'536;
 constexpr std::uint64_t max_slices = 65'536;
+constexpr std::uint64_t max_decoded_texels = std::uint64_t{16'384} * 16'384;
 
 constexpr std::array astc_blocks{"4x4",   "5x4",   "5x5",   "6x5",   "6x6",   "8x5",   "8x6",   "8x8",
                                  "10x5",  "10x6",  "10x8",  "10x10", "12x10", "12x12", "3x3x3", "4x3x3",
@@ -38,8 +39,15 @@ std::optional<TextureFormat> plain_format(std::size_t channels, std::string_view
     return texture_format(fmt::format("{}{}", std::string_view("rgba").substr(0, channels), depth));
 }
 
+TextureFormat source_format(bool is_color, bool has_alpha, std::string_view depth) {
+    std::string name = is_color ? "rgb" : "r";
+    if (has_alpha) name = !is_color && (depth == "8" || depth == "16") ? "la" : "rgba";
+    return texture_format(name.append(depth));
+}
+
 void refuse_format(const ByteReader& file, std::string_view field, std::uint64_t code) {
-    file.fail(fmt::format("has a pixel format that drawcost does not know ({0} {1}, {1:#x})", field, code));
+    file.fail(fmt::format("has a pixel format that drawcost does not know ({0} {1}, {1:#x})", field, code),
+              ErrorKind::unsupported);
 }
 
 void check_layout(const ByteReader& file, const TextureLayout& layout) {
@@ -68,9 +76,17 @@ TextureInfo packed_container(ByteReader& file, std::string container, const Text
     return {.container = std::move(container), .layout = layout, .has_alpha = layout.format.alpha};
 }
 
-TextureInfo source_image(const ByteReader& file, std::string container, const TextureLayout& layout) {
+TextureInfo source_image(const ByteReader& file, std::string container, const TextureLayout& layout,
+                         std::string undecoded) {
     check_layout(file, layout);
-    return {.container = std::move(container), .layout = layout, .is_source = true, .has_alpha = layout.format.alpha};
+    const std::uint64_t limit = layout.format.name.ends_with('8') ? max_decoded_texels : max_decoded_texels / 2;
+    if (std::uint64_t{layout.width} * layout.height > limit)
+        undecoded = "an image of more than " + with_commas(limit) + " texels";
+    return {.container = std::move(container),
+            .layout = layout,
+            .is_source = true,
+            .has_alpha = layout.format.alpha,
+            .undecoded = std::move(undecoded)};
 }
 
 }  // namespace drawcost

@@ -15,14 +15,13 @@ struct ImageFormat {
     bool (*recognises)(const FileData&) = nullptr;
     /// Reads the headers, and checks that the file holds all that they describe.
     TextureInfo (*read)(const FileData&) = nullptr;
-    Pixels (*decode)(const FileData&) = nullptr;  ///< Null for a GPU container.
 };
 
 [[nodiscard]] std::span<const ImageFormat* const> image_formats();
 /// By its content. Throws InputError when it is no image.
 [[nodiscard]] const ImageFormat& format_of(const FileData& file);
 
-/// Runs a format's `decode`.
+/// Runs the decoder of a source image.
 inline constexpr WorkerJob image_job{"image decoder"};
 
 /// A container's numbers for texture formats: those from `first` to `last` all mean `name`.
@@ -39,6 +38,9 @@ struct FormatCode {
 [[nodiscard]] TextureFormat astc_format(const ByteReader& file, std::array<std::uint32_t, 3> block);
 /// Such as "rgba16f", for one to four channels and a `depth` of "8", "16", "16f", "32" or "32f".
 [[nodiscard]] std::optional<TextureFormat> plain_format(std::size_t channels, std::string_view depth);
+/// The same for an image of greys or of colours, with or without alpha.
+[[nodiscard]] TextureFormat source_format(bool is_color, bool has_alpha, std::string_view depth);
+/// The file may well be sound, so the error is ErrorKind::unsupported.
 [[noreturn]] void refuse_format(const ByteReader& file, std::string_view field, std::uint64_t code);
 
 /// Refuses sizes that no texture has. What passes cannot overflow when its bytes are counted.
@@ -47,6 +49,8 @@ void check_layout(const ByteReader& file, const TextureLayout& layout);
 [[nodiscard]] TextureLayout as_stored(TextureLayout layout);
 /// Checks the layout, and that its texels follow at the reader's position.
 [[nodiscard]] TextureInfo packed_container(ByteReader& file, std::string container, const TextureLayout& layout);
-[[nodiscard]] TextureInfo source_image(const ByteReader& file, std::string container, const TextureLayout& layout);
+/// Checks the layout. `undecoded` is as in TextureInfo.
+[[nodiscard]] TextureInfo source_image(const ByteReader& file, std::string container, const TextureLayout& layout,
+                                       std::string undecoded = {});
 
 }  // namespace drawcost

@@ -13,7 +13,7 @@ namespace drawcost {
 /// Goes by content, not by name, except for TGA, which has no signature. Throws InputError.
 [[nodiscard]] TextureInfo read_image_info(const FileData& file);
 
-/// Decodes in a worker. Empty for a GPU container. Throws InputError.
+/// Decodes in a worker. Empty for a GPU container, and for an image that is `undecoded`. Throws InputError.
 [[nodiscard]] std::optional<Pixels> decode_image(const FileData& file);
 /// The same, but the pixels stay in the worker: passing them back takes as long as decoding them.
 [[nodiscard]] std::optional<PixelFacts> examine_image(const FileData& file);

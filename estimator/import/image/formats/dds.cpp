@@ -20,7 +20,20 @@ constexpr auto legacy_formats = std::to_array<FormatCode>({
     four_letters("ETC ", "etc1"), four_letters("ETC1", "etc1"), four_letters("ETC2", "etc2-rgb"),
     four_letters("ET2A", "etc2-rgba"), four_letters("PTC2", "pvrtc-2bpp"), four_letters("PTC4", "pvrtc-4bpp"),
     four_letters("ATC ", "atc-rgb"), four_letters("ATCA", "atc-rgba"), four_letters("ATCE", "atc-rgba"),
-    four_letters("ATCI", "atc-rgba"), 
+    four_letters("ATCI", "atc-rgba"), four_letters("A2XY", "bc5"), four_letters("BC6H", "bc6h"),
+    four_letters("BC7L", "bc7"), four_letters({"BC7\0", 4}, "bc7"), four_letters("RGBG", "rgbg8"),
+    four_letters("GRGB", "rgbg8"), four_letters("YUY2", "yuy2"), four_letters("UYVY", "yuy2"),
+    four_letters("NV12", "nv12"), four_letters("YV12", "nv12"), four_letters("AYUV", "ayuv"),
+    // DXT5 with its channels in another order.
+    four_letters("A2D5", "bc3"), four_letters("xGBR", "bc3"), four_letters("RxBG", "bc3"), four_letters("RBxG", "bc3"),
+    four_letters("xRBG", "bc3"), four_letters("RGxB", "bc3"), four_letters("xGxR", "bc3"), four_letters("GXRB", "bc3"),
+    four_letters("GRXB", "bc3"), four_letters("BRGX", "bc3"),
+    // The values of D3DFORMAT.
+    {21, 21, "rgba8"}, {22, 22, "rgb8"}, {23, 24, "rgb565"}, {25, 25, "rgb5a1"}, {26, 26, "rgba4"}, {27, 27, "rgb332"},
+    {28, 28, "a8"}, {31, 31, "rgb10a2"}, {32, 32, "rgba8"}, {33, 33, "rgb8"}, {34, 34, "rg16"}, {35, 35, "rgb10a2"},
+    {50, 50, "r8"}, {51, 51, "la8"}, {52, 52, "la4"}, {60, 60, "rg8"}, {63, 63, "rgba8"}, {64, 64, "rg16"},
+    {70, 70, "d16"}, {75, 75, "d24s8"}, {77, 77, "d24s8"}, {80, 80, "d16"}, {81, 81, "r16"}, {82, 82, "d32f"},
+    {117, 117, "rg8"},
     {36, 36, "rgba16"}, {110, 110, "rgba16"}, {111, 111, "r16f"}, {112, 112, "rg16f"}, {113, 113, "rgba16f"},
     {114, 114, "r32f"}, {115, 115, "rg32f"}, {116, 116, "rgba32f"}});
 
@@ -32,77 +45,129 @@ constexpr auto dxgi_formats = std::to_array<FormatCode>({
     {60, 64, "r8"}, {65, 65, "a8"}, {67, 67, "rgb9e5"}, {70, 72, "bc1"}, {73, 75, "bc2"}, {76, 78, "bc3"},
     {79, 81, "bc4"}, {82, 84, "bc5"}, {85, 85, "rgb565"}, {86, 86, "rgb5a1"}, {87, 87, "rgba8"}, {88, 88, "rgb8"},
     {89, 89, "rgb10a2"}, {90, 91, "rgba8"}, {92, 93, "rgb8"}, {94, 96, "bc6h"}, {97, 99, "bc7"}, {115, 115, "rgba4"},
-    {191, 191, "rgba4"}});
+    {66, 66, "r1"}, {68, 69, "rgbg8"}, {100, 100, "ayuv"}, {101, 101, "y410"}, {102, 102, "y416"}, {103, 103, "nv12"},
+    {104, 104, "p010"}, {105, 105, "p016"}, {106, 106, "nv12"}, {107, 107, "yuy2"}, {108, 108, "y210"},
+    {109, 109, "y216"}, {110, 110, "nv11"}, {111, 112, "la4"}, {113, 113, "r8"}, {114, 114, "la8"}, {130, 130, "p208"},
+    {131, 131, "v208"}, {132, 132, "v408"}, {191, 191, "rgba4"},
+    // The Xbox's own.
+    {116, 117, "rgb10a2"}, {118, 120, "d16s8"}, {189, 189, "rgb10a2"}, {190, 190, "rg4"}});
 // clang-format on
 
 constexpr std::uint32_t has_alpha_flags = 0x3;
 constexpr std::uint32_t four_letters_flag = 0x4;
+constexpr std::uint32_t palette_flag = 0x20;
+constexpr std::uint32_t signed_flag = 0x80000;
+constexpr std::uint32_t header_size = 128;
+
+struct PixelFormat {
+    std::uint32_t flags = 0;
+    std::uint32_t code = 0;
+    std::uint32_t bits = 0;
+    std::array<std::uint32_t, 4> masks{};
+
+    /// Some writers leave out the flags.
+    [[nodiscard]] bool has_code() const { return (flags & four_letters_flag) != 0 || (bits == 0 && code != 0); }
+    [[nodiscard]] bool says_alpha() const { return (flags & has_alpha_flags) != 0; }
+};
+
+std::string_view narrow_format(std::uint32_t bits, int red_bits, bool one_color, bool alpha) {
+    if (bits == 8 && one_color && alpha) return red_bits == 4 ? "la4" : "a8";
+    if (bits == 8) return one_color ? "r8" : "rgb332";
+    if (one_color) return alpha ? "la8" : "r16";
+    if (red_bits == 5) return alpha ? "rgb5a1" : "rgb565";
+    return red_bits == 8 ? "rg8" : "rgba4";
+}
 
 /// The oldest way to give a format: bits a texel, and a mask for each channel.
-std::string_view format_by_masks(std::uint32_t bits, std::array<std::uint32_t, 3> colors, bool alpha) {
-    const int red = std::popcount(colors[0]);
-    const bool one_color = colors[1] == 0 || colors[1] == colors[0];
-    if (bits == 8 && one_color) return alpha ? "a8" : "r8";
-    if (bits == 8) return "rgb332";
-    if (bits == 16 && one_color) return alpha ? "la8" : "r16";
-    if (bits == 16 && red == 8) return "rg8";
-    if (bits == 16 && red == 5) return alpha ? "rgb5a1" : "rgb565";
-    if (bits == 16) return "rgba4";
+std::string_view format_by_masks(const PixelFormat& format, bool alpha) {
+    const std::uint32_t bits = format.bits;
+    const int red = std::popcount(format.masks[0]);
+    const bool one_color = format.masks[1] == 0 || format.masks[1] == format.masks[0];
+    if (bits == 8 || bits == 16) return narrow_format(bits, red, one_color, alpha);
     if (bits == 32 && red == 32) return "r32f";
-    if (bits == 32 && red == 16) return "rg16";
+    if (bits == 32 && red == 16) return one_color && alpha ? "la16" : "rg16";
     if (bits == 32 && red == 10) return "rgb10a2";
     if (bits == 32 && alpha) return "rgba8";
     return bits == 24 || bits == 32 ? "rgb8" : "";
 }
 
-void read_extended_header(ByteReader& file, TextureLayout& layout) {
-    const std::uint32_t code = file.seek(128).u32();
+/// Each of these three leaves `file` at the texels.
+void read_masks(ByteReader& file, const PixelFormat& format, TextureInfo& info) {
+    if ((format.flags & palette_flag) != 0 && (format.bits == 8 || format.bits == 16)) {
+        // No GPU of today looks texels up in a palette, so loaders expand them.
+        info.layout.format = texture_format("rgba8");
+        info.has_alpha = format.says_alpha();
+        for (int entry = 0; entry < 256; ++entry)
+            if (const std::uint32_t alpha = file.skip(3).u8(); alpha != 0 && alpha != 255) info.has_alpha = true;
+        return;
+    }
+    const bool alpha = format.says_alpha() || ((format.flags & signed_flag) != 0 && format.masks[3] != 0);
+    const std::string_view name = format_by_masks(format, alpha);
+    if (name.empty()) refuse_format(file, "bits a texel", format.bits);
+    info.layout.format = texture_format(name);
+    info.has_alpha = alpha && info.layout.format.alpha;
+}
+
+void read_extended_header(ByteReader& file, bool is_for_xbox, TextureInfo& info) {
+    constexpr std::uint32_t opaque_mode = 3;
+    TextureLayout& layout = info.layout;
+    const std::uint32_t code = file.u32();
     const bool is_volume = file.u32() == 4;
     layout.faces = (file.u32() & 0x4) != 0 ? 6 : 1;
     layout.layers = std::max(file.u32(), 1U);
-    layout.depth = is_volume ? std::max(file.seek(24).u32(), 1U) : 1;
-    file.seek(148);
+    layout.depth = is_volume ? std::max(ByteReader(file).seek(24).u32(), 1U) : 1;
+    const bool is_opaque = (file.u32() & 0x7) == opaque_mode;
+    if (is_for_xbox) file.skip(16);
     const std::uint32_t astc_step = code - 133;
     const auto format = astc_step < 56 ? astc_format(astc_step / 4) : find_format(dxgi_formats, code);
     if (!format) refuse_format(file, "DXGI format", code);
     layout.format = *format;
+    info.has_alpha = format->alpha && !is_opaque;
+}
+
+void read_code(ByteReader& file, const PixelFormat& pixel_format, TextureInfo& info) {
+    const std::uint32_t code = pixel_format.code;
+    const std::string_view letters = ByteReader(file).seek(84).take(4);
+    if (letters == "DX10" || letters == "XBOX") {
+        read_extended_header(file, letters == "XBOX", info);
+        return;
+    }
+    if (letters.starts_with("AS")) {  // The block's sides follow, counted on from '0'.
+        info.layout.format = astc_format(file, {(code >> 16 & 0xFF) - '0', (code >> 24) - '0', 1});
+    } else if (const std::optional<TextureFormat> format = find_format(legacy_formats, code)) {
+        info.layout.format = format->name == "bc1" && pixel_format.says_alpha() ? texture_format("bc1a") : *format;
+    } else {
+        refuse_format(file, "FourCC", code);
+    }
+    info.has_alpha = info.layout.format.alpha;
 }
 
 TextureInfo read(const FileData& data) {
     ByteReader file(data);
-    TextureLayout layout;
-    layout.height = file.seek(12).u32();
+    TextureInfo info{.container = "dds"};
+    TextureLayout& layout = info.layout;
+    const bool says_depth = (file.seek(8).u32() & 0x800000) != 0;
+    layout.height = file.u32();
     layout.width = file.u32();
     const std::uint32_t depth = file.skip(4).u32();
     layout.levels = std::max(file.u32(), 1U);
-    const std::uint32_t flags = file.seek(80).u32();
-    const std::uint32_t code = file.u32();
-    const std::uint32_t bits = file.u32();
-    const std::array colors{file.u32(), file.u32(), file.u32()};
+    const PixelFormat format{
+        file.seek(80).u32(), file.u32(), file.u32(), {file.u32(), file.u32(), file.u32(), file.u32()}};
     const std::uint32_t shape = file.seek(112).u32();
-    if ((shape & 0x200) != 0) layout.faces = static_cast<std::uint32_t>(std::popcount(shape & 0xFC00));
-    if ((shape & 0x200000) != 0) layout.depth = std::max(depth, 1U);
-    file.seek(128);
+    // Writers mark a volume in either place, or in both.
+    if ((shape & 0x200) != 0)
+        layout.faces = static_cast<std::uint32_t>(std::popcount(shape & 0xFC00));
+    else if (says_depth || (shape & 0x200000) != 0)
+        layout.depth = std::max(depth, 1U);
 
-    const bool alpha = (flags & has_alpha_flags) != 0;
-    if ((flags & four_letters_flag) == 0) {
-        const std::string_view name = format_by_masks(bits, colors, alpha);
-        if (name.empty()) refuse_format(file, "bits a texel", bits);
-        layout.format = texture_format(name);
-    } else if (code == four_letters("DX10", "").first) {
-        read_extended_header(file, layout);
-    } else if (data.text().substr(84, 2) == "AS") {  // The block's sides follow, counted on from '0'.
-        layout.format = astc_format(file, {(code >> 16 & 0xFF) - '0', (code >> 24) - '0', 1});
-    } else if (const std::optional<TextureFormat> format = find_format(legacy_formats, code)) {
-        layout.format = format->name == "bc1" && alpha ? texture_format("bc1a") : *format;
-    } else {
-        refuse_format(file, "FourCC", code);
-    }
-
-    const std::uint64_t start = file.position();
-    TextureInfo info = packed_container(file, "dds", layout);
-    // Only the 24-bit kind leaves out the unused fourth byte.
-    if (bits != 24) file.seek(start).skip(layout.gpu_bytes().value);
+    (format.has_code() ? read_code : read_masks)(file.seek(header_size), format, info);
+    // Two slips of exporters that loaders forgive: a level too many, and faces counted in place of cubes.
+    if (layout.levels == layout.full_levels() + 1) --layout.levels;
+    check_layout(file, layout);
+    if (layout.faces == 6 && layout.layers % 6 == 0 && layout.gpu_bytes().value == file.left() * 6) layout.layers /= 6;
+    TextureLayout stored = layout;
+    if (!format.has_code()) stored.format.block_bytes = static_cast<std::uint8_t>(format.bits / 8);
+    file.skip(stored.gpu_bytes().value);
     return info;
 }
 

@@ -1,12 +1,8 @@
-// OpenEXR. The header and the table of chunks are walked here, since tinyexr refuses even to measure an image whose
-// compression it lacks. Of a file in several parts, the first is the texture.
+// OpenEXR. The texture is one layer of the first part: its data window, at the largest level.
 
-#include <tinyexr.h>
+#include "estimator/import/image/formats/exr.h"
 
 #include <algorithm>
-#include <cmath>
-#include <cstdlib>
-#include <memory>
 
 #include "estimator/import/image/image_format.h"
 
@@ -16,47 +12,62 @@ namespace {
 constexpr std::uint32_t tiled_flag = 0x200;
 constexpr std::uint32_t deep_flag = 0x800;
 constexpr std::uint32_t multipart_flag = 0x1000;
+constexpr std::uint32_t last_decoded_compression = 9;  // DWAB
 
-struct Header {
-    std::uint32_t width = 0;
-    std::uint32_t height = 0;
-    std::size_t colors = 0;
-    bool alpha = false;
-    bool wide = false;
+struct Channel {
+    std::string_view name;
+    bool is_half = true;
+    bool is_subsampled = false;
+
+    /// With its dot; empty for the default layer.
+    [[nodiscard]] std::string_view layer() const { return name.substr(0, name.rfind('.') + 1); }
+    [[nodiscard]] std::string_view role() const { return name.substr(layer().size()); }
 };
 
-void read_channels(ByteReader list, Header& header) {
+struct Part {
+    std::uint32_t width = 0;
+    std::uint32_t height = 0;
+    std::uint32_t compression = 0;
+    bool is_tiled = false;
+    bool is_deep = false;
+    std::vector<Channel> channels;
+};
+
+void read_channels(ByteReader list, Part& part) {
     for (std::string_view name = list.take_until('\0'); !name.empty(); name = list.take_until('\0')) {
-        if (name == "A" || name.ends_with(".A"))
-            header.alpha = true;
-        else
-            ++header.colors;
-        if (list.u32() != 1) header.wide = true;  // 1 is half.
-        list.skip(12);
+        const bool is_half = list.u32() == 1;
+        const std::array sampling{list.skip(4).u32(), list.u32()};
+        part.channels.push_back({name, is_half, sampling != std::array{1U, 1U}});
     }
 }
 
-void read_window(ByteReader box, Header& header) {
+void read_window(ByteReader box, Part& part) {
     const std::uint32_t left = box.u32();
     const std::uint32_t top = box.u32();
-    header.width = box.u32() - left + 1;
-    header.height = box.u32() - top + 1;
+    part.width = box.u32() - left + 1;
+    part.height = box.u32() - top + 1;
 }
 
-Header read_header(ByteReader& file) {
-    Header header;
+Part read_part(ByteReader& file, std::uint32_t flags) {
+    Part part{.is_tiled = (flags & tiled_flag) != 0};
     for (std::string_view name = file.take_until('\0'); !name.empty(); name = file.take_until('\0')) {
         file.take_until('\0');
         const std::uint32_t size = file.u32();
-        if (name == "channels") read_channels(file, header);
-        if (name == "dataWindow") read_window(file, header);
-        file.skip(size);
+        if (name == "channels") read_channels(file, part);
+        if (name == "dataWindow") read_window(file, part);
+        if (name == "compression") part.compression = ByteReader(file).u8();
+        const std::string_view value = file.take(size);
+        if (name == "type" && (flags & (deep_flag | multipart_flag)) != 0) {
+            part.is_tiled = value == "tiledimage" || value == "deeptile";
+            part.is_deep = value.starts_with("deep");
+        }
     }
-    return header;
+    if (part.channels.empty()) file.fail("is damaged: it has no channels");
+    return part;
 }
 
-/// The table of offsets ends where the first chunk starts.
-void check_chunks(ByteReader& file, std::uint32_t flags) {
+/// The tables of offsets end where the first chunk starts, and the last chunk must be whole.
+void check_chunks(ByteReader& file, const std::vector<Part>& parts, bool is_multipart) {
     std::uint64_t first = file.position() + 8;
     std::uint64_t last = 0;
     for (bool any = false; file.position() < first; any = true) {
@@ -66,57 +77,82 @@ void check_chunks(ByteReader& file, std::uint32_t flags) {
         last = std::max(last, offset);
     }
     file.seek(last);
-    if ((flags & multipart_flag) != 0) return;  // The chunk's own header depends on its part.
-    file.skip((flags & tiled_flag) != 0 ? 16 : 4);
-    file.skip(file.u32());
+    const std::uint32_t index = is_multipart ? file.u32() : 0;
+    if (index >= parts.size()) file.fail("is damaged: a chunk belongs to no part");
+    file.skip(parts[index].is_tiled ? 16 : 4);
+    if (parts[index].is_deep) {
+        const std::array sizes{file.u64(), file.u64(), file.u64()};
+        file.skip(sizes[0]).skip(sizes[1]);
+    } else {
+        file.skip(file.u32());
+    }
+}
+
+struct Layer {
+    std::vector<Channel> channels;  ///< Alpha is last.
+    bool has_alpha = false;
+};
+
+/// The default layer if it has colour, or else the first that has. Depth and other data count only without any.
+Layer texture_layer(const std::vector<Channel>& channels) {
+    constexpr std::array<std::string_view, 6> roles{"R", "G", "B", "Y", "RY", "BY"};
+    const auto rank = [&](const Channel& channel) {
+        return std::pair(std::ranges::count(roles, channel.role()) == 0, !channel.layer().empty());
+    };
+    const std::string_view chosen = std::ranges::min(channels, {}, rank).layer();
+    Layer layer;
+    const auto add = [&](std::string_view role) {
+        const auto found = std::ranges::find(channels, std::string(chosen).append(role), &Channel::name);
+        if (found != channels.end()) layer.channels.push_back(*found);
+        return found != channels.end();
+    };
+    for (const std::string_view role : std::span(roles).first(3)) add(role);
+    if (layer.channels.empty())
+        for (const std::string_view role : std::span(roles).last(3)) add(role);
+    if (layer.channels.empty())
+        for (const Channel& channel : channels)
+            if (channel.layer() == chosen && channel.role() != "A" && layer.channels.size() < 3)
+                layer.channels.push_back(channel);
+    const bool has_color = !layer.channels.empty();
+    layer.has_alpha = add("A") && has_color;
+    return layer;
 }
 
 TextureInfo read(const FileData& data) {
     ByteReader file(data);
     const std::uint32_t flags = file.seek(4).u32();
-    if ((flags & deep_flag) != 0) file.fail("is a deep EXR, which is not a texture");
-    const Header header = read_header(file);
-    if ((flags & multipart_flag) != 0) {
-        while (!file.rest().starts_with('\0')) read_header(file);
-        file.skip(1);
-    }
-    check_chunks(file, flags);
-    const std::size_t channels = header.alpha ? 4 : std::clamp<std::size_t>(header.colors, 1, 3);
-    return source_image(file, "exr",
-                        {*plain_format(channels, header.wide ? "32f" : "16f"), header.width, header.height});
-}
+    const bool is_multipart = (flags & multipart_flag) != 0;
+    std::vector parts{read_part(file, flags)};
+    while (is_multipart && !file.rest().starts_with('\0')) parts.push_back(read_part(file, flags));
+    check_chunks(file.skip(is_multipart ? 1 : 0), parts, is_multipart);
 
-Pixels decode(const FileData& data) {
-    float* values = nullptr;
-    int width = 0;
-    int height = 0;
-    const char* error = nullptr;
-    if (LoadEXRFromMemory(&values, &width, &height, reinterpret_cast<const unsigned char*>(data.bytes.data()),
-                          data.bytes.size(), &error) != TINYEXR_SUCCESS) {
-        const std::unique_ptr<const char, void (*)(const char*)> reason(error, FreeEXRErrorMessage);
-        throw InputError({data.path}, std::string("cannot be decoded: ") + (error ? error : "it is damaged"));
-    }
-    const std::unique_ptr<float, void (*)(void*)> owner(values, std::free);
-    Pixels pixels{static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height)};
-    pixels.rgba.resize(std::size_t{pixels.width} * pixels.height * 4);
-    const bool has_alpha = read(data).has_alpha;
-    for (std::size_t index = 0; index < pixels.rgba.size(); ++index) {
-        float value = std::fmin(std::fmax(values[index], 0.0F), 1e6F);
-        if (index % 4 != 3)
-            value = std::sqrt(value / (1 + value));  // Keeps bright colours apart.
-        else
-            value = has_alpha ? std::fmin(value, 1.0F) : 1;
-        pixels.rgba[index] = static_cast<std::uint8_t>(std::lround(value * 255));
-    }
-    return pixels;
+    const Part& part = parts.front();
+    const Layer layer = texture_layer(part.channels);
+    std::string undecoded;
+    if (std::ranges::any_of(layer.channels, &Channel::is_subsampled)) undecoded = "an EXR with subsampled channels";
+    if (part.is_deep) undecoded = "a deep EXR";
+    if (const std::uint32_t newest = std::ranges::max(parts, {}, &Part::compression).compression;
+        newest > last_decoded_compression)
+        undecoded = "an EXR with compression " + std::to_string(newest);
+    const bool is_half = std::ranges::all_of(layer.channels, &Channel::is_half);
+    const std::size_t channels = layer.has_alpha ? 4 : layer.channels.size();
+    return source_image(file, "exr", {*plain_format(channels, is_half ? "16f" : "32f"), part.width, part.height},
+                        undecoded);
 }
 
 }  // namespace
 
+std::vector<std::string> exr_texture_channels(const FileData& data) {
+    ByteReader file(data);
+    const Part part = read_part(file, file.seek(4).u32());
+    std::vector<std::string> names;
+    for (const Channel& channel : texture_layer(part.channels).channels) names.emplace_back(channel.name);
+    return names;
+}
+
 extern const ImageFormat exr_format{
     .extensions = ".exr ",
     .recognises = [](const FileData& data) { return data.text().starts_with("\x76\x2F\x31\x01"); },
-    .read = read,
-    .decode = decode};
+    .read = read};
 
 }  // namespace drawcost

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "estimator/asset/texture_info.h"
+
+namespace drawcost {
+
+/// Pixels of 8 bits a channel, with the facts that rounding wider samples to those would hide.
+class DecodedImage {
+public:
+    /// Blank, until its texels are put.
+    explicit DecodedImage(const TextureInfo& info);
+    explicit DecodedImage(Pixels pixels) : pixels_(std::move(pixels)) {}
+
+    /// Sets a run of texels from `first`, counted along the rows. Each has `stride` samples: `colors` of colour, then
+    /// alpha if the image has it. Whole numbers span their type's range. For std::uint8_t to std::uint32_t, and float.
+    template <class Sample>
+    void put(std::size_t first, std::span<const Sample> samples, std::size_t stride, std::size_t colors);
+
+    [[nodiscard]] Pixels& pixels() { return pixels_; }
+    [[nodiscard]] PixelFacts facts() const;
+
+private:
+    Pixels pixels_;
+    bool has_alpha_ = false;
+    std::vector<std::byte> first_texel_;
+    bool varies_ = false;
+    bool is_tinted_ = false;
+};
+
+}  // namespace drawcost

@@ -1,5 +1,5 @@
 # Only the worker may link these. In a layer's archive, a template that they instantiate could draw them into any program.
-set(worker_only "_service\\.cpp$|/(model/assimp|image/decoders)/[^/]*$")
+set(worker_only "_service\\.cpp$|/(model/assimp|model/fbx|image/decoders)/[^/]*$")
 
 add_subdirectory(shader)
 add_subdirectory(image)
@@ -12,6 +12,7 @@ find_package(assimp REQUIRED)
 find_package(draco REQUIRED)
 find_package(OpenEXR REQUIRED)
 find_package(TIFF REQUIRED)
+find_package(ZLIB REQUIRED)
 # Debian's glslang links these by name without finding them itself.
 find_package(SPIRV-Tools QUIET)
 find_package(SPIRV-Tools-opt QUIET)
@@ -24,7 +25,7 @@ add_library(drawcost_services STATIC ${services})
 # Draco exports a copy of stb, so ours must come before it.
 target_link_libraries(drawcost_services PUBLIC drawcost_import_shader drawcost_import_model drawcost_import_image
                       ${DRAWCOST_STB} ${DRAWCOST_WEBP} OpenEXR::OpenEXR TIFF::TIFF assimp::assimp draco::draco
-                      glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits)
+                      ZLIB::ZLIB glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits)
 drawcost_registry(services FUNCTION import_services TYPE WorkerService HEADER estimator/import/services.h
                   FILES */*_service.cpp)
 

@@ -1,4 +1,5 @@
 #include "estimator/asset/shader_notes.h"
+#include "rules/model_facts.h"
 #include "rules/shader_facts.h"
 
 namespace drawcost {
@@ -10,6 +11,11 @@ void check_shader(const ShaderFacts& shader, const Target& /*target*/, Problems&
             problems.push_back({.message = note.message, .value = 1, .where = note.where, .aspect = note.message});
 }
 
+void check_model(const ModelFacts& model, const Target& /*target*/, Problems& problems) {
+    for (const BadLink& link : model.miscased_links)
+        problems.push_back({.message = link.message, .value = 1, .aspect = link.reference});
+}
+
 }  // namespace
 
 extern const Rule wrong_letter_case_rule{
@@ -19,9 +25,10 @@ extern const Rule wrong_letter_case_rule{
     .why =
         "Windows and macOS find such a file, and Linux, Android and web servers do not. The asset then works on its "
         "author's machine and fails in a build.",
-    .when = "An include is found only when letter case is ignored.",
+    .when = "An include, or a model's texture, buffer or material library, is found only when letter case is ignored.",
     .fix = "Spell the name as the file does, or rename the file with `git mv`.",
     .source = "Clang's -Wnonportable-include-path",
-    .shader = check_shader};
+    .shader = check_shader,
+    .model = check_model};
 
 }  // namespace drawcost

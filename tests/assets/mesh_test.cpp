@@ -174,12 +174,12 @@ TEST_CASE("source formats are welded, with their triangle counts unchanged") {
 }
 
 TEST_CASE("bones, cameras and lights survive import") {
-    // The counts and the box are those of `assimp info`; the model is saved in its bind pose.
+    // The counts and the box are those of `assimp info`, which is in centimetres; the model is saved in its bind pose.
     const MeshFigures skinned = measure_example("FBX/huesitos.fbx");
     CHECK(skinned.bones == 9);
     CHECK(skinned.vertices == 128);
-    CHECK(skinned.bounds.max.x == Approx(429.93).margin(0.1));
-    CHECK(skinned.bounds.min.z == Approx(-528.86).margin(0.1));
+    CHECK(skinned.bounds.max.x == Approx(4.2993).margin(0.001));
+    CHECK(skinned.bounds.min.z == Approx(-5.2886).margin(0.001));
     const Scene cameras = read_scene(std::string(assimp_models) + "Collada/cameras.dae", FileSource());
     CHECK(cameras.cameras.size() == 3);
     CHECK_FALSE(read_scene(std::string(assimp_models) + "Collada/lights.dae", FileSource()).lights.empty());

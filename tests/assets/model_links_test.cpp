@@ -107,13 +107,14 @@ TEST_CASE_METHOD(Prop, "a damaged texture file does not block the model that nam
     CHECK(std::ranges::count(scene.assumptions, true, &Assumption::is_omission) == 1);
 }
 
-TEST_CASE_METHOD(Prop, "a link in the wrong letter case is read, and noted") {
+TEST_CASE_METHOD(Prop, "a link in the wrong letter case is read, with a finding") {
     name_texture("PROP.png");
     write("Assets/Art/prop.png", png(8, 8, 3));
     const Scene scene = read();
     CHECK(scene.images.size() == 1);
     REQUIRE(scene.miscased_links.size() == 1);
     CHECK(scene.miscased_links[0].reference == "PROP.png");
+    CHECK_THAT(check().out, Contains("wrong-letter-case"));
 }
 
 TEST_CASE_METHOD(Prop, "a material library reads the same in every form") {

@@ -3,37 +3,44 @@
 #include <algorithm>
 
 #include "estimator/import/model/cut_off_models.h"
+#include "estimator/import/model/read_model.h"
 #include "estimator/platform/find_files.h"
-#include "estimator/platform/message.h"
+#include "models/base/text.h"
 
 namespace drawcost {
 namespace {
 
-constexpr Bytes max_source_model{1'000'000'000};
-
-/// A large file is allowed more. A tiny one that hangs, or whose nodes double at each level, is stopped soon, unless
-/// it is a list of other models.
-WorkerLimits limits_for(const FileData& model) {
+/// Assimp reads only the old versions of many formats, and other programs use some of their extensions. So its failure
+/// is the file's fault only where the format is simple or the damage is plain.
+bool may_be_sound(const FileData& model, const std::string& reason) {
     const std::string extension = extension_of(model.path);
-    const double megabytes = static_cast<double>(model.bytes.size()) / 1e6;
-    const double allowance = extension == ".lws" || extension == ".irr" ? 5 : std::min(0.7 + megabytes * 20, 5.0);
-    return {.time = {allowance + megabytes * 2}, .memory = {1'000'000'000 + model.bytes.size() * 100}};
+    const std::string_view text = model.text();
+    if (extension == ".blend")  // Or compressed, with Zstandard or gzip.
+        return text.starts_with("BLENDER") || text.starts_with("\x28\xB5\x2F\xFD") || text.starts_with("\x1F\x8B");
+    if (extension == ".3mf" || extension == ".zae") return text.starts_with("PK");
+    if (extension == ".dae")
+        return text.find("</COLLADA>") != std::string_view::npos && reason.find("XML") == std::string::npos;
+    constexpr std::array simple{".obj", ".ply", ".stl", ".off", ".3ds", ".gltf", ".glb"};
+    return std::ranges::count(simple, extension) == 0 && has_model_extension(model.path);
 }
 
 }  // namespace
 
-ConvertedModel convert_to_glb(const FileData& model, const FileSource& files) {
-    if (model.bytes.size() > max_source_model.value)
-        throw InputError({model.path}, "is past the limit of " + to_text(max_source_model) + " for a source format");
+ConvertedModel convert_with_assimp(const FileData& model, const FileSource& files) {
+    const std::string extension = extension_of(model.path);
+    if (extension == ".obj" && model.text().substr(0, 20).find('\0') != std::string_view::npos)
+        throw InputError({model.path}, "is binary, as a compiler's object file is, and not a Wavefront OBJ model",
+                         ErrorKind::unsupported);
+    if (extension == ".ac" && !without_byte_order_mark(model.text()).starts_with("AC3D"))
+        throw InputError({model.path}, "is not an AC3D model", ErrorKind::unsupported);
     refuse_if_cut_off(model);
-    const auto bytes =
-        std::make_shared<const std::string>(assimp_job.run(model.path, model.path, files, limits_for(model)));
-    MessageReader reply(*bytes);
-    const std::string unread(reply.get_text());
-    ConvertedModel converted{{model.path, std::as_bytes(std::span(reply.get_text())), bytes}};
-    if (!unread.empty())
-        converted.assumptions.push_back({"unread-file", "its linked file " + unread, {model.path}, true});
-    return converted;
+    try {
+        return convert_in_worker(assimp_job, model, files);
+    } catch (const InputError& error) {
+        if (error.reason().find("could not be started") != std::string::npos || !may_be_sound(model, error.reason()))
+            throw;
+        throw InputError(error.where(), error.reason(), ErrorKind::unsupported);
+    }
 }
 
 }  // namespace drawcost

@@ -11,7 +11,6 @@
 #include "estimator/import/model/assimp/to_glb.h"
 #include "estimator/import/model/linked_files.h"
 #include "estimator/platform/find_files.h"
-#include "estimator/platform/message.h"
 #include "estimator/platform/path_text.h"
 #include "models/base/text.h"
 
@@ -96,8 +95,6 @@ std::string import_in_worker(std::string_view request, const FileSource& files) 
     auto* source = new SourceFiles(path, files);
     importer.SetIOHandler(source);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
-    importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, false);
-    importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, true);
     if (!importer.ReadFile(path, 0)) {
         const std::string reason = importer.GetErrorString();
@@ -108,10 +105,10 @@ std::string import_in_worker(std::string_view request, const FileSource& files) 
         throw InputError({path},
                          "cannot be imported: " + reason.substr(0, std::min(reason.find('\n'), std::size_t{200})));
     }
-    MessageWriter reply;
-    reply.put_text(source->unread_link() ? source->unread_link()->what() : "");
-    reply.put_text(assimp_to_glb(importer, path));
-    return reply.take();
+    ConvertedModel converted = assimp_to_glb(importer, files.read(path));
+    if (const InputError* unread = source->unread_link())
+        converted.omissions.push_back(std::string("its linked file ") + unread->what());
+    return converted.as_reply();
 }
 
 }  // namespace

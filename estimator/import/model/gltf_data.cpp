@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 #include <meshoptimizer.h>
-#include <modp_b64.h>
 
 #include <cstring>
 
@@ -33,14 +32,7 @@ std::optional<std::string> decode_data_uri(std::string_view uri) {
     if (comma == std::string_view::npos) return std::nullopt;
     const std::string_view payload = uri.substr(comma + 1);
     if (!lower_case(uri.substr(0, comma)).ends_with(";base64")) return unescape_uri(payload);
-    // The decoder wants whole, aligned groups of four.
-    std::string padded(payload);
-    padded.resize((padded.size() + 3) / 4 * 4, '=');
-    std::string bytes(modp_b64_decode_len(padded.size()), '\0');
-    const std::size_t size = modp_b64_decode(bytes.data(), padded.data(), padded.size());
-    if (size > bytes.size()) return std::nullopt;
-    bytes.resize(size);
-    return bytes;
+    return decode_base64(payload);
 }
 
 /// meshoptimizer asserts on arguments that the extension's specification forbids.
@@ -85,7 +77,8 @@ GltfData::Chunks GltfData::split(const FileData& file) {
     if (!file.text().starts_with("glTF")) return {file.text()};
     ByteReader reader(file);
     if (const std::uint32_t version = reader.seek(4).u32(); version != 2)
-        reader.fail(fmt::format("is GLB version {}; drawcost reads version 2", version));
+        throw InputError({file.path}, fmt::format("is GLB version {}; drawcost reads version 2", version),
+                         version == 1 ? ErrorKind::unsupported : ErrorKind::fault);
     const std::uint32_t length = reader.u32();
     ByteReader(file).skip(length);
     const std::uint32_t json_size = reader.u32();

@@ -1,5 +1,6 @@
 #include "estimator/import/model/linked_files.h"
 
+#include <modp_b64.h>
 #include <modp_burl.h>
 
 #include <algorithm>
@@ -17,6 +18,17 @@ void note_miscased(Scene& scene, const std::string& reference, const std::string
     const std::string message = "'" + found + "' is taken for '" + reference + "', which differs in letter case";
     scene.miscased_links.push_back({reference, message});
     scene.assumptions.push_back({"path-case", message, {scene.file}});
+}
+
+std::optional<std::string> decode_base64(std::string_view text) {
+    // The decoder wants whole, aligned groups of four.
+    std::string padded(text);
+    padded.resize((padded.size() + 3) / 4 * 4, '=');
+    std::string bytes(modp_b64_decode_len(padded.size()), '\0');
+    const std::size_t size = modp_b64_decode(bytes.data(), padded.data(), padded.size());
+    if (size > bytes.size()) return std::nullopt;
+    bytes.resize(size);
+    return bytes;
 }
 
 std::string escape_uri(std::string_view path) {

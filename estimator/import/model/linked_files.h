@@ -15,6 +15,9 @@ namespace drawcost {
 /// Notes that what the model calls `reference` is the file `found`, whose path differs in letter case.
 void note_miscased(Scene& scene, const std::string& reference, const std::string& found);
 
+/// Empty when it is damaged.
+[[nodiscard]] std::optional<std::string> decode_base64(std::string_view text);
+
 /// A path as a URI, and back.
 [[nodiscard]] std::string escape_uri(std::string_view path);
 [[nodiscard]] std::string unescape_uri(std::string_view uri);

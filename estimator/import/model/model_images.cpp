@@ -102,7 +102,7 @@ void ModelImages::add_linked(Material& material, TextureSlot slot, const std::st
     if (is_new_link) place->second = find(reference, named_in);
     const Found& found = place->second;
     if (!found.fault.empty()) {
-        if (slot.name != viewport_slot)
+        if (!slot.name.ends_with(viewport_slot))
             note_missing(material, {reference, fmt::format("its texture '{}': {}", reference, found.fault)});
         attach(material, std::move(slot), std::nullopt);
         return;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "estimator/import/model/assimp.h"
+#include "estimator/import/model/fbx_job.h"
 #include "estimator/import/model/gltf.h"
 #include "estimator/import/model/material_library.h"
 #include "estimator/platform/find_files.h"
@@ -68,11 +69,14 @@ Scene read_model(const FileData& file, const FileSource& files, const SceneOptio
     if (file.text().starts_with("glTF") || is_listed(suffix, gltf_suffixes))
         if (std::optional<Scene> scene = read_gltf(file, files, options)) return std::move(*scene);
 
-    if (suffix == ".obj") refuse_utf16(file);
-    // As a GLB, what Assimp read gets the same checks, and the same LOD, skin and texture handling, as any other.
-    const ConvertedModel converted = convert_to_glb(file, files);
+    if (suffix == ".obj" || suffix == ".fbx") refuse_utf16(file);
+    // As a GLB, a source format gets the same checks, and the same LOD, skin and texture handling, as any other.
+    const bool is_fbx = suffix == ".fbx" || file.text().starts_with(binary_fbx_signature);
+    const ConvertedModel converted =
+        is_fbx ? convert_in_worker(fbx_job, file, files) : convert_with_assimp(file, files);
     Scene scene = read_gltf(converted.glb, files, {}, {}, GltfOrigin::converted).value();
-    scene.assumptions.insert(scene.assumptions.end(), converted.assumptions.begin(), converted.assumptions.end());
+    for (const std::string& omission : converted.omissions)
+        scene.assumptions.push_back({"left-out", omission, {file.path}, true});
     if (suffix == ".obj") read_material_libraries(file, files, scene);
     scene.format = suffix.empty() ? suffix : suffix.substr(1);
     pack_as_an_engine(scene, options.packing);

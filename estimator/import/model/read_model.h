@@ -10,7 +10,7 @@ namespace drawcost {
 [[nodiscard]] bool has_gltf_extension(const std::string& path);
 [[nodiscard]] bool has_model_extension(const std::string& path);
 
-/// glTF 2.0 is read in place. Every other format goes through Assimp, in a worker. Throws InputError.
+/// glTF 2.0 is read in place. Every other format is converted to it, in a worker. Throws InputError.
 [[nodiscard]] Scene read_model(const FileData& file, const FileSource& files, const SceneOptions& options);
 
 }  // namespace drawcost

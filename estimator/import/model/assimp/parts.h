@@ -2,7 +2,9 @@
 
 // What assimp_to_glb is made of. Each gives the index of what it added, as JSON text.
 
-#include "estimator/import/model/glb_writer.h"
+#include <assimp/vector3.h>
+
+#include "estimator/import/model/source_materials.h"
 
 // NOLINTBEGIN(readability-identifier-naming): Assimp's names
 struct aiMaterial;
@@ -11,6 +13,8 @@ struct aiScene;
 // NOLINTEND(readability-identifier-naming)
 
 namespace drawcost {
+
+inline glm::vec3 vector_of(const aiVector3D& vector) { return {vector.x, vector.y, vector.z}; }
 
 /// Before Assimp triangulates: the mesh's polygons as fans.
 [[nodiscard]] std::vector<std::uint32_t> fan_triangles(const aiMesh& mesh);
@@ -25,7 +29,7 @@ public:
     [[nodiscard]] std::string add(unsigned index);
 
 private:
-    [[nodiscard]] JsonMembers texture_slots(const aiMaterial& material);
+    [[nodiscard]] std::vector<SourceTexture> textures_of(const aiMaterial& material);
     [[nodiscard]] std::string image(const std::string& reference);
 
     GlbWriter* glb_;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <string>
+#include "estimator/import/model/converted_model.h"
 
 namespace Assimp {  // NOLINT(readability-identifier-naming)
 class Importer;
@@ -10,6 +10,6 @@ namespace drawcost {
 
 /// Writes the importer's scene as a GLB. Assimp's own exporter would lose the textures that glTF has no slot for, and
 /// all but four weights of a vertex.
-[[nodiscard]] std::string assimp_to_glb(Assimp::Importer& importer, const std::string& model);
+[[nodiscard]] ConvertedModel assimp_to_glb(Assimp::Importer& importer, const FileData& model);
 
 }  // namespace drawcost

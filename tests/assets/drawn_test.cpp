@@ -34,8 +34,8 @@ TEST_CASE("collision shapes and helpers are not drawn, and that is said") {
     const Scene scene = read_scene(folder.write("rock.obj", text), FileSource());
     const MeshFigures figures = measure_mesh(scene, {});
     CHECK(figures.triangles_stored == 2);
-    CHECK(figures.triangles_drawn == (is_drawn ? 2 : 1));
-    CHECK(figures.vertices == (is_drawn ? 6 : 3));
+    CHECK(figures.triangles_drawn == (is_drawn ? 2U : 1U));
+    CHECK(figures.vertices == (is_drawn ? 6U : 3U));
     CHECK(figures.bounds.max.z == (is_drawn ? 9 : 0));
     CHECK(std::ranges::count(scene.assumptions, "not-drawn", &Assumption::kind) == (is_drawn ? 0 : 1));
 }

@@ -49,7 +49,7 @@ TEST_CASE("random meshopt streams are refused without a read past their end") {
     int refused = 0;
     for (int round = 0; round < 2000; ++round) {
         Octets block(random() % 200);
-        for (std::uint8_t& byte : block) byte = static_cast<std::uint8_t>(random() | random());
+        for (std::uint8_t& byte : block) byte = static_cast<std::uint8_t>(random() | 0x11U);
         refused += decode(block, 0, random() % 300 + 1) ? 0 : 1;
     }
     CHECK(refused > 1900);

@@ -7,7 +7,6 @@
 #include <array>
 #include <bit>
 #include <cmath>
-#include <cstring>
 #include <limits>
 
 #include "estimator/import/model/fbx_job.h"
@@ -18,9 +17,9 @@ namespace drawcost::fbx {
 namespace {
 
 template <class Stored>
-Stored load(const char* bytes, bool big_endian) {
+Stored load(std::string_view bytes, bool big_endian) {
     std::array<char, sizeof(Stored)> copy{};
-    std::memcpy(copy.data(), bytes, copy.size());
+    bytes.copy(copy.data(), copy.size());
     if (big_endian) std::ranges::reverse(copy);
     return std::bit_cast<Stored>(copy);
 }
@@ -36,7 +35,7 @@ Number narrowed(double value) {
 template <class Stored, class Number>
 void append_all(std::string_view bytes, bool big_endian, std::vector<Number>& numbers) {
     for (std::size_t at = 0; at < bytes.size(); at += sizeof(Stored))
-        numbers.push_back(narrowed<Number>(static_cast<double>(load<Stored>(&bytes[at], big_endian))));
+        numbers.push_back(narrowed<Number>(static_cast<double>(load<Stored>(bytes.substr(at), big_endian))));
 }
 
 /// Old exporters print what is not finite as "1.#INF" or "-1.#IND", and flags as letters.
@@ -148,8 +147,8 @@ double Document::number(const Record& record, std::size_t index, double fallback
 }
 
 std::string Document::identity(const Value& value) {
-    if (value.type == 'L') return std::to_string(load<std::int64_t>(value.bytes.data(), value.big_endian));
-    if (value.type == 'I') return std::to_string(load<std::int32_t>(value.bytes.data(), value.big_endian));
+    if (value.type == 'L') return std::to_string(load<std::int64_t>(value.bytes, value.big_endian));
+    if (value.type == 'I') return std::to_string(load<std::int32_t>(value.bytes, value.big_endian));
     return std::string(value.bytes);
 }
 

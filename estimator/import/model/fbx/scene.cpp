@@ -33,9 +33,9 @@ bool is_hidden(const Object& model) {
 }
 
 /// A model's camera or light settings. Before FBX 7 the model has them itself.
-const Object& attribute_of(const Object& model) {
+const Object* attribute_of(const Object& model) {
     const std::vector<const Object*> attributes = model.all("NodeAttribute");
-    return attributes.empty() ? model : *attributes[0];
+    return attributes.empty() ? &model : attributes[0];
 }
 
 JsonMembers camera_of(const Object& lens, double metres) {
@@ -63,7 +63,7 @@ public:
 
     ConvertedModel write() {
         const std::vector<const Object*> order = place_models();
-        for (auto model = order.rbegin(); model != order.rend(); ++model) nodes_[*model] = add_node(**model);
+        for (std::size_t left = order.size(); left > 0; --left) nodes_[order[left - 1]] = add_node(*order[left - 1]);
         std::vector<std::string> roots;
         for (const Object* model : order)
             if (!model->parent) roots.push_back(nodes_[model]);
@@ -211,12 +211,12 @@ private:
     std::string add_camera(const Object& model) {
         return glb_.add("nodes",
                         {{"name", json_string(model.name)},
-                         {"camera", glb_.add("cameras", camera_of(attribute_of(model), metres_in_unit(settings_)))},
+                         {"camera", glb_.add("cameras", camera_of(*attribute_of(model), metres_in_unit(settings_)))},
                          {"matrix", aim(model, {1, 0, 0})}});
     }
 
     std::string add_light(const Object& model) {
-        const Object& light = attribute_of(model);
+        const Object& light = *attribute_of(model);
         const double type = light.number("LightType", 0);
         const double cone = glm::radians(light.number("OuterAngle", light.number("Cone angle", 45)));
         LightKind kind = type == 2 ? LightKind::spot : LightKind::point;

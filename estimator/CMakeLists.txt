@@ -9,4 +9,4 @@ add_subdirectory(frame)
 add_subdirectory(advice)
 
 # The library's front door: the files of this folder chain the stages.
-drawcost_layer(estimator FLAT USES import lower shader mesh frame advice)
+drawcost_layer(estimator FLAT USES import lower shader mesh picture advice)

@@ -1,7 +1,8 @@
 #include "estimator/advise_frame.h"
 
 #include "estimator/advice/weigh_fixes.h"
-#include "estimator/frame/views.h"
+#include "estimator/frame/compose/record_commands.h"
+#include "estimator/frame/compose/views.h"
 #include "estimator/frame_programs.h"
 #include "estimator/texture_files.h"
 #include "models/device.h"
@@ -20,8 +21,9 @@ FrameAdvice advise_for(const Frame& frame, const FrameTarget& target, std::span<
         return std::move(estimate_frame(changed, {&target, 1}).front());
     };
     const FrameCost cost = estimate(frame);
-    FramePlan plan = plan_frame(frame);
-    learn_shaders(plan, price_programs(plan.programs, {&target.device->gpu, 1}).front());
+    const FramePlan plan = plan_frame(frame);
+    const auto commands = record_commands(
+        plan, last_stage_traits(price_programs(plan.programs, {&target.device->gpu, 1}).front()), cost.resolution);
 
     std::vector<FrameCost> views;
     Frame one_view = frame;
@@ -30,7 +32,7 @@ FrameAdvice advise_for(const Frame& frame, const FrameTarget& target, std::span<
         one_view.cameras = {view};
         views.push_back(cost.views.size() == 1 ? cost : estimate(one_view));
     }
-    return advice::weigh_fixes({frame, plan, cost, views, variants, is_opaque}, estimate);
+    return advice::weigh_fixes({frame, plan, *commands, cost, views, variants, is_opaque}, estimate);
 }
 
 }  // namespace

@@ -2,10 +2,12 @@
 
 #include <fmt/core.h>
 
-#include "estimator/frame/assess.h"
-#include "estimator/frame/calibration.h"
-#include "estimator/frame/count_frame.h"
-#include "estimator/frame/views.h"
+#include "estimator/frame/compose/record_commands.h"
+#include "estimator/frame/compose/submission.h"
+#include "estimator/frame/compose/views.h"
+#include "estimator/frame/count/count_frame.h"
+#include "estimator/frame/price/assess.h"
+#include "estimator/frame/price/calibration.h"
 #include "estimator/frame_programs.h"
 #include "estimator/platform/equal_groups.h"
 #include "estimator/platform/parallel.h"
@@ -65,49 +67,50 @@ bool is_small(const FrameCounts& counts) {
     return triangles <= 500'000 && draws <= 5000;
 }
 
-/// Gives `use` the counts of each view, in order.
-void count_views(const FramePlan& plan, const CountOptions& options, const auto& use) {
-    const std::vector<Camera> views = frame_views(plan, aspect_of(options.resolution));
+bool shows_a_scene(const PassCost& pass) {
+    return pass.kind != PassKind::shadow && std::ranges::any_of(pass.draws, [](const DrawCost& draw) {
+               return draw.kind == DrawKind::scene && draw.cost.counters.primitives.visible > 0;
+           });
+}
+
+void note_what_is_in_view(const Frame& frame, FrameCost& cost) {
+    if (!frame.scenes.empty() && std::ranges::none_of(cost.passes, shows_a_scene))
+        cost.assumptions.push_back({"empty-view", "nothing of the scene is in view", {frame.file}});
+    if (cost.objects_outside > 0)
+        cost.assumptions.push_back({"no-object-culling",
+                                    fmt::format("objects outside the view are still submitted ({}); set "
+                                                "'cull_objects' in a frame file, or use --preset",
+                                                with_commas(cost.objects_outside)),
+                                    {frame.file}});
+}
+
+/// All that a device's draw lists and their counts depend on. Devices that agree on it share them.
+struct CountSetup {
+    Resolution resolution;
+    CountOptions options;
+    std::vector<ShaderTraits> traits;
+
+    bool operator==(const CountSetup& other) const {
+        return resolution == other.resolution && options == other.options &&
+               std::ranges::equal(traits, other.traits, records_the_same);
+    }
+};
+
+/// Composes and counts each view, and gives `use` its name, draw list and counts, in order.
+void count_views(const FramePlan& plan, const CountSetup& setup, const auto& use) {
+    const std::shared_ptr<const CommandBuffer> commands = record_commands(plan, setup.traits, setup.resolution);
+    const std::vector<Camera> views = frame_views(plan, aspect_of(setup.resolution));
     constexpr std::size_t small_views_at_once = 16;
     std::size_t at_once = 1;
     for (std::span rest = views; !rest.empty();) {
         std::vector<FrameCounts> counts(std::min(at_once, rest.size()));
-        parallel_for_inputs(counts.size(), [&](std::size_t i) { counts[i] = count_frame(plan, rest[i], options); });
-        for (std::size_t i = 0; i < counts.size(); ++i) use(rest[i], counts[i]);
+        std::vector<std::optional<DrawList>> lists(counts.size());
+        parallel_for_inputs(counts.size(), [&](std::size_t i) {
+            counts[i] = count_frame(lists[i].emplace(submit_view(plan, commands, rest[i])), setup.options);
+        });
+        for (std::size_t i = 0; i < counts.size(); ++i) use(rest[i].name, *lists[i], counts[i]);
         rest = rest.subspan(counts.size());
         at_once = std::ranges::all_of(counts, is_small) ? small_views_at_once : 1;
-    }
-}
-
-/// Fills in the costs of the targets in `group`, whose GPUs agree on what the plan's shaders do.
-void estimate_group(const FramePlan& plan, std::span<const FrameTarget> targets, std::span<const std::size_t> group,
-                    std::span<const std::vector<ProgramCost>> programs, std::span<FrameCost> costs) {
-    const Frame& frame = *plan.frame;
-    std::vector<std::optional<Calibration>> calibrations;
-    std::vector<CountOptions> options;
-    std::vector<Assessment> assessments;
-    for (const std::size_t i : group) {
-        const Device& device = *targets[i].device;
-        const Pipeline& pipeline = device.gpu->pipeline;
-        const Correction correction =
-            calibrations.emplace_back(calibration_for(frame, targets[i])).value_or(Calibration{}).correction;
-        options.push_back(
-            count_options(pipeline, frame.resolution.value_or(targets[i].resolution.value_or(device.screen))));
-        assessments.emplace_back(Pricing{plan, programs[i], {device, pipeline.guesses(Outlook::likely)}, correction},
-                                 budget_for(frame, targets[i]));
-    }
-
-    // Devices with the same options share each view's counts.
-    const auto count_alike = [&](std::size_t a, std::size_t b) { return options[a] == options[b]; };
-    for (const std::vector<std::size_t>& sharers : equal_groups(options.size(), count_alike)) {
-        count_views(plan, options[sharers.front()], [&](const Camera& view, const FrameCounts& counts) {
-            for (const std::size_t i : sharers) assessments[i].add_view(view.name, counts);
-        });
-    }
-    for (std::size_t i = 0; i < group.size(); ++i) {
-        FrameCost& cost = costs[group[i]] = assessments[i].finish();
-        cost.calibration = calibrations[i];
-        ask_to_record(cost);
     }
 }
 
@@ -115,18 +118,40 @@ void estimate_group(const FramePlan& plan, std::span<const FrameTarget> targets,
 
 std::vector<FrameCost> estimate_frame(const Frame& frame, std::span<const FrameTarget> targets) {
     if (targets.empty()) return {};
-    FramePlan plan = plan_frame(frame);
+    const FramePlan plan = plan_frame(frame);
     std::vector<const Gpu*> gpus;
     gpus.reserve(targets.size());
     for (const FrameTarget& target : targets) gpus.push_back(target.device->gpu);
     const std::vector<std::vector<ProgramCost>> programs = price_programs(plan.programs, gpus);
 
-    std::vector<FrameCost> costs(targets.size());
-    const auto alike = [&](std::size_t a, std::size_t b) { return teach_the_same(programs[a], programs[b]); };
-    for (const std::vector<std::size_t>& group : equal_groups(targets.size(), alike)) {
-        if (group.front() > 0) plan = plan_frame(frame);
-        learn_shaders(plan, programs[group.front()]);
-        estimate_group(plan, targets, group, programs, costs);
+    std::vector<std::optional<Calibration>> calibrations;
+    std::vector<CountSetup> setups;
+    std::vector<Assessment> assessments;
+    for (std::size_t i = 0; i < targets.size(); ++i) {
+        const Device& device = *targets[i].device;
+        const Pipeline& pipeline = device.gpu->pipeline;
+        const Correction correction =
+            calibrations.emplace_back(calibration_for(frame, targets[i])).value_or(Calibration{}).correction;
+        setups.push_back({frame.resolution.value_or(targets[i].resolution.value_or(device.screen)),
+                          count_options(pipeline), last_stage_traits(programs[i])});
+        assessments.emplace_back(Machine(device, pipeline.guesses(Outlook::likely)), programs[i],
+                                 budget_for(frame, targets[i]), correction);
+    }
+
+    const auto count_alike = [&](std::size_t a, std::size_t b) { return setups[a] == setups[b]; };
+    for (const std::vector<std::size_t>& sharers : equal_groups(setups.size(), count_alike)) {
+        count_views(plan, setups[sharers.front()], [&](const auto&... view) {
+            for (const std::size_t i : sharers) assessments[i].add_view(view...);
+        });
+    }
+
+    std::vector<FrameCost> costs;
+    costs.reserve(targets.size());
+    for (std::size_t i = 0; i < targets.size(); ++i) {
+        FrameCost& cost = costs.emplace_back(assessments[i].finish());
+        cost.calibration = calibrations[i];
+        note_what_is_in_view(frame, cost);
+        ask_to_record(cost);
     }
     return costs;
 }

@@ -6,7 +6,8 @@
 #include <span>
 #include <vector>
 
-#include "estimator/frame/frame_cost.h"
+#include "estimator/asset/frame.h"
+#include "estimator/frame/price/frame_cost.h"
 
 namespace drawcost {
 

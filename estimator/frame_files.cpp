@@ -5,7 +5,7 @@
 #include <map>
 #include <tuple>
 
-#include "estimator/frame/built_in_shaders.h"
+#include "estimator/frame/compose/built_in_shaders.h"
 #include "estimator/import/frame/frame_document.h"
 #include "estimator/import/frame/frame_import.h"
 #include "estimator/mesh_files.h"
@@ -81,10 +81,12 @@ private:
 };
 
 bool is_alpha_tested(const Frame& frame, const Material& material) {
-    const auto by_rule = [&](const MaterialRule& rule) { return rule.look.alpha_test && rule.matches(material.name); };
+    const auto by_rule = [&](const MaterialRule& rule) {
+        return rule.settings.alpha_test && rule.matches(material.name);
+    };
     const auto by_pass = [](const Pass& pass) {
         return std::ranges::any_of(
-            pass.draws, [](const Draw& draw) { return draw.kind == DrawKind::scene && draw.look.alpha_test; });
+            pass.draws, [](const Draw& draw) { return draw.kind() == DrawKind::scene && draw.settings.alpha_test; });
     };
     return material.alpha_mode == AlphaMode::mask || std::ranges::any_of(frame.materials, by_rule) ||
            std::ranges::any_of(frame.passes, by_pass);

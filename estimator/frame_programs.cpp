@@ -2,7 +2,7 @@
 
 #include <tuple>
 
-#include "estimator/frame/built_in_shaders.h"
+#include "estimator/frame/compose/built_in_shaders.h"
 #include "estimator/platform/equal_groups.h"
 #include "estimator/platform/parallel.h"
 #include "estimator/price_shader.h"
@@ -54,6 +54,16 @@ std::vector<std::vector<ProgramCost>> price_programs(std::span<const StageShader
         for (std::size_t gpu = 0; gpu < gpus.size(); ++gpu) costs[gpu][program] = std::move(by_gpu[gpu]);
     });
     return costs;
+}
+
+std::vector<ShaderTraits> last_stage_traits(std::span<const ProgramCost> programs) {
+    std::vector<ShaderTraits> traits;
+    traits.reserve(programs.size());
+    for (const ProgramCost& program : programs) {
+        const ShaderCost& compute = stage_cost(program, Stage::compute);
+        traits.push_back((compute.parts.empty() ? stage_cost(program, Stage::fragment) : compute).traits);
+    }
+    return traits;
 }
 
 }  // namespace drawcost

@@ -2,7 +2,8 @@
 
 #include <mutex>
 
-#include "estimator/frame/price_draw.h"
+#include "estimator/frame/compose/record_commands.h"
+#include "estimator/frame/price/draw/price_draw.h"
 #include "estimator/frame_programs.h"
 
 namespace drawcost {
@@ -101,36 +102,38 @@ std::vector<DeviceMeshCost> MeshPricer::price(const Scene& scene, const MeshFigu
     for (const Device* device : devices_)
         costs.push_back({.device = device, .primitives = std::vector<GeometryCost>(figures.primitives.size())});
 
-    Frame frame;
-    frame.scenes.emplace_back().scene.meshes = scene.meshes;
+    const Frame frame;
+    const CommandBuffer commands;
+    const RenderPass render_pass;
+    const PipelineState state;
     const Pass pass;
-    const Draw draw{.look = {.lights = 0}};
+    const Draw draw{.settings = {.lights = 0}};
     const std::vector<const Placement*> placements = first_placements(scene);
     for (std::size_t index = 0; index < figures.primitives.size() && !devices_.empty(); ++index) {
         const PrimitiveFigures& part = figures.primitives[index];
         if (part.draws == 0) continue;
         const Placement& placement = *placements[part.mesh];
         const Primitive& primitive = scene.meshes[part.mesh].primitives[part.primitive];
-        Shading shading{&pass, &draw, frame.scenes.data(), &scene.materials[part.material],
+        Shading shading{&pass, &draw, nullptr, &scene.materials[part.material],
                         mesh_features(draw, placement, primitive)};
         shading.mesh.morph_targets =
             std::max(shading.mesh.morph_targets, std::min(static_cast<int>(part.morph_targets), usual_morph_targets));
         std::vector<Assumption> covered_by_ours;
-        choose_look(frame, shading, covered_by_ours);
-        const std::vector<ProgramCost>& programs = programs_->costs(shading.look.shaders);
+        choose_settings(frame, shading, covered_by_ours);
+        const std::vector<ProgramCost>& programs = programs_->costs(shading.settings.shaders);
+        const ShaderProgram program = shader_program(shading.settings.shaders, {});
+        const DrawCall call{.work = mesh_draw(0, shading.mesh)};
 
         for (std::size_t target = 0; target < devices_.size(); ++target) {
             const Device& device = *devices_[target];
             const Machine machine(device, device.gpu->pipeline.guesses(Outlook::likely));
             const int tile = machine.pipeline.tile_side;
-            const DrawCounts counts = counts_of(part, figures, *shading.look.cull, device);
+            const DrawCounts counts = counts_of(part, figures, *shading.settings.cull, device);
             PricedDraw priced;
-            price_geometry({frame,
-                            device.screen,
+            price_geometry({commands,
                             machine,
-                            {.cost = {.tile = {tile, tile}}},
-                            {.draw = &draw, .placement = &placement, .primitive = part.primitive},
-                            shading,
+                            {.source = render_pass, .cost = {.tile = {tile, tile}}},
+                            {call, state, program, &primitive},
                             programs[target],
                             counts},
                            priced);

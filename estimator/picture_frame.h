@@ -5,8 +5,9 @@
 #include <limits>
 #include <vector>
 
-#include "estimator/frame/frame_cost.h"
-#include "estimator/frame/picture.h"
+#include "estimator/asset/frame.h"
+#include "estimator/frame/picture/picture.h"
+#include "estimator/frame/price/frame_cost.h"
 
 namespace drawcost {
 

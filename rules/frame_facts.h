@@ -1,6 +1,6 @@
 #pragma once
 
-#include "estimator/frame/frame_cost.h"
+#include "estimator/frame/price/frame_cost.h"
 #include "rules/rule.h"
 
 namespace drawcost {

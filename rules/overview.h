@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "estimator/advice/advice.h"
-#include "estimator/frame/picture.h"
+#include "estimator/frame/picture/picture.h"
 #include "rules/check.h"
 #include "rules/listing.h"
 

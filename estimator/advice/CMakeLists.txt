@@ -1,1 +1,1 @@
-drawcost_layer(advice USES import mesh frame)
+drawcost_layer(advice USES import mesh compose price)

@@ -7,7 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "estimator/frame/frame_cost.h"
+#include "estimator/asset/frame.h"
+#include "estimator/frame/price/frame_cost.h"
 
 namespace drawcost {
 

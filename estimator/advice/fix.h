@@ -9,7 +9,8 @@
 #include <vector>
 
 #include "estimator/advice/advice.h"
-#include "estimator/frame/plan.h"
+#include "estimator/frame/compose/plan.h"
+#include "estimator/frame/draw_list/draw_list.h"
 
 namespace drawcost::advice {
 
@@ -30,7 +31,8 @@ using Fixes = std::vector<Fix>;
 /// What is known of the frame as it is, on one device.
 struct Survey {
     const Frame& frame;
-    const FramePlan& plan;  ///< With its shaders known.
+    const FramePlan& plan;
+    const CommandBuffer& commands;  ///< Recorded from the plan.
     const FrameCost& cost;
     std::span<const FrameCost> views;  ///< Each view, estimated alone.
     std::span<const FrameVariant> variants;
@@ -45,12 +47,12 @@ void propose_pass_fixes(const Survey& survey, Fixes& fixes);
 
 /// Those of its draws, then those of its material rules. The frame may be const.
 template <class AnyFrame>
-[[nodiscard]] auto looks_of(AnyFrame& frame) {
-    std::vector<decltype(&frame.materials.front().look)> looks;
+[[nodiscard]] auto all_draw_settings(AnyFrame& frame) {
+    std::vector<decltype(&frame.materials.front().settings)> all;
     for (auto& pass : frame.passes)
-        for (auto& draw : pass.draws) looks.push_back(&draw.look);
-    for (auto& rule : frame.materials) looks.push_back(&rule.look);
-    return looks;
+        for (auto& draw : pass.draws) all.push_back(&draw.settings);
+    for (auto& rule : frame.materials) all.push_back(&rule.settings);
+    return all;
 }
 
 /// Calls `visit(name, layout)` for the scenes' images and the shaders' own textures. A name may come many times.
@@ -58,8 +60,8 @@ template <class AnyFrame, class Visit>
 void for_each_texture(AnyFrame& frame, const Visit& visit) {
     for (auto& scene : frame.scenes)
         for (std::size_t i = 0; i < scene.shipped.size(); ++i) visit(scene.scene.images[i].name, scene.shipped[i]);
-    for (auto* look : looks_of(frame))
-        for (auto& [sampler, binding] : look->textures)
+    for (auto* settings : all_draw_settings(frame))
+        for (auto& [sampler, binding] : settings->textures)
             if (!binding.role && !binding.attachment) visit(binding.name, binding.layout);
 }
 

@@ -5,7 +5,8 @@
 #include <algorithm>
 
 #include "estimator/advice/fix.h"
-#include "estimator/frame/load_store.h"
+#include "estimator/frame/compose/load_store.h"
+#include "estimator/frame/draw_list/needed_store.h"
 
 namespace drawcost::advice {
 namespace {
@@ -23,7 +24,7 @@ void propose_loads_and_stores(const Survey& survey, std::size_t index, Fixes& fi
                  [index, slot](Frame& frame) { frame.passes[index].targets[slot].load = LoadOp::clear; },
                  cost.loaded.real()});
         const bool resolves = target.store == StoreOp::store &&
-                              needed_store(survey.frame, pass, target.attachment, 0) == StoreOp::resolve;
+                              needed_store(survey.commands, index, target.attachment) == StoreOp::resolve;
         if (target.store && (cost.needless_store || resolves))
             fixes.push_back({{"store-op", pass.name,
                               fmt::format("{} '{}' after pass '{}' in place of storing it",
@@ -53,9 +54,9 @@ void propose_merge(const Survey& survey, std::size_t index, Fixes& fixes) {
                                    [&](const Pass& joined) { return find_target(joined, attachment) != nullptr; });
     };
     bool samples = false;
-    for (const Shading& shading : survey.plan.shadings) {
-        for (const BoundTexture& texture : shading.textures) {
-            if (shading.pass != &pass || !texture.attachment || !on_tile(*texture.attachment)) continue;
+    for (const DrawCall& call : survey.commands.passes[index].draws) {
+        for (const ImageBinding& texture : survey.commands.states[call.state].bindings) {
+            if (!on_tile(texture.image)) continue;
             if (texture.samples > 1 || texture.dependent || texture.mapping != Mapping::screen) return;
             samples = samples || !texture.input_attachment;
         }

@@ -4,7 +4,7 @@
 
 #include "estimator/advice/fix.h"
 #include "estimator/advice/precision.h"
-#include "estimator/frame/built_in_shaders.h"
+#include "estimator/frame/compose/built_in_shaders.h"
 
 namespace drawcost::advice {
 namespace {
@@ -24,9 +24,9 @@ bool runs(const StageShaders& shaders, Stage stage, const std::string& file) {
 /// As an edit to the file would: in every variant of it that the frame uses.
 void edit_shader(Frame& frame, Stage stage, const std::string& file, const std::function<void(ShaderModule&)>& edit) {
     std::map<std::shared_ptr<const ShaderModule>, std::shared_ptr<ShaderModule>> edited;
-    for (Look* look : looks_of(frame)) {
-        if (!runs(look->shaders, stage, file)) continue;
-        std::shared_ptr<const ShaderModule>& module = shader_at(look->shaders, stage).module;
+    for (DrawSettings* settings : all_draw_settings(frame)) {
+        if (!runs(settings->shaders, stage, file)) continue;
+        std::shared_ptr<const ShaderModule>& module = shader_at(settings->shaders, stage).module;
         std::shared_ptr<ShaderModule>& copy = edited[module];
         if (!copy) edit(*(copy = std::make_shared<ShaderModule>(*module)));
         module = copy;
@@ -44,8 +44,8 @@ std::map<std::string, double> fragment_shaders(const FrameCost& cost) {
 }
 
 void propose_variant(const Survey& survey, const FrameVariant& variant, const std::string& file, Fixes& fixes) {
-    const std::vector<const Look*> own = looks_of(survey.frame);
-    const std::vector<const Look*> other = looks_of(variant.frame);
+    const std::vector<const DrawSettings*> own = all_draw_settings(survey.frame);
+    const std::vector<const DrawSettings*> other = all_draw_settings(variant.frame);
     std::map<std::size_t, StageShaders> swaps;
     for (std::size_t i = 0; i < std::min(own.size(), other.size()); ++i)
         if (runs(own[i]->shaders, Stage::fragment, file) && runs(other[i]->shaders, Stage::fragment, file) &&
@@ -61,8 +61,8 @@ void propose_variant(const Survey& survey, const FrameVariant& variant, const st
                      .harm = Harm::plain,
                      .apply =
                          [swaps](Frame& frame) {
-                             const std::vector<Look*> looks = looks_of(frame);
-                             for (const auto& [index, shaders] : swaps) looks[index]->shaders = shaders;
+                             const std::vector<DrawSettings*> all = all_draw_settings(frame);
+                             for (const auto& [index, shaders] : swaps) all[index]->shaders = shaders;
                          },
                      .setting = "variant of " + file});
 }

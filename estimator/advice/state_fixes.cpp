@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "estimator/advice/fix.h"
-#include "estimator/frame/built_in_shaders.h"
+#include "estimator/frame/compose/built_in_shaders.h"
 
 namespace drawcost::advice {
 namespace {
@@ -14,8 +14,9 @@ void propose_sorting(const Frame& frame, Fixes& fixes) {
     for (std::size_t index = 0; index < frame.passes.size(); ++index) {
         const Pass& pass = frame.passes[index];
         const auto unsorted = [](const Draw& draw) {
-            const bool layered = draw.kind == DrawKind::numbers && draw.numbers.layers > 1;
-            return draw.order != DrawOrder::sorted && (draw.kind == DrawKind::scene || layered);
+            const auto* numbers = std::get_if<NumbersDraw>(&draw.content);
+            const bool layered = numbers != nullptr && numbers->layers > 1;
+            return draw.order != DrawOrder::sorted && (draw.kind() == DrawKind::scene || layered);
         };
         if (pass.kind == PassKind::transparent || pass.kind == PassKind::ui ||
             std::ranges::none_of(pass.draws, unsorted))

@@ -94,11 +94,14 @@ void propose_smaller(const std::string& name, const TextureLayout& layout, std::
 
 void propose_for_each_texture(const Survey& survey, Fixes& fixes) {
     std::map<std::string, bool> sampled_without_mips;
-    for (const Shading& shading : survey.plan.shadings)
-        for (const BoundTexture& texture : shading.textures)
-            if (texture.mapping == Mapping::mesh && !shading.look.mips &&
-                (texture.layout.levels == 1 || texture.sampler.mip == MipFilter::none))
-                sampled_without_mips[texture.name] = true;
+    for (std::size_t i = 0; i < survey.plan.shadings.size(); ++i) {
+        for (const ImageBinding& binding : survey.commands.states[i].bindings) {
+            const GpuImage& image = survey.commands.images[binding.image];
+            if (binding.mapping == Mapping::mesh && !survey.plan.shadings[i].settings.mips &&
+                (image.layout.levels == 1 || binding.sampler.mip == MipFilter::none))
+                sampled_without_mips[image.name] = true;
+        }
+    }
 
     std::map<std::string, Use> uses = uses_of(survey);
     for_each_texture(survey.frame, [&](const std::string& name, const TextureLayout& layout) {
@@ -114,16 +117,16 @@ void propose_for_each_texture(const Survey& survey, Fixes& fixes) {
 }
 
 void limit_anisotropy(Frame& frame, int most) {
-    for (Look* look : looks_of(frame))
-        if (look->anisotropy) look->anisotropy = std::min(*look->anisotropy, most);
+    for (DrawSettings* settings : all_draw_settings(frame))
+        if (settings->anisotropy) settings->anisotropy = std::min(*settings->anisotropy, most);
     for (FrameScene& scene : frame.scenes)
         for (Image& image : scene.scene.images)
             if (auto& import = image.info.import) import->anisotropy = std::min(import->anisotropy, most);
 }
 
 void use_bilinear(Frame& frame) {
-    for (Look* look : looks_of(frame))
-        if (look->filter == FilterMode::trilinear) look->filter = FilterMode::bilinear;
+    for (DrawSettings* settings : all_draw_settings(frame))
+        if (settings->filter == FilterMode::trilinear) settings->filter = FilterMode::bilinear;
     for (FrameScene& scene : frame.scenes) {
         for (Image& image : scene.scene.images)
             if (auto& import = image.info.import) import->trilinear = false;
@@ -132,13 +135,13 @@ void use_bilinear(Frame& frame) {
                 if (slot.sampler.mip == MipFilter::linear) slot.sampler.mip = MipFilter::nearest;
     }
     // A shader's own textures have no sampler but the draw's.
-    for (Look* look : looks_of(frame))
-        if (!look->filter && !look->textures.empty()) look->filter = FilterMode::bilinear;
+    for (DrawSettings* settings : all_draw_settings(frame))
+        if (!settings->filter && !settings->textures.empty()) settings->filter = FilterMode::bilinear;
 }
 
 void allow_mips(Frame& frame) {
-    for (Look* look : looks_of(frame))
-        if (look->mips) look->mips = true;
+    for (DrawSettings* settings : all_draw_settings(frame))
+        if (settings->mips) settings->mips = true;
 }
 
 void propose_for_samplers(const Survey& survey, Fixes& fixes) {
@@ -164,7 +167,8 @@ void propose_for_samplers(const Survey& survey, Fixes& fixes) {
                           "the step between mips can show", where},
                          Harm::visible,
                          use_bilinear});
-    if (std::ranges::any_of(looks_of(survey.frame), [](const Look* look) { return look->mips == false; }))
+    if (std::ranges::any_of(all_draw_settings(survey.frame),
+                            [](const DrawSettings* settings) { return settings->mips == false; }))
         fixes.push_back({{"add-mips", "samplers", "Use mips where the frame file says 'mips = false'",
                           "textures are softer from afar, and shimmer less", where},
                          Harm::slight,

@@ -23,13 +23,14 @@ glm::mat4 looking_along(glm::vec3 position, glm::vec3 direction, glm::vec3 up) {
     return {glm::vec4(right, 0), glm::vec4(glm::cross(back, right), 0), glm::vec4(back, 0), glm::vec4(position, 1)};
 }
 
-void Look::overlay(const Look& other) {
+void DrawSettings::overlay(const DrawSettings& other) {
     for (std::size_t stage = 0; stage < shaders.size(); ++stage)
         if (other.shaders.at(stage).module) shaders.at(stage) = other.shaders.at(stage);
     for (const auto& [name, binding] : other.textures) textures.insert_or_assign(name, binding);
     const auto take = [&](auto... fields) { ((this->*fields = other.*fields ? other.*fields : this->*fields), ...); };
-    take(&Look::blend, &Look::depth_test, &Look::depth_write, &Look::cull, &Look::alpha_test, &Look::filter,
-         &Look::anisotropy, &Look::mips, &Look::lights, &Look::tessellation, &Look::amplification);
+    take(&DrawSettings::blend, &DrawSettings::depth_test, &DrawSettings::depth_write, &DrawSettings::cull,
+         &DrawSettings::alpha_test, &DrawSettings::filter, &DrawSettings::anisotropy, &DrawSettings::mips,
+         &DrawSettings::lights, &DrawSettings::tessellation, &DrawSettings::amplification);
 }
 
 bool MaterialRule::applies_to(const Pass& pass) const {

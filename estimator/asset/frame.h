@@ -10,11 +10,13 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 #include "estimator/asset/alpha_map.h"
+#include "estimator/asset/frame_figures.h"
+#include "estimator/asset/graphics_state.h"
 #include "estimator/asset/scene.h"
-#include "estimator/asset/shader_module.h"
 
 namespace drawcost {
 
@@ -23,8 +25,6 @@ inline constexpr int max_frame_passes = 256;
 /// In one view, over all passes and instances.
 inline constexpr std::uint64_t max_frame_triangles = 200'000'000;
 inline constexpr std::uint64_t max_frame_objects = 2'000'000;
-/// In one target that triangles are drawn to: 8K with 8 samples a pixel.
-inline constexpr std::int64_t max_target_samples = std::int64_t{1} << 28;
 
 struct FrameScene {
     Scene scene;
@@ -50,29 +50,12 @@ struct Attachment {
     [[nodiscard]] Resolution size_at(Resolution frame) const;
 };
 
-enum class LoadOp : std::uint8_t { clear, load, discard };
-inline constexpr std::array<std::string_view, 3> load_op_names{"clear", "load", "discard"};
-/// `resolve` writes one sample a pixel, and `store` all of them.
-enum class StoreOp : std::uint8_t { store, resolve, discard };
-inline constexpr std::array<std::string_view, 3> store_op_names{"store", "resolve", "discard"};
-
 /// An attachment that a pass draws into. An unset operation is the cheapest that gives the right picture.
 struct PassTarget {
     std::size_t attachment = 0;
     std::optional<LoadOp> load;
     std::optional<StoreOp> store;
 };
-
-struct FrameShader {
-    std::shared_ptr<const ShaderModule> module;  ///< Null for none.
-    std::map<std::uint32_t, double> constants;   ///< Laid over the module's specialisation.
-    std::map<std::string, double> assumed;
-
-    auto operator<=>(const FrameShader&) const = default;
-};
-
-/// By Stage.
-using StageShaders = std::array<FrameShader, stage_names.size()>;
 
 /// What a shader's sampler reads: a slot of the material, an attachment, or a texture of its own.
 struct TextureBinding {
@@ -82,19 +65,12 @@ struct TextureBinding {
     TextureLayout layout;
 };
 
-enum class DepthTest : std::uint8_t { less, less_equal, equal, always };
-inline constexpr std::array<std::string_view, 4> depth_test_names{"less", "less_equal", "equal", "always"};
-enum class CullMode : std::uint8_t { back, front, none };
-inline constexpr std::array<std::string_view, 3> cull_mode_names{"back", "front", "none"};
-enum class FilterMode : std::uint8_t { nearest, bilinear, trilinear };
-inline constexpr std::array<std::string_view, 3> filter_mode_names{"nearest", "bilinear", "trilinear"};
-
 /// Shaders and state. What is unset comes from the material, or from the kind of pass.
-struct Look {
+struct DrawSettings {
     StageShaders shaders;
     std::map<std::string, TextureBinding> textures;  ///< By the sampler's name.
     std::optional<bool> blend;
-    std::optional<DepthTest> depth_test;
+    std::optional<CompareOp> depth_test;
     std::optional<bool> depth_write;
     std::optional<CullMode> cull;
     std::optional<double> alpha_test;  ///< The cut-off.
@@ -106,28 +82,24 @@ struct Look {
     std::optional<int> amplification;  ///< Triangles that the geometry stage emits for each.
 
     /// Takes whatever `other` sets.
-    void overlay(const Look& other);
+    void overlay(const DrawSettings& other);
 };
 
 struct Pass;
 
-/// A Look for the materials whose names match.
+/// Settings for the materials whose names match.
 struct MaterialRule {
     std::string pattern;  ///< With `*` and `?`, in any letter case.
     SourceLocation where;
     std::vector<std::string> passes;  ///< Empty for all that draw colour.
-    Look look;
+    DrawSettings settings;
 
     [[nodiscard]] bool matches(std::string_view name) const;
     [[nodiscard]] bool applies_to(const Pass& pass) const;
 };
 
-enum class DrawKind : std::uint8_t { scene, fullscreen, numbers, dispatch };
 enum class MaterialSet : std::uint8_t { all, opaque, transparent };
 inline constexpr std::array<std::string_view, 3> material_set_names{"all", "opaque", "transparent"};
-/// `sorted` is what engines do: opaque from the front, then alpha-tested, then blended from the back.
-enum class DrawOrder : std::uint8_t { sorted, as_stored, back_to_front };
-inline constexpr std::array<std::string_view, 3> draw_order_names{"sorted", "as_stored", "back_to_front"};
 
 struct SceneDraw {
     std::size_t scene = 0;  ///< In Frame::scenes.
@@ -144,7 +116,13 @@ struct SceneDraw {
     bool tumble = false;  ///< Each copy is turned at random.
 };
 
-/// Content that is not made yet. A full-screen draw uses `coverage` and `layers`.
+/// A triangle over all or part of the target, drawn so many times.
+struct ScreenDraw {
+    double coverage = 1;
+    double layers = 1;
+};
+
+/// Content that is not made yet.
 struct NumbersDraw {
     std::uint64_t triangles = 1;
     std::optional<std::uint64_t> vertices;
@@ -165,28 +143,14 @@ struct DispatchDraw {
 struct Draw {
     std::string name;
     SourceLocation where;
-    DrawKind kind = DrawKind::scene;
-    Look look;
+    DrawSettings settings;
     DrawOrder order = DrawOrder::sorted;
-    SceneDraw scene;
-    NumbersDraw numbers;
-    DispatchDraw dispatch;
-};
+    std::variant<SceneDraw, ScreenDraw, NumbersDraw, DispatchDraw> content;
 
-enum class PassKind : std::uint8_t {
-    shadow,
-    depth_prepass,
-    forward,
-    transparent,
-    gbuffer,
-    lighting,
-    post,
-    compute,
-    ui,
-    resolve
+    [[nodiscard]] DrawKind kind() const { return static_cast<DrawKind>(content.index()); }
+    /// For a draw of that kind.
+    [[nodiscard]] const SceneDraw& scene() const { return std::get<SceneDraw>(content); }
 };
-inline constexpr std::array<std::string_view, 10> pass_kind_names{
-    "shadow", "depth_prepass", "forward", "transparent", "gbuffer", "lighting", "post", "compute", "ui", "resolve"};
 
 struct Pass {
     std::string name;
@@ -215,13 +179,6 @@ struct Orbit {
     int views = 8;
     double elevation_degrees = 20;
     double distance = 1;  ///< At 1, everything just fits the view.
-};
-
-/// A frame's clocks and bytes. A measurement may lack any of them.
-struct FrameFigures {
-    std::optional<double> clocks;
-    std::optional<double> read_bytes;
-    std::optional<double> written_bytes;
 };
 
 struct Frame;

@@ -74,7 +74,7 @@ TEST_CASE("a Unity dump brings both stages and its render state") {
     const Frame frame =
         FrameFolder().frame(fmt::format("scene = 'sheet.gltf'\n[material.'*']\nshader = '{}'",
                                         test::source_path("tests/cases/unity-dump/Compiled-Leaf.shader")));
-    CHECK(frame.materials[0].look.cull == CullMode::none);
+    CHECK(frame.materials[0].settings.cull == CullMode::none);
     const DrawCost draw = test::cost_of(frame).passes[0].draws[0];
     CHECK_THAT(draw.vertex_shader, Contains("Compiled-Leaf"));
     CHECK(draw.fragment_shader == draw.vertex_shader);

@@ -4,7 +4,7 @@
 
 #include <catch2/catch.hpp>
 
-#include "estimator/frame/bins.h"
+#include "estimator/frame/price/pass/bins.h"
 #include "models/gpu.h"
 #include "tests/frames/scenes.h"
 

@@ -5,7 +5,7 @@
 #include <catch2/catch.hpp>
 #include <random>
 
-#include "estimator/frame/machine.h"
+#include "estimator/frame/price/machine.h"
 #include "estimator/frame_files.h"
 #include "tests/frames/scenes.h"
 
@@ -69,7 +69,7 @@ TEST_CASE("more pixels, more draws and dearer shaders never cost less") {
 
     Frame lit = folder.frame(text);
     for (Pass& pass : lit.passes)
-        for (Draw& draw : pass.draws) draw.look.lights = 2;
+        for (Draw& draw : pass.draws) draw.settings.lights = 2;
     const FrameCost dearer = cost_of(lit, device);
     CHECK(dearer.cost.counters.shader_cycles[Unit::arithmetic] > base.cost.counters.shader_cycles[Unit::arithmetic]);
     check_no_cheaper(dearer, base);
@@ -150,7 +150,7 @@ TEST_CASE("the overdraw ramp behaves as the phone did") {
     Frame frame = read_frame(test::source_path("samples/frames/overdraw-ramp.frame.toml"), FileSource());
     std::vector<FrameCost> ramp;
     for (int layers = 10; layers <= 130; layers += 10) {
-        frame.passes[0].draws[0].numbers.layers = layers;
+        std::get<ScreenDraw>(frame.passes[0].draws[0].content).layers = layers;
         const FrameCost& now = ramp.emplace_back(cost_of(frame));
         INFO(layers);
         // Ten cores each fill two pixels a clock, and 720 MHz at 60 fps are 12M clocks.

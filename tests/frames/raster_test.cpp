@@ -3,9 +3,9 @@
 #include <random>
 #include <set>
 
-#include "estimator/frame/formula_counts.h"
-#include "estimator/frame/raster/rasterize.h"
-#include "estimator/frame/raster/vector_set.h"
+#include "estimator/frame/count/formula_counts.h"
+#include "estimator/frame/count/raster/rasterize.h"
+#include "estimator/frame/count/raster/vector_set.h"
 #include "estimator/platform/parallel.h"
 #include "tests/frames/scenes.h"
 
@@ -16,20 +16,21 @@ using test::TestMesh;
 
 /// Draws a mesh, and keeps how many times each pixel is shaded.
 struct Drawn {
-    Drawn(const TestMesh& source, Resolution size, const raster::Style& style, const glm::mat4& to_clip = glm::mat4(1),
-          int samples = 1)
+    Drawn(const TestMesh& source, Resolution size, const raster::DrawState& state,
+          const glm::mat4& to_clip = glm::mat4(1), int samples = 1)
         : layers(static_cast<std::size_t>(size.pixels())) {
         const Primitive primitive{.vertex_count = static_cast<std::uint32_t>(source.positions.size()),
                                   .indices = {reinterpret_cast<const std::byte*>(source.triangles.data()),
                                               static_cast<std::uint32_t>(3 * source.triangles.size()), 4, 4}};
-        raster::RasterMesh mesh;
+        MeshBuffers mesh;
         mesh.primitive = &primitive;
-        mesh.positions = raster::FloatView(source.positions);
+        mesh.positions = FloatView(source.positions);
         std::vector<glm::vec2> uvs(source.positions.begin(), source.positions.end());
         mesh.uv_sets.emplace_back(std::move(uvs));
-        const raster::Item item{.mesh = &mesh, .to_clip = to_clip};
+        const raster::DrawSource draw{&mesh};
+        const Instance instance{.to_clip = to_clip};
         const auto width = static_cast<std::size_t>(size.width);
-        const auto observe = [&](std::uint32_t /*draw*/, const raster::Style& /*style*/,
+        const auto observe = [&](std::uint32_t /*draw*/, const raster::DrawState& /*state*/,
                                  std::span<const raster::ShadedBlock> blocks) {
             for (const raster::ShadedBlock& block : blocks)
                 for (std::size_t lane = 0; lane < 16; ++lane)
@@ -38,7 +39,8 @@ struct Drawn {
                                     static_cast<std::size_t>(block.x + raster::block_columns[lane]));
         };
         raster::DepthBuffer depth;
-        raster::rasterize({{}, size, samples, {}, {&style, 1}, {&item, 1}, observe}, depth, {&counts, 1});
+        raster::rasterize({{}, size, samples, {}, {&state, 1}, {&draw, 1}, {&instance, 1}, observe}, depth,
+                          {&counts, 1});
     }
 
     DrawCounts counts;
@@ -104,7 +106,7 @@ glm::mat4 perspective(float distance, float near) {
     return {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, -1, -1}, {0, 0, distance - near, distance}};
 }
 
-const raster::Style no_depth{.depth_test = DepthTest::always};
+const raster::DrawState no_depth{.depth_test = CompareOp::always};
 
 }  // namespace
 
@@ -143,7 +145,7 @@ TEST_CASE("a closed convex mesh with back faces culled covers each pixel once") 
 TEST_CASE("from inside, clipped triangles still cover every sample once") {
     const int samples = GENERATE(1, 2, 4, 8);
     const std::uint32_t rings = GENERATE(3U, 5U, 31U);
-    const Drawn drawn(test::ball(rings), odd_size, {.cull = CullMode::front, .depth_test = DepthTest::always},
+    const Drawn drawn(test::ball(rings), odd_size, {.cull = CullMode::front, .depth_test = CompareOp::always},
                       perspective(0.1F, 1e-4F), samples);
     CHECK(real(drawn.counts.samples_passed) == real(odd_size.pixels() * samples));
     CHECK(drawn.counts.primitives.frustum_culled > 0);
@@ -185,16 +187,16 @@ TEST_CASE("every instruction set gives the same counts") {
                                      .sampler = {.mip = MipFilter::nearest, .wrap_u = Wrap::mirror},
                                      .transform = {.u_axis = {9, 2}}};
     const TextureLayout layout{.format = texture_format("rgba8"), .width = 700, .height = 300, .levels = 10};
-    const raster::Style style{
+    const raster::DrawState state{
         .cull = CullMode::none,
-        .occlusion = GENERATE(raster::Occlusion::hides, raster::Occlusion::commits),
+        .occlusion = GENERATE(raster::Occlusion::opaque, raster::Occlusion::translucent),
         .uv_sets = {0},
         .alpha_test = raster::AlphaTest{&alpha, 100, mask},
         .textures = {{0, 0, layout, {}, 8}, {1, 1, layout, {.mip = MipFilter::none, .wrap_v = Wrap::clamp}}},
         .texture_slots = 2};
     const auto draw = [&](raster::VectorSet set) {
         raster::limit_vector_set(set);
-        return Drawn(test::ball(40), {150, 97}, style, perspective(1.5F, 0.6F), samples).counts;
+        return Drawn(test::ball(40), {150, 97}, state, perspective(1.5F, 0.6F), samples).counts;
     };
     const DrawCounts plain = draw(raster::VectorSet::baseline);
     CHECK(plain.textures.at(0).anisotropic_quads > 0);

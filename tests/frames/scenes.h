@@ -6,7 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "estimator/frame/frame_cost.h"
+#include "estimator/asset/frame.h"
+#include "estimator/frame/price/frame_cost.h"
 #include "models/device.h"
 #include "tests/support/files.h"
 

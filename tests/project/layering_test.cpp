@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <catch2/catch.hpp>
 #include <map>
+#include <set>
 #include <sstream>
 
 #include "tests/project/sources.h"
@@ -19,9 +20,14 @@ const std::map<std::string, std::vector<std::string>> layers{
     {"estimator/lower/", {"estimator/ir/"}},
     {"estimator/shader/", {"estimator/ir/"}},
     {"estimator/mesh/", {"estimator/asset/"}},
-    {"estimator/frame/", {"estimator/shader/"}},
-    {"estimator/advice/", {"estimator/import/", "estimator/mesh/", "estimator/frame/"}},
-    {"estimator/", {"estimator/lower/", "estimator/advice/"}},
+    {"estimator/frame/draw_list/", {"estimator/asset/"}},
+    {"estimator/frame/compose/", {"estimator/frame/draw_list/"}},
+    {"estimator/frame/count/", {"estimator/frame/draw_list/"}},
+    {"estimator/frame/price/", {"estimator/frame/count/", "estimator/shader/"}},
+    {"estimator/frame/picture/", {"estimator/frame/compose/", "estimator/frame/price/"}},
+    {"estimator/advice/",
+     {"estimator/import/", "estimator/mesh/", "estimator/frame/compose/", "estimator/frame/price/"}},
+    {"estimator/", {"estimator/lower/", "estimator/advice/", "estimator/frame/picture/"}},
     {"rules/", {"estimator/"}},
     {"library/include/", {}},
     {"library/", {"rules/", "library/include/"}},
@@ -41,19 +47,45 @@ bool may_use(const std::string& user, const std::string& used) {
            std::ranges::any_of(layers.at(user), [&](const std::string& below) { return may_use(below, used); });
 }
 
+/// The project's own headers that a file names.
+std::vector<std::string> includes_of(const std::string& name) {
+    constexpr std::string_view directive = "#include \"";
+    std::vector<std::string> headers;
+    std::istringstream text(test::read_file(test::source_path(name)));
+    for (std::string line; std::getline(text, line);)
+        if (line.starts_with(directive))
+            headers.push_back(line.substr(directive.size(), line.find('"', directive.size()) - directive.size()));
+    return headers;
+}
+
 }  // namespace
 
 TEST_CASE("includes run one way") {
     const auto names = test::sources_in({"models", "estimator", "rules", "library", "tools"});
     REQUIRE(names.size() > 20);
     for (const std::string& name : names) {
-        std::istringstream text(test::read_file(test::source_path(name)));
-        constexpr std::string_view directive = "#include \"";
-        for (std::string line; std::getline(text, line);) {
-            if (!line.starts_with(directive)) continue;
-            INFO(name << ": " << line);
-            CHECK(may_use(layer_of(name), layer_of(line.substr(directive.size()))));
+        for (const std::string& header : includes_of(name)) {
+            INFO(name << " includes " << header);
+            CHECK(may_use(layer_of(name), layer_of(header)));
         }
+    }
+}
+
+TEST_CASE("counting and pricing see no frame description, scene or file, even through other headers") {
+    std::vector<std::string> waiting =
+        test::sources_in({"estimator/frame/draw_list", "estimator/frame/count", "estimator/frame/price"});
+    std::set<std::string> reached;
+    while (!waiting.empty()) {
+        const std::string name = waiting.back();
+        waiting.pop_back();
+        for (const std::string& header : includes_of(name))
+            if (reached.insert(header).second) waiting.push_back(header);
+    }
+    REQUIRE(reached.contains("estimator/asset/geometry.h"));
+    for (const char* header :
+         {"estimator/asset/frame.h", "estimator/asset/scene.h", "estimator/platform/file_source.h"}) {
+        INFO(header);
+        CHECK_FALSE(reached.contains(header));
     }
 }
 

@@ -9,9 +9,11 @@
 #include <glm/geometric.hpp>
 
 #include "estimator/estimate_frame.h"
-#include "estimator/frame/count_frame.h"
-#include "estimator/frame/raster/vector_set.h"
-#include "estimator/frame/views.h"
+#include "estimator/frame/compose/record_commands.h"
+#include "estimator/frame/compose/submission.h"
+#include "estimator/frame/compose/views.h"
+#include "estimator/frame/count/count_frame.h"
+#include "estimator/frame/count/raster/vector_set.h"
 #include "estimator/frame_files.h"
 #include "estimator/frame_programs.h"
 #include "models/catalog.h"
@@ -29,22 +31,24 @@ struct Subject {
     Subject(const std::string& path, Resolution size, int samples, std::uint32_t copies)
         : name(path.substr(path.rfind('/') + 1)),
           frame(read_frame(path, FileSource())),
-          options(count_options(device.gpu->pipeline, size)) {
+          options(count_options(device.gpu->pipeline)) {
         frame.resolution = size;
         for (Attachment& attachment : frame.attachments) attachment.samples = samples;
         Draw& draw = frame.passes.front().draws.front();
         draw.order = DrawOrder::as_stored;
-        draw.scene.instances = copies;
+        auto& scene = std::get<SceneDraw>(draw.content);
+        scene.instances = copies;
         const auto across = static_cast<std::uint32_t>(std::ceil(std::sqrt(copies)));
-        draw.scene.grid = {across, (copies + across - 1) / across, 1};
+        scene.grid = {across, (copies + across - 1) / across, 1};
         if (copies > 1) frame.cameras.clear();
         plan = plan_frame(frame);
-        learn_shaders(plan, price_programs(plan.programs, {&device.gpu, 1}).front());
+        commands =
+            record_commands(plan, last_stage_traits(price_programs(plan.programs, {&device.gpu, 1}).front()), size);
     }
 
     [[nodiscard]] DrawCounts count(const Camera& view) const {
         DrawCounts total;
-        const FrameCounts counts = count_frame(plan, view, options);
+        const FrameCounts counts = count_frame(submit_view(plan, commands, view), options);
         for (const DrawCounts& draw : counts.passes.front().draws) total += draw;
         return total;
     }
@@ -55,6 +59,7 @@ struct Subject {
     Frame frame;
     CountOptions options;
     FramePlan plan;
+    std::shared_ptr<const CommandBuffer> commands;
 };
 
 bool compare_counts(const std::string& path, Resolution size, int samples) {
@@ -96,7 +101,9 @@ void compare_speed(const std::string& path, Resolution size, double triangles) {
     const double each = real(one.count(frame_views(one.plan, aspect_of(size)).front()).triangles);
     Subject subject(path, size, 1, static_cast<std::uint32_t>(std::max(std::round(triangles / each), 1.0)));
     // Counting alone follows no texture, as llvmpipe samples none.
-    for (Shading& shading : subject.plan.shadings) shading.textures.clear();
+    const auto untextured = std::make_shared<CommandBuffer>(*subject.commands);
+    for (PipelineState& state : untextured->states) state.bindings.clear();
+    subject.commands = untextured;
     const Camera view = frame_views(subject.plan, aspect_of(size)).front();
     GlFrame reference(subject.plan, size, 1);
     const FrameTarget target{&subject.device};

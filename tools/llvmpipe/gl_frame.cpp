@@ -51,7 +51,7 @@ void upload(GLenum target, const std::vector<T>& values) {
 }
 
 template <class Vector>
-void upload_attribute(GLuint location, const Primitive& primitive, const raster::FloatView<Vector>& view) {
+void upload_attribute(GLuint location, const Primitive& primitive, const FloatView<Vector>& view) {
     std::vector<Vector> values(primitive.end_vertex());
     for (std::size_t i = primitive.first_vertex(); i < values.size(); ++i) values[i] = view[i];
     upload(GL_ARRAY_BUFFER, values);
@@ -65,7 +65,7 @@ std::vector<Triangle> triangles_of(const Primitive& primitive) {
     return triangles;
 }
 
-GLuint vertex_array_of(const raster::RasterMesh& mesh) {
+GLuint vertex_array_of(const MeshBuffers& mesh) {
     GLuint array = 0;
     glGenVertexArrays(1, &array);
     glBindVertexArray(array);
@@ -118,7 +118,7 @@ GlFrame::GlFrame(const FramePlan& plan, Resolution size, int samples)
     glEnable(GL_DEPTH_TEST);
     plain_ = program_with(plain_source);
     alpha_tested_ = program_with(alpha_source);
-    for (const raster::RasterMesh& mesh : plan.meshes) vertex_arrays_.push_back(vertex_array_of(mesh));
+    for (const MeshBuffers& mesh : *plan.meshes) vertex_arrays_.push_back(vertex_array_of(mesh));
 }
 
 GlFrame::~GlFrame() {
@@ -176,7 +176,7 @@ void GlFrame::draw(const Camera& camera) {
         glFrontFace(mirrored ? GL_CW : GL_CCW);
         glUniformMatrix4fv(0, 1, GL_FALSE, &to_clip[0].x);
         glBindVertexArray(vertex_arrays_[batch.mesh]);
-        glDrawElements(GL_TRIANGLES, static_cast<GLsizei>(3 * plan_.meshes[batch.mesh].primitive->triangle_count()),
+        glDrawElements(GL_TRIANGLES, static_cast<GLsizei>(3 * (*plan_.meshes)[batch.mesh].primitive->triangle_count()),
                        GL_UNSIGNED_INT, nullptr);
     });
     glFinish();
@@ -196,7 +196,7 @@ std::uint64_t GlFrame::samples_passed(const Camera& camera) {
 std::uint64_t GlFrame::triangles_across_near_plane(const Camera& camera) const {
     std::uint64_t count = 0;
     for_each_copy(camera, [&](const Batch& batch, const glm::mat4& to_clip, bool /*mirrored*/) {
-        const raster::RasterMesh& mesh = plan_.meshes[batch.mesh];
+        const MeshBuffers& mesh = (*plan_.meshes)[batch.mesh];
         for (const Triangle& triangle : triangles_of(*mesh.primitive)) {
             const auto behind = std::ranges::count_if(
                 triangle, [&](std::uint32_t i) { return (to_clip * glm::vec4(mesh.positions[i], 1)).z < 0; });

@@ -4,7 +4,7 @@
 #include <map>
 #include <vector>
 
-#include "estimator/frame/plan.h"
+#include "estimator/frame/compose/plan.h"
 
 namespace drawcost {
 

@@ -7,7 +7,7 @@
 namespace drawcost {
 namespace {
 
-void read_settings(const TomlValue& document, Frame& frame) {
+void read_frame_settings(const TomlValue& document, Frame& frame) {
     if (const TomlValue* resolution = document.find("resolution"))
         frame.resolution = Resolution::parse(resolution->string(), resolution->where());
     frame.fps = number_in(document, "fps", 1, 1000);
@@ -41,10 +41,10 @@ void read_materials(FrameReader& reader) {
     std::vector<std::string> pass_names;
     for (const TomlValue& pass : members_of(reader.document, "pass")) pass_names.push_back(pass.key());
     for (const TomlValue& table : members_of(reader.document, "material")) {
-        table.allow_keys(joined({look_keys(), {"enabled", "match", "passes"}}));
+        table.allow_keys(joined({settings_keys(), {"enabled", "match", "passes"}}));
         if (!is_enabled(table)) continue;
         MaterialRule rule{.where = table.where(),
-                          .look = read_look(reader, reader.over_defaults(table, compile_keys()))};
+                          .settings = read_settings(reader, reader.over_defaults(table, compile_keys()))};
         if (const TomlValue* passes = table.find("passes")) rule.passes = passes->strings();
         for (const std::string& pass : rule.passes)
             if (std::ranges::count(pass_names, pass) == 0)
@@ -61,15 +61,15 @@ void read_materials(FrameReader& reader) {
 /// An attachment that a sampler is bound to is read by the pass, whether or not `reads` lists it.
 void add_bound_reads(Frame& frame) {
     for (Pass& pass : frame.passes) {
-        const auto add = [&](const Look& look) {
-            for (const auto& [name, binding] : look.textures)
+        const auto add = [&](const DrawSettings& settings) {
+            for (const auto& [name, binding] : settings.textures)
                 if (binding.attachment && std::ranges::count(pass.reads, *binding.attachment) == 0)
                     pass.reads.push_back(*binding.attachment);
         };
         for (const Draw& draw : pass.draws) {
-            add(draw.look);
+            add(draw.settings);
             for (const MaterialRule& rule : frame.materials)
-                if (draw.kind == DrawKind::scene && rule.applies_to(pass)) add(rule.look);
+                if (draw.kind() == DrawKind::scene && rule.applies_to(pass)) add(rule.settings);
         }
     }
 }
@@ -120,7 +120,7 @@ Frame import_frame(const TomlValue& document, FrameAssets& assets, const std::st
         defaults->allow_keys(
             joined({compile_keys(), scene_keys(), {"filter", "anisotropy", "mips", "lights", "order"}}));
     FrameReader reader{document, assets, {.file = document.where().file}};
-    read_settings(document, reader.frame);
+    read_frame_settings(document, reader.frame);
     if (const TomlValue* scene = document.find("scene")) reader.scene(*scene);
     read_attachments(reader);
     read_cameras(reader);

@@ -30,10 +30,10 @@ struct FrameReader {
     [[nodiscard]] TomlValue over_defaults(const TomlValue& table, const KeyList& keys) const;
 };
 
-/// The keys of a Look: those that say how to compile a shader, and all of them.
+/// The keys of DrawSettings: those that say how to compile a shader, and all of them.
 [[nodiscard]] KeyList compile_keys();
-[[nodiscard]] KeyList look_keys();
-[[nodiscard]] Look read_look(FrameReader& reader, const TomlValue& table);
+[[nodiscard]] KeyList settings_keys();
+[[nodiscard]] DrawSettings read_settings(FrameReader& reader, const TomlValue& table);
 
 /// The keys that place and cull a scene.
 [[nodiscard]] KeyList scene_keys();

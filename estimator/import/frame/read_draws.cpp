@@ -123,22 +123,26 @@ NumbersDraw read_numbers(const TomlValue& table) {
 /// `table` has its defaults under it.
 void add_draw(FrameReader& reader, const TomlValue& table, DrawKind kind, Pass& pass) {
     const int unpriced_before = reader.unpriced_shaders;
-    Draw draw{.name = table.key(), .where = table.where(), .kind = kind, .look = read_look(reader, table)};
+    Draw draw{.name = table.key(), .where = table.where(), .settings = read_settings(reader, table)};
     draw.order = choice_in<DrawOrder>(table, "order", draw_order_names)
                      .value_or(kind == DrawKind::scene ? DrawOrder::sorted : DrawOrder::as_stored);
     if (kind == DrawKind::scene) {
-        draw.scene = read_scene_draw(reader, table, pass.kind);
+        draw.content = read_scene_draw(reader, table, pass.kind);
     } else if (kind == DrawKind::dispatch) {
         const auto bytes = [&](std::string_view key) {
             return Bytes{1000000} * number_in(table, key, 0, 1e6).value_or(0);
         };
-        draw.dispatch = {extent_in(table, "threads"), extent_in(table, "groups"), bytes("read_mb"), bytes("write_mb")};
-        if (!draw.dispatch.threads && !draw.dispatch.groups && pass.targets.empty())
+        const DispatchDraw dispatch{extent_in(table, "threads"), extent_in(table, "groups"), bytes("read_mb"),
+                                    bytes("write_mb")};
+        if (!dispatch.threads && !dispatch.groups && pass.targets.empty())
             table.fail(fmt::format("'{}' needs 'threads', 'groups', or an attachment in 'writes'", table.key()));
+        draw.content = dispatch;
+    } else if (const NumbersDraw numbers = read_numbers(table); kind == DrawKind::numbers) {
+        draw.content = numbers;
     } else {
-        draw.numbers = read_numbers(table);
+        draw.content = ScreenDraw{numbers.coverage, numbers.layers};
     }
-    const bool computes = draw.look.shaders.at(static_cast<std::size_t>(Stage::compute)).module != nullptr;
+    const bool computes = draw.settings.shaders.at(static_cast<std::size_t>(Stage::compute)).module != nullptr;
     // No built-in shader can stand in for a compute shader.
     if (kind == DrawKind::dispatch && !computes && reader.unpriced_shaders > unpriced_before) return;
     if (computes != (kind == DrawKind::dispatch))
@@ -150,7 +154,7 @@ void add_draw(FrameReader& reader, const TomlValue& table, DrawKind kind, Pass& 
 /// The keys of a pass that its draws start from.
 TomlValue inherited(const TomlValue& pass, const TomlValue& draw) {
     const KeyList keys =
-        joined({look_keys(), {"order", "materials", "cull_objects", "lod_distances", "draw_distance"}});
+        joined({settings_keys(), {"order", "materials", "cull_objects", "lod_distances", "draw_distance"}});
     TomlValue::Table shared;
     for (const TomlValue& member : pass.members())
         if (std::ranges::count(keys, member.key()) > 0) shared.members.push_back(member);
@@ -167,7 +171,7 @@ KeyList scene_keys() {
 }
 
 void read_draws(FrameReader& reader, const TomlValue& table, const KeyList& pass_keys, Pass& pass) {
-    const KeyList common = joined({look_keys(), {"order", "enabled"}});
+    const KeyList common = joined({settings_keys(), {"order", "enabled"}});
     const KeyList defaulted = joined({common, scene_keys()});
     const std::span<const TomlValue> tables = members_of(table, "draw");
     const DrawKind usual = draws_scenes(pass.kind) ? DrawKind::scene : DrawKind::fullscreen;

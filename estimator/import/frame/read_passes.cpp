@@ -224,7 +224,7 @@ private:
         if (filters && !frame_.passes.empty() && !frame_.passes.back().targets.empty()) {
             const std::size_t source = frame_.passes.back().targets.front().attachment;
             const bool overlays =
-                draws_into(pass, source) && !pass.draws.empty() && pass.draws.front().look.blend.value_or(false);
+                draws_into(pass, source) && !pass.draws.empty() && pass.draws.front().settings.blend.value_or(false);
             if (!overlays) reads.push_back(source);
         }
         return reads;

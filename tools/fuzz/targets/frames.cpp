@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "estimator/estimate_frame.h"
-#include "estimator/frame/built_in_shaders.h"
+#include "estimator/frame/compose/built_in_shaders.h"
 #include "estimator/frame_files.h"
 #include "estimator/platform/find_files.h"
 #include "models/catalog.h"
@@ -78,8 +78,9 @@ void shrink(Frame& frame) {
             attachment.size = {std::min(attachment.size->width, side), std::min(attachment.size->height, side)};
     for (Pass& pass : frame.passes) {
         for (Draw& draw : pass.draws) {
-            draw.scene.instances = std::min(draw.scene.instances, 5U);
-            if (draw.kind == DrawKind::fullscreen) draw.numbers.layers = std::min(draw.numbers.layers, 5.0);
+            if (auto* copies = std::get_if<SceneDraw>(&draw.content))
+                copies->instances = std::min(copies->instances, 5U);
+            if (auto* screen = std::get_if<ScreenDraw>(&draw.content)) screen->layers = std::min(screen->layers, 5.0);
         }
     }
 }

@@ -1,0 +1,14 @@
+#pragma once
+
+// What an engine submits for one camera: which copies, at which level of detail, in which order.
+
+#include "estimator/frame/compose/plan.h"
+#include "estimator/frame/draw_list/draw_list.h"
+
+namespace drawcost {
+
+/// `commands` were recorded from `plan`. Levels of detail and draw distances go by `view`, even in a shadow pass.
+[[nodiscard]] DrawList submit_view(const FramePlan& plan, const std::shared_ptr<const CommandBuffer>& commands,
+                                   const Camera& view);
+
+}  // namespace drawcost

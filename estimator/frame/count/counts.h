@@ -1,0 +1,135 @@
+#pragma once
+
+// The work in one view of a frame, as integers that hold for any GPU with the same CountOptions.
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <concepts>
+#include <cstdint>
+#include <vector>
+
+#include "estimator/asset/vertex_reuse.h"
+#include "models/units.h"
+
+namespace drawcost {
+
+inline constexpr std::uint32_t cache_line_bytes = 64;
+
+[[nodiscard]] constexpr double real(std::integral auto count) { return static_cast<double>(count); }
+/// The nearest count.
+[[nodiscard]] inline std::uint64_t whole(double amount) { return static_cast<std::uint64_t>(std::round(amount)); }
+/// Zero when there is nothing to take a share of.
+[[nodiscard]] constexpr double share_of(double part, double total) { return total > 0 ? part / total : 0; }
+
+/// All that counting needs to know of a device.
+struct CountOptions {
+    VertexReuse reuse;
+    int least_msaa = 2;
+    int max_anisotropy = 16;
+    bool alpha_tests_hide = false;  ///< What survives an alpha test removes the fragments behind it.
+
+    bool operator==(const CountOptions&) const = default;
+};
+
+/// After tessellation and geometry stages. Each is culled for the first cause that applies, in this order.
+struct PrimitiveCounts {
+    std::uint64_t frustum_culled = 0;
+    std::uint64_t facing_culled = 0;
+    std::uint64_t sample_culled = 0;  ///< It has no area, or its bounding box holds no sample.
+    std::uint64_t visible = 0;
+
+    [[nodiscard]] std::uint64_t culled() const { return frustum_culled + facing_culled + sample_culled; }
+    [[nodiscard]] std::uint64_t input() const { return culled() + visible; }
+    PrimitiveCounts& operator+=(const PrimitiveCounts& other);
+    bool operator==(const PrimitiveCounts&) const = default;
+};
+
+/// Covered pixels, and the 2x2 quads that hold them. The other lanes of those quads are helpers.
+struct Coverage {
+    std::uint64_t fragments = 0;
+    std::uint64_t quads = 0;
+
+    Coverage& operator+=(const Coverage& other);
+    bool operator==(const Coverage&) const = default;
+};
+
+/// One texture of one draw, over the quads that pass the early depth test.
+struct TextureCounts {
+    std::uint64_t quads = 0;
+    std::uint64_t non_base_quads = 0;
+    std::uint64_t trilinear_quads = 0;  ///< And not anisotropic.
+    std::uint64_t anisotropic_quads = 0;
+    std::uint64_t taps = 0;          ///< Bilinear taps for one pixel of each quad.
+    std::uint64_t tile_lines = 0;    ///< Distinct cache lines in each 16x16 pixels, summed.
+    std::uint64_t region_lines = 0;  ///< Likewise in each 64x64.
+    std::uint64_t pass_lines = 0;    ///< The draw's share of those in the whole pass.
+    std::uint32_t levels = 0;        ///< A bit for each mip level that is read.
+
+    TextureCounts& operator+=(const TextureCounts& other);
+    bool operator==(const TextureCounts&) const = default;
+};
+
+/// The bounding boxes of the visible primitives, from which the tiles that they touch follow for any tile size.
+struct Extents {
+    std::uint64_t widths = 0;  ///< Each side counts one pixel short.
+    std::uint64_t heights = 0;
+    std::uint64_t areas = 0;
+    /// Entry n counts the boxes whose longer side is at most 2^n pixels and over half that. The last has the rest.
+    std::array<std::uint64_t, 10> by_side{};
+
+    /// `count` boxes of this size.
+    void add(std::uint32_t width, std::uint32_t height, std::uint64_t count = 1) {
+        widths += count * (width - 1);
+        heights += count * (height - 1);
+        areas += count * (width - 1) * (height - 1);
+        by_side[std::min<std::size_t>(std::bit_width(std::max(width, height) - 1), by_side.size() - 1)] += count;
+    }
+    [[nodiscard]] std::uint64_t boxes_within(int side) const;
+    /// Pairs of a primitive and a tile, for boxes placed at random.
+    [[nodiscard]] double tile_visits(Resolution tile) const;
+    Extents& operator+=(const Extents& other);
+    bool operator==(const Extents&) const = default;
+};
+
+struct DrawCounts {
+    std::uint64_t calls = 0;
+    std::uint64_t copies = 0;     ///< Instances, over all calls.
+    std::uint64_t triangles = 0;  ///< As submitted.
+    std::uint64_t vertices_shaded = 0;
+    std::uint64_t visible_vertices_shaded = 0;  ///< Those that the visible triangles ask for.
+    std::uint64_t visible_vertices = 0;         ///< The same, with each counted once in a copy.
+    std::uint64_t threads = 0;                  ///< Of a dispatch.
+    PrimitiveCounts primitives;
+    Extents extents;
+    Coverage rasterized;
+    Coverage early;  ///< Left by the early depth test.
+    Coverage ideal;  ///< Left by perfect hidden-surface removal.
+    std::uint64_t samples_passed = 0;
+    std::vector<TextureCounts>
+        textures;  ///< For each of PipelineState::bindings; empty for a draw that is not rasterised.
+
+    DrawCounts& operator+=(const DrawCounts& other);
+    bool operator==(const DrawCounts&) const = default;
+};
+
+struct PassCounts {
+    Resolution size;
+    int samples = 1;
+    int views = 1;                      ///< Eyes or cascades; the counts are their sum.
+    std::uint64_t covered_pixels = 0;   ///< In quads that some draw touches.
+    std::uint64_t objects_outside = 0;  ///< Submitted, though wholly outside the view.
+    std::vector<DrawCounts> draws;      ///< For each of the pass's draws.
+
+    [[nodiscard]] double pixels() const { return real(size.pixels()) * views; }
+    bool operator==(const PassCounts&) const = default;
+};
+
+struct FrameCounts {
+    std::vector<PassCounts> passes;
+
+    bool operator==(const FrameCounts&) const = default;
+};
+
+}  // namespace drawcost

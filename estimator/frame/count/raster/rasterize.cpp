@@ -1,0 +1,83 @@
+#include "estimator/frame/count/raster/rasterize.h"
+
+#include <fmt/core.h>
+
+#include <cassert>
+
+#include "estimator/frame/count/raster/region.h"
+#include "estimator/frame/count/raster/setup.h"
+#include "estimator/platform/parallel.h"
+
+namespace drawcost::raster {
+namespace {
+
+/// Triangles are set up a chunk to a task, and rasterised a wave of chunks at a time, which bounds the memory.
+constexpr std::size_t wave_chunks = 512;
+
+/// An instance is cut at the same triangles wherever it stands, so that its counts do not depend on the others.
+std::vector<std::vector<Piece>> cut_into_chunks(const Job& job) {
+    std::vector<std::vector<Piece>> chunks(1);
+    std::uint32_t filled = 0;
+    for (std::uint32_t instance = 0; instance < job.instances.size(); ++instance) {
+        const std::uint32_t total = job.mesh_of(job.instances[instance]).primitive->triangle_count();
+        for (std::uint32_t first = 0; first < total; first += chunk_triangles) {
+            const std::uint32_t count = std::min(total - first, chunk_triangles);
+            if (filled + count > chunk_triangles) {
+                chunks.emplace_back();
+                filled = 0;
+            }
+            chunks.back().push_back({instance, first, count});
+            filled += count;
+        }
+    }
+    return chunks;
+}
+
+}  // namespace
+
+DepthBuffer::DepthBuffer() = default;
+DepthBuffer::DepthBuffer(DepthBuffer&&) noexcept = default;
+DepthBuffer& DepthBuffer::operator=(DepthBuffer&&) noexcept = default;
+DepthBuffer::~DepthBuffer() = default;
+
+std::uint64_t rasterize(const Job& job, DepthBuffer& depth, std::span<DrawCounts> draws) {
+    assert(draws.size() == job.draws.size() && std::has_single_bit(static_cast<unsigned>(job.samples)));
+    if (job.size.pixels() * job.samples > max_target_samples)
+        throw InputError(job.where, fmt::format("the target has over {} samples, which is the limit",
+                                                with_commas(max_target_samples)));
+    const RegionGrid grid(job.size);
+    depth.regions.resize(grid.count);
+    VertexMarks marks(job);
+    Totals totals{.draws = draws, .footprints = Footprints(job.states)};
+    const std::vector<std::vector<Piece>> pieces = cut_into_chunks(job);
+    std::atomic<std::uint64_t> work = 0;
+
+    for (std::size_t first = 0; first < pieces.size(); first += wave_chunks) {
+        std::vector<Chunk> chunks(std::min(wave_chunks, pieces.size() - first));
+        parallel_for(chunks.size(), [&](std::size_t i) {
+            if (work > max_rasterized_pixels) return;
+            chunks[i] = set_up(job, pieces[first + i], marks);
+            work += chunks[i].work;
+            if (work <= max_rasterized_pixels) bin(chunks[i], grid);
+        });
+        if (work > max_rasterized_pixels)
+            throw InputError(job.where,
+                             fmt::format("one pass draws over {} pixels, which is the limit; describe so many "
+                                         "layers with 'triangles', 'coverage' and 'layers'",
+                                         with_commas(max_rasterized_pixels)));
+        for (const Chunk& chunk : chunks)
+            for (const auto& [draw, counts] : chunk.counts) draws[draw] += counts;
+
+        const bool last = first + wave_chunks >= pieces.size();
+        parallel_for(grid.count, [&](std::size_t index) {
+            Region& region = depth.regions[index];
+            region.draw(job, depth.clear_depth, index, chunks, totals);
+            if (last) region.finish(job.samples, totals);
+            if (last && !depth.keep) region = {};
+        });
+    }
+    totals.footprints.share_out(job, draws);
+    return totals.covered_quads;
+}
+
+}  // namespace drawcost::raster

@@ -1,0 +1,23 @@
+#pragma once
+
+// The geometry stage: transform, clip and cull.
+
+#include <cstdint>
+#include <span>
+
+#include "estimator/frame/count/raster/vertex_marks.h"
+
+namespace drawcost::raster {
+
+inline constexpr std::uint32_t chunk_triangles = 4096;
+
+/// Consecutive triangles of one instance; no more than a chunk's.
+struct Piece {
+    std::uint32_t instance = 0;
+    std::uint32_t first = 0;
+    std::uint32_t count = 0;
+};
+
+[[nodiscard]] Chunk set_up(const Job& job, std::span<const Piece> pieces, VertexMarks& marks);
+
+}  // namespace drawcost::raster

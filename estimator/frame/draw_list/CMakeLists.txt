@@ -1,0 +1,1 @@
+drawcost_layer(draw_list USES asset)

@@ -1,0 +1,71 @@
+#pragma once
+
+// The kinds of work that a pass holds.
+
+#include <cstdint>
+#include <string>
+#include <variant>
+
+#include "estimator/asset/graphics_state.h"
+#include "models/units.h"
+
+namespace drawcost {
+
+/// An indexed or plain draw, with its instances in the DrawList.
+struct MeshDraw {
+    std::size_t mesh = 0;   ///< In CommandBuffer::meshes.
+    Bytes instance_stride;  ///< Of its per-instance attributes.
+    Bytes morph_stride;     ///< Of the morph targets in use, for each vertex.
+};
+
+/// Surfaces that lie over one another on a part of the target.
+struct CoveredArea {
+    double coverage = 1;  ///< Of the target.
+    double layers = 1;
+    DrawOrder order = DrawOrder::as_stored;
+};
+
+/// One triangle for each layer, on the far plane, with no vertex buffer.
+struct FullscreenDraw {
+    CoveredArea area;
+    /// It is tested against the depth that other draws left, as a sky is, and so has an instance for each layer.
+    bool is_rasterized = false;
+};
+
+/// Draws of content that does not exist yet, given as numbers.
+struct SyntheticDraw {
+    CoveredArea area;
+    std::uint64_t calls = 1;
+    std::uint64_t triangles = 1;
+    std::uint64_t vertices = 3;
+    double facing_share = 1;  ///< Of the triangles, those that survive culling.
+    Bytes vertex_size;
+};
+
+struct Dispatch {
+    std::uint64_t groups = 0;
+    Bytes buffer_reads;
+    Bytes buffer_writes;
+};
+
+struct DrawCall {
+    std::string name;  ///< This and the next two only label it.
+    std::string material;
+    SourceLocation where;
+    std::size_t state = 0;  ///< In CommandBuffer::states.
+    std::variant<MeshDraw, FullscreenDraw, SyntheticDraw, Dispatch> work;
+
+    [[nodiscard]] DrawKind kind() const { return static_cast<DrawKind>(work.index()); }
+    /// Null for another kind.
+    template <class Work>
+    [[nodiscard]] const Work* as() const {
+        return std::get_if<Work>(&work);
+    }
+    /// Whether it has instances, which are counted by the rasteriser and not by a formula.
+    [[nodiscard]] bool is_rasterized() const {
+        const auto* fullscreen = as<FullscreenDraw>();
+        return fullscreen ? fullscreen->is_rasterized : kind() == DrawKind::scene;
+    }
+};
+
+}  // namespace drawcost

@@ -1,0 +1,191 @@
+#pragma once
+
+// All the state that a draw runs with, in Vulkan's terms. unmodelled_state.h says which of it changes no count yet.
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "estimator/asset/alpha_map.h"
+#include "estimator/asset/graphics_state.h"
+#include "estimator/asset/material.h"
+#include "models/units.h"
+
+namespace drawcost {
+
+/// In pixels, from the top left.
+struct PixelRect {
+    int x = 0;
+    int y = 0;
+    Resolution size;
+
+    bool operator==(const PixelRect&) const = default;
+};
+
+struct Viewport {
+    PixelRect area;
+    float min_depth = 0;
+    float max_depth = 1;
+
+    bool operator==(const Viewport&) const = default;
+};
+
+/// What the stages between the vertex shader and the rasteriser make of each triangle. Each is 0 without its stage.
+struct AmplificationState {
+    int tessellation_factor = 0;
+    int geometry_triangles = 0;
+
+    [[nodiscard]] std::uint64_t tessellated_triangles() const {
+        // Rings of triangles fill a patch, each two segments a side shorter than the one around it.
+        const auto factor = static_cast<std::uint64_t>(std::max(tessellation_factor, 1));
+        return 3 * factor * factor / 2;
+    }
+    [[nodiscard]] std::uint64_t triangles() const {
+        return tessellated_triangles() * static_cast<std::uint64_t>(std::max(geometry_triangles, 1));
+    }
+};
+
+struct DepthBias {
+    float constant = 0;
+    float slope = 0;
+    float clamp = 0;
+
+    bool operator==(const DepthBias&) const = default;
+};
+
+enum class PolygonMode : std::uint8_t { fill, line, point };
+
+/// Front faces are counter-clockwise, unless an Instance says otherwise.
+struct RasterizationState {
+    CullMode cull = CullMode::back;
+    PolygonMode polygon_mode = PolygonMode::fill;
+    bool discard = false;
+    bool depth_clamp = false;
+    DepthBias depth_bias;
+    float line_width = 1;
+};
+
+struct MultisampleState {
+    bool sample_shading = false;
+    bool alpha_to_coverage = false;
+};
+
+enum class StencilOp : std::uint8_t {
+    keep,
+    zero,
+    replace,
+    increment_clamp,
+    decrement_clamp,
+    invert,
+    increment_wrap,
+    decrement_wrap
+};
+
+/// The defaults pass everything and write nothing.
+struct StencilFace {
+    CompareOp compare = CompareOp::always;
+    StencilOp on_fail = StencilOp::keep;
+    StencilOp on_depth_fail = StencilOp::keep;
+    StencilOp on_pass = StencilOp::keep;
+    std::uint8_t reference = 0;
+    std::uint8_t compare_mask = 0xFF;
+    std::uint8_t write_mask = 0xFF;
+
+    bool operator==(const StencilFace&) const = default;
+};
+
+struct DepthStencilState {
+    CompareOp depth_test = CompareOp::less;
+    bool depth_write = true;
+    StencilFace front;
+    StencilFace back;
+};
+
+enum class BlendFactor : std::uint8_t {
+    zero,
+    one,
+    src_color,
+    one_minus_src_color,
+    dst_color,
+    one_minus_dst_color,
+    src_alpha,
+    one_minus_src_alpha,
+    dst_alpha,
+    one_minus_dst_alpha,
+    constant,
+    one_minus_constant,
+    src_alpha_saturate
+};
+enum class BlendOp : std::uint8_t { add, subtract, reverse_subtract, min, max };
+
+/// Every equation costs the same.
+struct BlendEquation {
+    BlendFactor source = BlendFactor::src_alpha;
+    BlendFactor destination = BlendFactor::one_minus_src_alpha;
+    BlendOp operation = BlendOp::add;
+};
+
+/// For all colour attachments alike.
+struct ColorBlendState {
+    static constexpr std::uint8_t all_channels = 0xF;
+
+    bool enabled = false;
+    BlendEquation color;
+    BlendEquation alpha;
+    std::uint8_t write_mask = all_channels;  ///< A bit for each channel, from red.
+};
+
+/// How the texels that a draw touches are found.
+enum class Mapping : std::uint8_t {
+    mesh,     ///< By following the mesh's coordinates.
+    screen,   ///< A render target lies over the screen.
+    guessed,  ///< From the number of fragments.
+    none,     ///< One texel serves the whole draw.
+};
+
+/// An image and its sampler, with how the fragment or compute shader reads them.
+struct ImageBinding {
+    std::size_t image = 0;  ///< In CommandBuffer::images.
+    Sampler sampler;
+    int anisotropy = 1;
+    bool depth_compare = false;
+    bool input_attachment = false;  ///< It is read with no sampler, so the shader's cost leaves it out.
+
+    Mapping mapping = Mapping::guessed;
+    int uv_set = 0;
+    UvTransform transform;
+    double samples = 1;  ///< For each fragment.
+    bool filtered = true;
+    bool dependent = false;
+
+    /// `layout` is the image's.
+    [[nodiscard]] FilterMode filter(const TextureLayout& layout) const {
+        if (!filtered || sampler.minify == Filter::nearest) return FilterMode::nearest;
+        return sampler.mip == MipFilter::linear && layout.levels > 1 ? FilterMode::trilinear : FilterMode::bilinear;
+    }
+};
+
+/// Which fragments a shader's `discard` keeps, since shaders are not run.
+struct AlphaTestState {
+    const AlphaMap* map = nullptr;  ///< Null stands for a chequerboard that is half empty.
+    float reference = 0;            ///< The lowest alpha that passes, out of 255.
+    Sampler sampler;
+    int uv_set = 0;
+    UvTransform transform;
+};
+
+struct PipelineState {
+    std::size_t program = 0;  ///< In CommandBuffer::programs.
+    std::vector<ImageBinding> bindings;
+    AmplificationState amplification;
+    Viewport viewport;
+    PixelRect scissor;
+    RasterizationState rasterization;
+    MultisampleState multisample;
+    std::optional<AlphaTestState> alpha_test;  ///< Unset when every fragment is kept.
+    DepthStencilState depth_stencil;
+    ColorBlendState blend;
+};
+
+}  // namespace drawcost

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "estimator/frame/draw_list/draw_call.h"
+
+namespace drawcost {
+
+/// A render target that a pass draws into.
+struct PassAttachment {
+    std::size_t image = 0;  ///< In CommandBuffer::images.
+    LoadOp load = LoadOp::clear;
+    StoreOp store = StoreOp::store;
+    float clear_depth = 1;
+    bool needs_contents = false;  ///< What the image held shows in the result, so that loading it is no waste.
+    /// `store` merely serves later passes, and so is dropped where they run as subpasses and read the tile.
+    bool store_is_implied = false;
+};
+
+enum class PassType : std::uint8_t { graphics, compute, resolve };
+
+/// A render pass, a subpass, or a run of dispatches.
+struct RenderPass {
+    std::string name;  ///< This and the next two only label it.
+    SourceLocation where;
+    PassKind purpose = PassKind::forward;
+
+    PassType type = PassType::graphics;
+    bool is_subpass = false;  ///< Of the pass before it. A driver may split the two all the same.
+    Resolution size;
+    int samples = 1;
+    int views = 1;                            ///< Layers that every draw goes to: eyes or cascades.
+    bool multiview = false;                   ///< One call draws all the views.
+    std::vector<PassAttachment> attachments;  ///< For a compute pass, the images that it writes.
+    std::vector<std::size_t> reads;           ///< Render targets that it samples, or has as input attachments.
+    std::vector<DrawCall> draws;
+
+    /// Null when it does not draw into the image.
+    [[nodiscard]] const PassAttachment* find(std::size_t image) const {
+        const auto found = std::ranges::find(attachments, image, &PassAttachment::image);
+        return found == attachments.end() ? nullptr : &*found;
+    }
+};
+
+}  // namespace drawcost

@@ -1,0 +1,1 @@
+drawcost_layer(picture USES compose price)

@@ -1,0 +1,39 @@
+#pragma once
+
+// What the rasteriser leaves in each pixel of one view.
+
+#include <glm/vec3.hpp>
+#include <map>
+#include <vector>
+
+#include "estimator/frame/compose/plan.h"
+#include "estimator/frame/price/price_frame.h"
+
+namespace drawcost {
+
+/// A small copy of a base-colour image, from its largest level down to one texel.
+using Thumbnail = std::vector<Pixels>;
+[[nodiscard]] Thumbnail make_thumbnail(Pixels image);
+using Thumbnails = std::map<const Image*, Thumbnail>;
+
+struct PixelRecord {
+    glm::vec3 color{0.42F, 0.45F, 0.5F};
+    float depth = 1;
+    float cycles = 0;         ///< On one core.
+    float triangle_area = 0;  ///< In pixels, of the triangle that shows; 0 where there is none.
+    int layers = 0;
+    int mip_level = -1;  ///< -1 where no texture shows.
+};
+
+struct RenderedView {
+    Resolution drawn;  ///< The size of the passes that it shows.
+    Resolution size;   ///< Less than that when it keeps only every second or third pixel.
+    std::vector<PixelRecord> pixels;
+};
+
+/// Follows the passes that are as large as the first one to draw a scene in colour. `list` is that of
+/// `view`, and the plan gives its draws their colours.
+[[nodiscard]] RenderedView render_view(const FramePlan& plan, const Camera& view, const DrawList& list,
+                                       const Pricing& pricing, const Thumbnails& thumbnails, int most_width);
+
+}  // namespace drawcost

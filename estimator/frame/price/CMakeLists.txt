@@ -1,0 +1,1 @@
+drawcost_layer(price USES count shader)

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <vector>
+
+#include "estimator/frame/price/frame_cost.h"
+
+namespace drawcost {
+
+/// One cause for each of the two budgets, the fuller first. `frame` has its costs and its verdict.
+[[nodiscard]] std::vector<Cause> diagnose(const FrameCost& frame);
+
+}  // namespace drawcost

@@ -1,0 +1,206 @@
+#pragma once
+
+// What a frame costs on one device.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "estimator/asset/frame_figures.h"
+#include "estimator/asset/graphics_state.h"
+#include "estimator/asset/texture_format.h"
+#include "estimator/frame/price/counters.h"
+
+namespace drawcost {
+
+/// A device, and what is asked of it.
+struct FrameBudget {
+    double fps = 60;
+    double clock_share = 0.8;  ///< Of the maximum clock.
+    BytesPerSecond bandwidth{4e9};
+};
+
+/// The counters of a draw, a pass or a frame, and what follows from them. Times are at the maximum clock.
+struct Cost {
+    Counters counters;
+    Cycles clocks;  ///< From the larger queue to the sum of both, by how much they overlap.
+    Seconds time;
+    double load = 0;  ///< Of the frame period.
+    double reachable_fps = 0;
+    double fragment_utilization = 0;  ///< Of `clocks`.
+    double non_fragment_utilization = 0;
+    Limit limit = Limit::overhead;
+
+    double overdraw = 0;  ///< Fragments shaded for each pixel: of the screen for a frame, or else of the pass.
+    double quad_efficiency = 0;
+    double bus_stall = 0;
+    double l1_miss_rate = 0;
+    double l2_miss_rate = 0;
+    SampleCounts sample_shares;
+    Watts dynamic_power;  ///< At the frame's operating point.
+    Watts transfer_power;
+};
+
+/// How one draw samples one texture.
+struct SampledTexture {
+    std::string name;
+    TextureLayout layout;
+    FilterMode filter = FilterMode::bilinear;
+    int anisotropy = 1;
+    double filter_cost = 1;  ///< Against one bilinear tap.
+    Bytes read;
+    std::optional<int> finest_level;  ///< Where the mesh's coordinates could be followed.
+};
+
+struct DrawCost {
+    /// "node" or "node/2" for a scene's primitive, and "(attachments)" for the pass's own loads, stores and clears.
+    std::string name;
+    std::string material;
+    SourceLocation where;
+    std::optional<DrawKind> kind;  ///< Unset for "(attachments)".
+    bool blended = false;
+    bool alpha_tested = false;
+    std::string vertex_shader;  ///< Files; "builtin:NAME" for ours, and empty for none.
+    std::string fragment_shader;
+    std::vector<SampledTexture> textures;
+    Cost cost;
+};
+
+struct AttachmentCost {
+    std::string name;
+    SourceLocation where;
+    TextureFormat format;
+    LoadOp load = LoadOp::clear;
+    StoreOp store = StoreOp::discard;
+    Bytes loaded;
+    Bytes stored;
+    bool compressed = false;
+    bool needless_load = false;   ///< Nothing has written it, or the pass overwrites it.
+    bool needless_store = false;  ///< Nothing reads it afterwards.
+};
+
+struct PassCost {
+    std::string name;
+    SourceLocation where;
+    PassKind kind = PassKind::forward;
+    Resolution size;
+    int samples = 1;
+    int views = 1;        ///< Eyes or cascades.
+    bool merged = false;  ///< It runs as a subpass of the pass before it.
+    int color_bits = 0;   ///< For a sample, over the subpasses that it is merged with.
+    Resolution tile;
+    int bins = 0;         ///< Of the size of `tile`, for one view; 0 on a GPU that has none.
+    bool direct = false;  ///< It draws straight to memory, and its attachments' loads and stores are that traffic.
+    std::vector<AttachmentCost> attachments;
+    std::vector<DrawCost> draws;  ///< Those that the view submits.
+    Cost cost;
+};
+
+/// A formula over clocks and bytes, from constants that are mostly guessed.
+struct PowerEstimate {
+    Hertz clock;  ///< The governor's choice.
+    double volts = 0;
+    double load = 0;  ///< At that clock.
+    double fps = 0;
+    Hertz memory_clock;
+    Watts leakage;
+    Watts dynamic;
+    Watts transfer;
+    bool throttles = false;
+    Hertz sustained_clock;  ///< `clock`, unless it throttles.
+    Seconds sustained_time;
+    double sustained_fps = 0;
+
+    [[nodiscard]] Watts total() const { return leakage + dynamic + transfer; }
+};
+
+/// A figure with every unpublished constant at its cheap end, and at its dear end.
+template <class T>
+struct LowHigh {
+    T low;
+    T high;
+};
+
+struct Verdict {
+    Cycles budget_clocks;
+    Bytes budget_bytes;
+    double clocks_used = 0;  ///< Of the budget.
+    double bytes_used = 0;
+    bool drops_frames = false;   ///< The maximum clock is not enough.
+    bool has_omissions = false;  ///< A part that matters was not priced, so the figures are too low.
+
+    /// Of what was priced.
+    [[nodiscard]] bool within_budget() const { return clocks_used <= 1 && bytes_used <= 1; }
+    [[nodiscard]] bool fits() const { return within_budget() && !has_omissions; }
+    [[nodiscard]] bool incomplete() const { return within_budget() && has_omissions; }
+};
+
+/// One step of the diagnosis: a budget, the detail that takes most of it, and the draws behind that detail.
+struct Cause {
+    struct Culprit {
+        std::size_t pass = 0;
+        std::size_t draw = 0;
+        double share = 0;  ///< Of the detail.
+    };
+
+    std::string budget;  ///< "clocks" or "bandwidth".
+    bool over = false;
+    std::string detail;  ///< A Limit's name, or such as "texture_reads".
+    double share = 0;    ///< Of the budget's use.
+    std::string message;
+    std::vector<Culprit> draws;
+};
+
+struct ViewCost {
+    std::string name;
+    Cycles clocks;
+    Bytes bytes;
+    Seconds time;
+};
+
+/// What an estimate is multiplied by.
+struct Correction {
+    double clocks = 1;
+    double read = 1;
+    double written = 1;
+};
+
+struct Calibration {
+    struct Check {
+        std::string name;
+        bool recorded = false;  ///< The estimate is the file's, so that later edits to the frame do not move it.
+        FrameFigures measured;
+        FrameFigures estimated;
+        FrameFigures error;     ///< (estimated - measured) / measured, before the correction.
+        FrameFigures residual;  ///< Likewise, after it.
+    };
+
+    std::vector<Check> checks;
+    Correction correction;
+};
+
+/// Of the worst view: the one that uses most of either budget.
+struct FrameCost {
+    std::string file;
+    std::string device;
+    Resolution resolution;
+    FrameBudget budget;
+    Cost cost;
+    std::vector<PassCost> passes;
+    LowHigh<Cycles> clocks_range;
+    LowHigh<Bytes> bytes_range;
+    PowerEstimate power;
+    Verdict verdict;
+    std::vector<Cause> diagnosis;  ///< Budgets that are over come first.
+
+    std::uint64_t objects_outside = 0;  ///< Submitted, though wholly outside the view.
+
+    std::vector<ViewCost> views;
+    std::size_t worst_view = 0;
+    std::size_t median_view = 0;
+    std::optional<Calibration> calibration;        ///< When set, clocks and bytes are corrected by it.
+    std::vector<Assumption> assumptions;           ///< About the content.
+    std::vector<Assumption> hardware_assumptions;  ///< The unknowns that move this frame, the strongest first.
+};
+
+}  // namespace drawcost

@@ -1,0 +1,32 @@
+#include "estimator/frame/price/machine.h"
+
+namespace drawcost {
+
+ThreadWork::ThreadWork(const PartCost& part)
+    : units(part.expected.cycles), instructions(part.expected.all_instructions), occupancy(part.occupancy) {}
+
+Pace Machine::pace(const ThreadWork& thread) const {
+    Cycles others = Cycles{} - thread.units.bound();
+    for (const Cycles cycles : thread.units.units) others += cycles;
+    Pace pace{thread.units.bound() + others * guess[Unknown::unit_contention],
+              static_cast<Limit>(thread.units.busiest())};
+    // Little's law: a core finishes its resident threads once in each thread's lifetime.
+    const Cycles lifetime = Cycles{thread.instructions * pipeline.instruction_latency} + thread.waiting;
+    pace.at_least(lifetime / std::max(gpu.core.max_threads * thread.occupancy, 1.0), Limit::latency);
+    return pace;
+}
+
+double Machine::miss_chance(double working_set) const {
+    const double room = device.l2_cache.real() * guess[Unknown::cache_share];
+    return working_set > room ? 1 - room / working_set : 0;
+}
+
+Cycles Machine::memory_latency() const { return device.max_clock * Seconds{guess[Unknown::memory_latency] * 1e-9}; }
+
+Cycles Machine::transfer_time(Bytes bytes) const {
+    const Bytes port = std::max(pipeline.bus_bytes_per_clock * device.cores, pipeline.least_bus_bytes_per_clock);
+    return std::max(Cycles{bytes / port},
+                    device.max_clock * (bytes / (device.memory_bandwidth * device.usable_bandwidth)));
+}
+
+}  // namespace drawcost

@@ -1,0 +1,35 @@
+#pragma once
+
+// How one GPU runs a frame's passes: which it merges, the size of their tiles, and what they load and store.
+
+#include <span>
+#include <vector>
+
+#include "estimator/frame/draw_list/draw_list.h"
+#include "estimator/frame/price/frame_cost.h"
+#include "estimator/frame/price/machine.h"
+
+namespace drawcost {
+
+/// A render target as a pass finds it.
+struct StoredImage {
+    Bytes raw;    ///< One sample a pixel, over all its views.
+    Bytes bytes;  ///< The same as it lies in memory.
+    int samples = 1;
+    bool on_tile = false;  ///< An earlier subpass left it in tile memory.
+};
+
+struct ScheduledPass {
+    const RenderPass& source;
+    PassCost cost;                    ///< Without its draws or its Cost.
+    std::vector<StoredImage> images;  ///< For each render target, as the pass begins.
+    int written_bits = 0;             ///< Of colour, for a fragment.
+    bool float_target = false;
+    int replays = 0;             ///< Bins, over all views that are drawn apart.
+    double removable_share = 1;  ///< Of the hidden fragments, those that hidden-surface removal can see.
+};
+
+[[nodiscard]] std::vector<ScheduledPass> schedule_passes(const CommandBuffer& commands, const FrameCounts& counts,
+                                                         const Machine& machine);
+
+}  // namespace drawcost

@@ -1,0 +1,219 @@
+#include "estimator/frame/price/price_frame.h"
+
+#include <cassert>
+#include <utility>
+
+#include "estimator/frame/price/draw/price_draw.h"
+
+namespace drawcost {
+namespace {
+
+/// The share of requests that find the bus full, when it is asked for `demand` times what it can move. This is the
+/// blocking chance of a queue that holds two requests.
+double stall_share(double demand) { return demand * demand / (1 + demand + demand * demand); }
+
+/// One of the two queues, as a part of a PricedDraw.
+struct Queue {
+    Cycles Counters::* clocks;
+    bool fragment;
+
+    [[nodiscard]] Bytes bytes(const PricedDraw& draw) const {
+        return fragment ? draw.counters.bytes() - draw.non_fragment_bytes : draw.non_fragment_bytes;
+    }
+    [[nodiscard]] bool has(Limit limit) const {
+        return fragment ? limit <= Limit::rasterizer : limit > Limit::rasterizer && limit < Limit::memory;
+    }
+};
+constexpr std::array<Queue, 2> queues{{{&Counters::non_fragment_queue, false}, {&Counters::fragment_queue, true}}};
+
+/// A queue of a pass takes as long as its work or its traffic. Draws share the wait by their bytes.
+void wait_for_memory(const Machine& machine, const Queue& queue, std::span<PricedDraw> draws) {
+    Cycles work;
+    Bytes bytes;
+    for (const PricedDraw& draw : draws) {
+        work += draw.counters.*queue.clocks;
+        bytes += queue.bytes(draw);
+    }
+    if (bytes.value == 0) return;
+    const Cycles transfer = machine.transfer_time(bytes);
+    for (PricedDraw& draw : draws) {
+        Counters& counters = draw.counters;
+        const double share = queue.bytes(draw) / bytes;
+        counters.bus += transfer * share;
+        counters.stalled_bytes += queue.bytes(draw).real() * stall_share(transfer / std::max(work, Cycles{1}));
+        if (transfer <= work) continue;
+        // Faster units would gain nothing, so the bus sets the pace of all that the queue does.
+        Cycles blamed = (transfer - work) * share;
+        counters.*queue.clocks += blamed;
+        for (std::size_t index = 0; index < limit_names.size(); ++index)
+            if (queue.has(static_cast<Limit>(index))) blamed += std::exchange(counters.limited_by.at(index), {});
+        counters[Limit::memory] += blamed;
+    }
+}
+
+/// A pass's own work: loading its tiles, and writing them back no faster than the pixel rate.
+PricedDraw price_attachments(const Machine& machine, const ScheduledPass& pass, const PassCounts& counts,
+                             Cycles drawing) {
+    PricedDraw priced;
+    Counters& out = priced.counters;
+    double loads = 0;
+    double stores = 0;
+    for (const AttachmentCost& attachment : pass.cost.attachments) {
+        out.read.attachments += attachment.loaded;
+        out.written.attachments += attachment.stored;
+        const double words = std::max(attachment.format.block_bytes / 4.0, 1.0);
+        if (attachment.loaded.value > 0) loads += words * counts.samples;
+        if (attachment.store != StoreOp::discard)
+            stores += words * (attachment.store == StoreOp::store ? counts.samples : 1);
+    }
+    if (pass.source.type == PassType::compute) {
+        priced.non_fragment_bytes = out.bytes();
+        return priced;
+    }
+    if (pass.cost.direct) return priced;
+    const Cycles one_layer{counts.pixels() / (machine.pipeline.pixels_per_clock * machine.device.cores)};
+    out.cores = one_layer * loads;
+    out.fragment_queue = std::max(out.cores, one_layer * stores - drawing);
+    out[Limit::fill_rate] = out.fragment_queue;
+    return priced;
+}
+
+void correct(Counters& counters, const Correction& correction) {
+    for (Cycles* clocks : {&counters.non_fragment_queue, &counters.fragment_queue, &counters.cores, &counters.bus})
+        *clocks = *clocks * correction.clocks;
+    for (Cycles& clocks : counters.limited_by) clocks = clocks * correction.clocks;
+    const double stall = share_of(counters.stalled_bytes, counters.bytes().real());
+    for (const auto& [traffic, factor] :
+         {std::pair(&counters.read, correction.read), std::pair(&counters.written, correction.written)})
+        *traffic = {traffic->geometry * factor, traffic->textures * factor, traffic->attachments * factor,
+                    traffic->buffers * factor};
+    counters.stalled_bytes = stall * counters.bytes().real();
+}
+
+DrawCost described(const BoundDraw& draw) {
+    const ShaderProgram& program = draw.program;
+    const auto file_of = [&](Stage stage) { return program.has(stage) ? program.module(stage)->file : std::string(); };
+    return {.name = draw.call.name,
+            .material = draw.call.material,
+            .where = draw.call.where,
+            .kind = draw.call.kind(),
+            .blended = draw.state.blend.enabled,
+            .alpha_tested = program.traits.discards,
+            .vertex_shader = file_of(Stage::vertex),
+            .fragment_shader = file_of(program.has(Stage::compute) ? Stage::compute : Stage::fragment)};
+}
+
+/// The bytes that one view of a pass reads at least once.
+struct WorkingSets {
+    WorkingSets(const CommandBuffer& commands, std::span<const DrawCall> calls, const PassCounts& counts)
+        : first_use(calls.size()) {
+        std::vector<bool> seen(commands.meshes->size());
+        for (std::size_t i = 0; i < calls.size(); ++i) {
+            if (counts.draws[i].calls == 0) continue;
+            for (const TextureCounts& texture : counts.draws[i].textures)
+                textures += real(texture.pass_lines) * cache_line_bytes / counts.views;
+            const auto* draw = calls[i].as<MeshDraw>();
+            first_use[i] = draw == nullptr || !seen[draw->mesh];
+            if (first_use[i]) meshes += mesh_bytes(commands.bound(calls[i]));
+            if (draw) seen[draw->mesh] = true;
+        }
+    }
+
+    double textures = 0;
+    double meshes = 0;
+    std::vector<bool> first_use;  ///< For each draw, of its mesh.
+};
+
+/// Appends the pass's draws, and then its own work, to those of the subpasses before it.
+void price_pass(const Pricing& pricing, const FrameCounts& frame_counts, std::size_t index, ScheduledPass& pass,
+                bool with_draws, std::vector<PricedDraw>& draws) {
+    const Machine& machine = pricing.machine;
+    const std::vector<DrawCall>& calls = pass.source.draws;
+    const PassCounts& counts = frame_counts.passes[index];
+    const WorkingSets sets(pricing.commands, calls, counts);
+    draws.reserve(draws.size() + calls.size() + 1);
+    for (std::size_t i = 0; i < calls.size(); ++i) {
+        if (counts.draws[i].calls == 0) continue;
+        const BoundDraw bound = pricing.commands.bound(calls[i]);
+        const DrawContext context{pricing.commands,
+                                  machine,
+                                  pass,
+                                  bound,
+                                  pricing.programs[bound.state.program],
+                                  counts.draws[i],
+                                  sets.textures,
+                                  sets.first_use[i] ? 1 : machine.miss_chance(sets.meshes)};
+        PricedDraw& priced = draws.emplace_back();
+        if (with_draws) priced.textures = &pass.cost.draws.emplace_back(described(bound)).textures;
+        if (calls[i].kind() == DrawKind::dispatch) {
+            price_dispatch(context, priced);
+        } else {
+            price_geometry(context, priced);
+            price_fragments(context, priced);
+        }
+    }
+    Cycles drawing;
+    for (const PricedDraw& draw : draws) drawing += draw.counters.fragment_queue;
+    draws.push_back(price_attachments(machine, pass, counts, drawing));
+    if (with_draws) pass.cost.draws.push_back({.name = "(attachments)", .where = pass.cost.where});
+}
+
+/// Merged subpasses run tile by tile as one, so the traffic of each overlaps the work of all. Fills in their
+/// counters, and their draws too if `with_draws`.
+void price_subpasses(const Pricing& pricing, const FrameCounts& counts, std::size_t first,
+                     std::span<ScheduledPass> subpasses, bool with_draws) {
+    std::vector<PricedDraw> draws;
+    std::vector<std::size_t> starts{0};
+    for (std::size_t i = 0; i < subpasses.size(); ++i) {
+        price_pass(pricing, counts, first + i, subpasses[i], with_draws, draws);
+        starts.push_back(draws.size());
+    }
+    for (const Queue& queue : queues) wait_for_memory(pricing.machine, queue, draws);
+    const Cycles starting{pricing.machine.guess[Unknown::pass_clocks] +
+                          subpasses.front().replays * pricing.machine.guess[Unknown::bin_clocks]};
+    Counters& own = draws[starts[1] - 1].counters;
+    (subpasses.front().source.type == PassType::compute ? own.non_fragment_queue : own.fragment_queue) += starting;
+    own[Limit::overhead] += starting;
+
+    for (std::size_t i = 0; i < subpasses.size(); ++i) {
+        PassCost& pass = subpasses[i].cost;
+        for (std::size_t draw = starts[i]; draw < starts[i + 1]; ++draw) {
+            Counters& counters = draws[draw].counters;
+            const double missed = counters.read.total().real() / cache_line_bytes;
+            counters.l2 = {missed + draws[draw].cached_lines, missed};
+            correct(counters, pricing.correction);
+            pass.cost.counters += counters;
+            if (with_draws) pass.draws[draw - starts[i]].cost.counters = counters;
+        }
+    }
+}
+
+}  // namespace
+
+Counters price_frame(const Pricing& pricing, const FrameCounts& counts, std::vector<PassCost>* passes) {
+    assert(counts.passes.size() == pricing.commands.passes.size());
+    assert(pricing.programs.size() == pricing.commands.programs.size());
+    std::vector<ScheduledPass> scheduled = schedule_passes(pricing.commands, counts, pricing.machine);
+    for (std::size_t first = 0, end = 1; first < scheduled.size(); first = end++) {
+        while (end < scheduled.size() && scheduled[end].cost.merged) ++end;
+        price_subpasses(pricing, counts, first, std::span(scheduled).subspan(first, end - first), passes != nullptr);
+    }
+    Counters total;
+    for (ScheduledPass& pass : scheduled) {
+        total += pass.cost.cost.counters;
+        if (passes) passes->push_back(std::move(pass.cost));
+    }
+    return total;
+}
+
+Cycles clocks_of(const Counters& counters, const Pricing& pricing) {
+    // The queues share the cores and the bus, so no overlap can beat either of those.
+    const Cycles sum = counters.non_fragment_queue + counters.fragment_queue;
+    const Cycles least = std::max({counters.non_fragment_queue, counters.fragment_queue, counters.cores, counters.bus});
+    // No barrier parts the stages of one draw on an immediate-mode GPU.
+    const bool overlaps = pricing.commands.passes_overlap || pricing.machine.pipeline.rendering == Rendering::immediate;
+    const double overlap = overlaps ? pricing.machine.guess[Unknown::queue_overlap] : 0;
+    return sum - std::max(sum - least, Cycles{}) * overlap;
+}
+
+}  // namespace drawcost

@@ -16,11 +16,15 @@ bool is_opaque(const Image& image) {
     return pixels && examine_pixels(*pixels).alpha == AlphaContent::opaque;
 }
 
-FrameAdvice advise_for(const Frame& frame, const FrameTarget& target, std::span<const FrameVariant> variants) {
-    const advice::Estimator estimate = [&target](const Frame& changed) {
-        return std::move(estimate_frame(changed, {&target, 1}).front());
+}  // namespace
+
+FrameAdvice advise_frame(const Frame& frame, const FrameTarget& target, const FrameCost& cost,
+                         std::span<const FrameVariant> variants) {
+    const advice::Estimator estimate = [&target](const Frame& changed, Resolution resolution) {
+        FrameTarget resized = target;
+        resized.resolution = resolution;
+        return std::move(estimate_frame(changed, {&resized, 1}).front());
     };
-    const FrameCost cost = estimate(frame);
     const FramePlan plan = plan_frame(frame);
     const auto commands = record_commands(
         plan, last_stage_traits(price_programs(plan.programs, {&target.device->gpu, 1}).front()), cost.resolution);
@@ -30,19 +34,9 @@ FrameAdvice advise_for(const Frame& frame, const FrameTarget& target, std::span<
     one_view.orbit.reset();
     for (const Camera& view : frame_views(plan, aspect_of(cost.resolution))) {
         one_view.cameras = {view};
-        views.push_back(cost.views.size() == 1 ? cost : estimate(one_view));
+        views.push_back(cost.views.size() == 1 ? cost : estimate(one_view, cost.resolution));
     }
     return advice::weigh_fixes({frame, plan, *commands, cost, views, variants, is_opaque}, estimate);
-}
-
-}  // namespace
-
-std::vector<FrameAdvice> advise_frame(const Frame& frame, std::span<const FrameTarget> targets,
-                                      std::span<const FrameVariant> variants) {
-    std::vector<FrameAdvice> advice;
-    advice.reserve(targets.size());
-    for (const FrameTarget& target : targets) advice.push_back(advise_for(frame, target, variants));
-    return advice;
 }
 
 }  // namespace drawcost

@@ -7,9 +7,9 @@
 
 namespace drawcost {
 
-/// Tries each fix on a copy of the frame, and estimates it again. One result for each target, in order. Reads and
-/// changes no file. Throws as estimate_frame does.
-[[nodiscard]] std::vector<FrameAdvice> advise_frame(const Frame& frame, std::span<const FrameTarget> targets,
-                                                    std::span<const FrameVariant> variants = {});
+/// Tries each fix on a copy of the frame, and estimates it again. `cost` is its estimate on `target` as it is. Reads
+/// and changes no file. Throws as estimate_frame does.
+[[nodiscard]] FrameAdvice advise_frame(const Frame& frame, const FrameTarget& target, const FrameCost& cost,
+                                       std::span<const FrameVariant> variants = {});
 
 }  // namespace drawcost

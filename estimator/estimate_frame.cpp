@@ -7,35 +7,12 @@
 #include "estimator/frame/compose/views.h"
 #include "estimator/frame/count/count_frame.h"
 #include "estimator/frame/price/assess.h"
-#include "estimator/frame/price/calibration.h"
 #include "estimator/frame_programs.h"
 #include "estimator/platform/equal_groups.h"
 #include "estimator/platform/parallel.h"
-#include "models/base/names.h"
 
 namespace drawcost {
 namespace {
-
-FrameBudget budget_for(const Frame& frame, const FrameTarget& target) {
-    return {frame.fps.value_or(target.budget.fps), frame.clock_share.value_or(target.budget.clock_share),
-            frame.bandwidth_budget.value_or(target.budget.bandwidth)};
-}
-
-FrameFigures estimate_for(const Measurement& measurement, const FrameTarget& target) {
-    if (measurement.estimated) return *measurement.estimated;
-    const Cost cost = estimate_frame(*measurement.frame, {&target, 1}).front().cost;
-    return {cost.clocks.value, cost.counters.read.total().real(), cost.counters.written.total().real()};
-}
-
-std::optional<Calibration> calibration_for(const Frame& frame, const FrameTarget& target) {
-    std::vector<Calibration::Check> checks;
-    for (const Measurement& measurement : frame.measurements)
-        if (lower_case(measurement.device) == target.device->name)
-            checks.push_back({measurement.name, measurement.estimated.has_value(), measurement.measured,
-                              estimate_for(measurement, target)});
-    if (checks.empty()) return std::nullopt;
-    return calibrate(std::move(checks));
-}
 
 /// Estimated afresh, a frame that was edited after it was profiled would have the edit taken for our error.
 void ask_to_record(FrameCost& cost) {
@@ -124,18 +101,16 @@ std::vector<FrameCost> estimate_frame(const Frame& frame, std::span<const FrameT
     for (const FrameTarget& target : targets) gpus.push_back(target.device->gpu);
     const std::vector<std::vector<ProgramCost>> programs = price_programs(plan.programs, gpus);
 
-    std::vector<std::optional<Calibration>> calibrations;
     std::vector<CountSetup> setups;
     std::vector<Assessment> assessments;
     for (std::size_t i = 0; i < targets.size(); ++i) {
         const Device& device = *targets[i].device;
         const Pipeline& pipeline = device.gpu->pipeline;
-        const Correction correction =
-            calibrations.emplace_back(calibration_for(frame, targets[i])).value_or(Calibration{}).correction;
-        setups.push_back({frame.resolution.value_or(targets[i].resolution.value_or(device.screen)),
-                          count_options(pipeline), last_stage_traits(programs[i])});
-        assessments.emplace_back(Machine(device, pipeline.guesses(Outlook::likely)), programs[i],
-                                 budget_for(frame, targets[i]), correction);
+        const Correction correction = targets[i].calibration.value_or(Calibration{}).correction;
+        setups.push_back(
+            {targets[i].resolution.value_or(device.screen), count_options(pipeline), last_stage_traits(programs[i])});
+        assessments.emplace_back(Machine(device, pipeline.guesses(Outlook::likely)), programs[i], targets[i].budget,
+                                 correction);
     }
 
     const auto count_alike = [&](std::size_t a, std::size_t b) { return setups[a] == setups[b]; };
@@ -149,7 +124,7 @@ std::vector<FrameCost> estimate_frame(const Frame& frame, std::span<const FrameT
     costs.reserve(targets.size());
     for (std::size_t i = 0; i < targets.size(); ++i) {
         FrameCost& cost = costs.emplace_back(assessments[i].finish());
-        cost.calibration = calibrations[i];
+        cost.calibration = targets[i].calibration;
         note_what_is_in_view(frame, cost);
         ask_to_record(cost);
     }

@@ -13,11 +13,12 @@ namespace drawcost {
 
 struct Device;
 
-/// A device to estimate for. What the frame itself sets comes before the resolution and the budget.
+/// A device to estimate for, and all that is asked of it.
 struct FrameTarget {
     const Device* device = nullptr;
     std::optional<Resolution> resolution;  ///< Unset for the device's screen.
     FrameBudget budget;
+    std::optional<Calibration> calibration;
 };
 
 /// One cost for each target, in order, and the same as if it were the only one. Reads no file. Throws InputError for a

@@ -115,27 +115,30 @@ TomlValue document_of(const std::string& path, const FileSource& files, const Fr
     return resolve_document(read_toml(path, files), options.tier, files);
 }
 
-Frame frame_of(const TomlValue& document, const FileSource& files, const FrameOptions& options) {
+FrameDescription frame_of(const TomlValue& document, const FileSource& files, const FrameOptions& options) {
+    TargetSettings targets = import_targets(document);
     AssetFiles assets(files, options);
     Frame frame = import_frame(document, assets, options.camera);
     for (FrameScene& scene : frame.scenes) decode_alpha(frame, scene);
     frame.unknown_texture = stand_in_texture(options);
-    return frame;
+    return {std::move(frame), std::move(targets)};
 }
 
-void add_measurements(const TomlValue& measured, const FileSource& files, const FrameOptions& options, Frame& frame) {
+void add_measurements(const TomlValue& measured, const FileSource& files, const FrameOptions& options,
+                      FrameDescription& frame) {
     for (MeasurementEntry& entry : import_measurements(measured, files)) {
         if (!entry.measurement.estimated) {
             FrameOptions its_own = options;
             its_own.camera = entry.camera;
             if (!entry.tier.empty()) its_own.tier = entry.tier;
             if (extension_of(entry.frame) == ".toml") its_own.preset.clear();
-            Frame profiled =
-                frame_of(document_of(entry.frame.empty() ? frame.file : entry.frame, files, its_own), files, its_own);
-            if (entry.resolution) profiled.resolution = entry.resolution;
-            entry.measurement.frame = std::make_shared<const Frame>(std::move(profiled));
+            FrameDescription profiled = frame_of(
+                document_of(entry.frame.empty() ? frame.content.file : entry.frame, files, its_own), files, its_own);
+            if (entry.resolution) profiled.targets.resolution = entry.resolution;
+            entry.measurement.content = std::make_shared<const Frame>(std::move(profiled.content));
+            entry.measurement.targets = std::move(profiled.targets);
         }
-        frame.measurements.push_back(std::move(entry.measurement));
+        frame.calibration.push_back(std::move(entry.measurement));
     }
 }
 
@@ -151,9 +154,9 @@ FrameOutline outline_frame(const std::string& path, const FileSource& files) {
     return outline;
 }
 
-Frame read_frame(const std::string& path, const FileSource& files, const FrameOptions& options) {
+FrameDescription read_frame(const std::string& path, const FileSource& files, const FrameOptions& options) {
     const TomlValue document = document_of(path, files, options);
-    Frame frame = frame_of(document, files, options);
+    FrameDescription frame = frame_of(document, files, options);
     if (const TomlValue* measured = document.find("measured")) add_measurements(*measured, files, options, frame);
     if (!options.measured.empty()) add_measurements(TomlValue("measured", {}, options.measured), files, options, frame);
     return frame;

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "estimator/asset/frame.h"
+#include "estimator/asset/frame_description.h"
 #include "estimator/asset/scene_options.h"
 #include "estimator/asset/texture_settings.h"
 #include "estimator/platform/file_source.h"
@@ -39,6 +39,7 @@ struct FrameOutline {
 
 /// Reads a frame file (any ".toml") or a bare scene, with all the scenes, shaders and textures that it names.
 /// A shader or texture that is unsupported is an omission among the frame's assumptions. Throws InputError for a fault.
-[[nodiscard]] Frame read_frame(const std::string& path, const FileSource& files, const FrameOptions& options = {});
+[[nodiscard]] FrameDescription read_frame(const std::string& path, const FileSource& files,
+                                          const FrameOptions& options = {});
 
 }  // namespace drawcost

@@ -1,20 +1,18 @@
 #include <fmt/core.h>
 
-#include "estimator/estimate_frame.h"
 #include "library/state.h"
-#include "rules/frame_setup.h"
+#include "rules/frame_job.h"
 
 namespace drawcost {
 namespace {
 
-void apply_request(const FrameRequest& request, Frame& frame) {
-    if (!request.devices.empty()) frame.devices = request.devices;
+TargetSettings targets_of(const FrameRequest& request) {
+    TargetSettings targets{.devices = request.devices, .fps = request.fps};
     if (request.width != 0 || request.height != 0)
-        frame.resolution = Resolution::parse(fmt::format("{}x{}", request.width, request.height));
-    if (!request.fps) return;
-    const bool is_rate = *request.fps >= 1 && *request.fps <= 1000;
+        targets.resolution = Resolution::parse(fmt::format("{}x{}", request.width, request.height));
+    const bool is_rate = !request.fps || (*request.fps >= 1 && *request.fps <= 1000);
     if (!is_rate) throw InputError({}, "fps must be from 1 to 1000");
-    frame.fps = request.fps;
+    return targets;
 }
 
 FrameEstimate estimate_of(const FrameCost& frame) {
@@ -57,19 +55,15 @@ std::vector<FrameEstimate> Estimator::frame(const Source& source, const FrameReq
     state_->run(source, [&](const FileSource& files) {
         const Project& project = state_->project;
         const Tier tier = state_->tier(request.tier);
-        if (!tier.name.empty()) refuse_unknown_tiers(outline_frame(source.path, files), project.tiers());
-        const Settings settings = project.config().settings(source.path, tier);
-        const FrameOptions options{.preset = request.preset, .camera = request.camera};
-        Frame frame = read_frame(source.path, files, frame_options(tier, settings, options));
-        apply_request(request, frame);
-        for (const Measurement& measurement : frame.measurements)
-            std::ignore = project.catalog().device(measurement.device, measurement.where);
-
-        std::vector<FrameTarget> targets;
-        for (const Device* device : frame_devices(frame, tier, project.catalog()))
-            targets.push_back(frame_target({tier, *device, settings.budgets}));
-        if (targets.empty()) throw InputError({}, "name a device or a tier");
-        for (const FrameCost& cost : estimate_frame(frame, targets)) estimates.push_back(estimate_of(cost));
+        FrameJob job{.path = source.path,
+                     .tier = tier,
+                     .settings = project.config().settings(source.path, tier),
+                     .catalog = project.catalog(),
+                     .options = {.preset = request.preset, .camera = request.camera},
+                     .overrides = targets_of(request)};
+        if (!tier.name.empty()) job.known_tiers = project.tiers();
+        const FrameResult result = run_frame_job(job, files);
+        for (const FrameCost& cost : result.costs) estimates.push_back(estimate_of(cost));
     });
     return estimates;
 }

@@ -1,13 +1,12 @@
 #include "rules/overview.h"
 
 #include "estimator/advice/texture_memory.h"
-#include "estimator/advise_frame.h"
 #include "estimator/picture_frame.h"
 #include "estimator/platform/parallel.h"
 #include "rules/check/packing.h"
 #include "rules/check/project_check.h"
 #include "rules/frame_facts.h"
-#include "rules/frame_setup.h"
+#include "rules/frame_job.h"
 
 namespace drawcost {
 namespace {
@@ -26,23 +25,18 @@ public:
     [[nodiscard]] const std::vector<Tier>& tiers() const { return tiers_; }
 
     [[nodiscard]] std::vector<FrameOverview> frames(const std::string& file, const Tier& tier) const {
-        refuse_unknown_tiers(outline_frame(file, files_), project_.config().tiers);
+        const FrameJob job{file, tier, project_.config().settings(file, tier), project_.catalog(), project_.tiers()};
+        FrameResult result = run_frame_job(job, files_);
+        std::vector<FrameAdvice> advice = options_.advice ? remembered_advice(job) : std::vector<FrameAdvice>();
         std::vector<FrameOverview> frames;
-        const Settings settings = project_.config().settings(file, tier);
-        const Frame frame = read_frame(file, files_, frame_options(tier, settings));
-        std::vector<FrameTarget> targets;
-        for (const Device* device : frame_devices(frame, tier, project_.catalog()))
-            targets.push_back(frame_target({tier, *device, settings.budgets}));
-        std::vector<FrameCost> costs = estimate_frame(frame, targets);
-        std::vector<FrameAdvice> advice = options_.advice ? advice_on(file, tier, targets) : std::vector<FrameAdvice>();
-        for (std::size_t i = 0; i < targets.size(); ++i) {
-            const Device& device = *targets[i].device;
-            const Target target{tier, device, settings.budgets};
-            FrameOverview& shown = frames.emplace_back(FrameOverview{file, tier.name, &device, std::move(costs[i]),
-                                                                     target.frame_triangles(), texture_memory(frame),
-                                                                     target[frame_texture_mb] * 1e6});
+        for (std::size_t i = 0; i < result.targets.size(); ++i) {
+            const Device& device = *result.targets[i].device;
+            const Target target{tier, device, job.settings.budgets};
+            FrameOverview& shown = frames.emplace_back(
+                FrameOverview{file, tier.name, &device, std::move(result.costs[i]), target.frame_triangles(),
+                              texture_memory(result.content), target[frame_texture_mb] * 1e6});
             if (options_.advice) shown.advice = std::move(advice.at(i));
-            if (options_.for_page) shown.pictures = picture_frame(frame, device, shown.cost, picture_width);
+            if (options_.for_page) shown.pictures = picture_frame(result.content, device, shown.cost, picture_width);
         }
         return frames;
     }
@@ -55,14 +49,11 @@ public:
 
 private:
     /// The frame is read again, so that the cache learns of every file that the advice rests on.
-    [[nodiscard]] std::vector<FrameAdvice> advice_on(const std::string& file, const Tier& tier,
-                                                     const std::vector<FrameTarget>& targets) const {
+    [[nodiscard]] std::vector<FrameAdvice> remembered_advice(const FrameJob& job) const {
         const auto advise = [&](const Recorder& files) {
-            const Config& config = project_.config();
-            const Frame frame = read_frame(file, files, frame_options(tier, config.settings(file, tier)));
-            return packed(advise_frame(frame, targets, frame_variants(file, files, config, tier, {})));
+            return packed(advise_on(job, run_frame_job(job, files), project_.config(), files));
         };
-        return unpacked<std::vector<FrameAdvice>>(checker_.remembered(file, "advice on " + tier.name, advise));
+        return unpacked<std::vector<FrameAdvice>>(checker_.remembered(job.path, "advice on " + job.tier.name, advise));
     }
 
     const Project& project_;

@@ -22,8 +22,9 @@ struct Fix {
     Harm harm = Harm::none;
     /// Works on the frame that it was proposed for, with any of the fixes proposed before it already applied.
     std::function<void(Frame&)> apply;
-    double weight = 0;    ///< Among those of its kind, the heaviest are priced one by one.
-    std::string setting;  ///< Fixes that name the same one exclude each other.
+    double weight = 0;                     ///< Among those of its kind, the heaviest are priced one by one.
+    std::string setting;                   ///< Fixes that name the same one exclude each other.
+    std::optional<Resolution> resolution;  ///< To render at, for a fix that leaves the content as it is.
 };
 
 using Fixes = std::vector<Fix>;

@@ -105,8 +105,8 @@ void propose_render_scales(const Survey& survey, Fixes& fixes) {
                                    "the whole picture softens, and the display must scale it up",
                                    {survey.frame.file}},
                          .harm = harm,
-                         .apply = [size](Frame& frame) { frame.resolution = size; },
-                         .setting = "resolution"});
+                         .setting = "resolution",
+                         .resolution = size});
     }
 }
 

@@ -49,7 +49,7 @@ Fixes proposals(const Survey& survey) {
         std::ranges::sort(alike, {}, [](const Fix* fix) { return std::pair(-fix->weight, fix); });
         join(std::span(alike).subspan(priced_alone));
     }
-    std::erase_if(fixes, [](const Fix& fix) { return !fix.apply; });
+    std::erase_if(fixes, [](const Fix& fix) { return !fix.apply && !fix.resolution; });
     return fixes;
 }
 
@@ -130,8 +130,12 @@ private:
         if (choice.empty()) return {.verdict = before_.verdict};
         Frame frame = frame_;
         std::ranges::sort(choice);
-        for (const std::size_t fix : choice) fixes_[fix].apply(frame);
-        const FrameCost after = estimate_(frame);
+        Resolution resolution = before_.resolution;
+        for (const std::size_t fix : choice) {
+            if (fixes_[fix].apply) fixes_[fix].apply(frame);
+            resolution = fixes_[fix].resolution.value_or(resolution);
+        }
+        const FrameCost after = estimate_(frame, resolution);
         return {mildest_first(choice),
                 {before_.cost.clocks - after.cost.clocks,
                  {before_.cost.counters.bytes().real() - after.cost.counters.bytes().real()},

@@ -1,6 +1,6 @@
 #pragma once
 
-// A frame to estimate, with everything that it names already read. It is a plain value: copy it, change it, and
+// What a frame draws, with everything that it names already read. It is a plain value: copy it, change it, and
 // estimate it again. docs/frame-files.md describes each field as a key of the file.
 
 #include <array>
@@ -14,7 +14,6 @@
 #include <vector>
 
 #include "estimator/asset/alpha_map.h"
-#include "estimator/asset/frame_figures.h"
 #include "estimator/asset/graphics_state.h"
 #include "estimator/asset/scene.h"
 
@@ -181,27 +180,8 @@ struct Orbit {
     double distance = 1;  ///< At 1, everything just fits the view.
 };
 
-struct Frame;
-
-/// What a profiler showed on a real device.
-struct Measurement {
-    std::string name;
-    SourceLocation where;
-    std::string device;
-    FrameFigures measured;
-    std::optional<FrameFigures> estimated;  ///< As recorded when it was profiled.
-    std::shared_ptr<const Frame> frame;     ///< What was profiled, when no estimate is recorded.
-};
-
 struct Frame {
     std::string file;
-    /// Each of these comes before what a tier or a device says.
-    std::optional<Resolution> resolution;  ///< For one eye.
-    std::optional<double> fps;
-    std::optional<double> clock_share;
-    std::optional<BytesPerSecond> bandwidth_budget;
-    std::vector<std::string> devices;
-
     Api api = Api::vulkan;
     Stereo stereo = Stereo::off;
     float eye_distance = 0.063F;
@@ -215,7 +195,6 @@ struct Frame {
     std::vector<Camera> cameras;          ///< With none and no orbit, one view frames everything.
     std::optional<Orbit> orbit;
     TextureLayout unknown_texture;  ///< Stands in for one that the frame does not describe.
-    std::vector<Measurement> measurements;
     std::vector<Assumption> assumptions;
 };
 

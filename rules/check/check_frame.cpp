@@ -1,7 +1,7 @@
 #include "estimator/advice/texture_memory.h"
 #include "rules/check/check_asset.h"
 #include "rules/frame_facts.h"
-#include "rules/frame_setup.h"
+#include "rules/frame_job.h"
 
 namespace drawcost {
 namespace {
@@ -23,22 +23,20 @@ void add_frame_costs(const FrameCost& frame, const Target& target, AssetCheck& c
 }
 
 void check_on_tier(AssetCheck& check, const TierSettings& tier) {
-    const Frame frame = read_frame(check.report.file, check.files, frame_options(*tier.tier, tier.settings));
-    std::vector<FrameTarget> targets;
-    for (const Device* device : frame_devices(frame, *tier.tier, *tier.catalog))
-        targets.push_back(frame_target(tier.on(*device)));
-    const std::vector<FrameCost> costs = estimate_frame(frame, targets);
-    for (std::size_t i = 0; i < costs.size(); ++i) {
-        check.judge.run(&Rule::frame, FrameFacts{costs[i], texture_memory(frame)}, tier, *targets[i].device);
-        add_frame_costs(costs[i], tier.on(*targets[i].device), check);
-        check.assume(costs[i].assumptions);
+    const FrameResult result =
+        run_frame_job({check.report.file, *tier.tier, tier.settings, *tier.catalog, tier.project_tiers}, check.files);
+    for (std::size_t i = 0; i < result.costs.size(); ++i) {
+        const FrameCost& cost = result.costs[i];
+        const Device& device = *result.targets[i].device;
+        check.judge.run(&Rule::frame, FrameFacts{cost, texture_memory(result.content)}, tier, device);
+        add_frame_costs(cost, tier.on(device), check);
+        check.assume(cost.assumptions);
     }
 }
 
 }  // namespace
 
 void check_frame(AssetCheck& check) {
-    refuse_unknown_tiers(outline_frame(check.report.file, check.files), check.tiers.front().project_tiers);
     // One tier's failure must not cost the others their results, nor may an unsupported input hide a fault.
     std::optional<InputError> failure;
     for (const TierSettings& tier : check.tiers) {

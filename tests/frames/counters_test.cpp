@@ -60,7 +60,7 @@ TEST_CASE("removing mips from a minified texture raises misses and bytes") {
 }
 
 TEST_CASE("a smaller L2 cache misses more of a texture that repeats") {
-    const Frame frame =
+    const FrameDescription frame =
         FrameFolder().frame("resolution = '1024x1024'\n" + textured(rgba(256, 256), "grid = [4, 4, 1]\nscale = 0.25"));
     Device small = test::device_named("honor-v20");
     small.l2_cache = {32768};
@@ -69,7 +69,7 @@ TEST_CASE("a smaller L2 cache misses more of a texture that repeats") {
 }
 
 TEST_CASE("halving the bus raises stall, and then clocks and the memory's step") {
-    const Frame frame = FrameFolder().frame("fps = 1000\n" + textured(rgba(2048, 2048), "mips = false"));
+    const FrameDescription frame = FrameFolder().frame("fps = 1000\n" + textured(rgba(2048, 2048), "mips = false"));
     Device narrow = test::device_named("honor-v20");
     narrow.memory_bandwidth = narrow.memory_bandwidth / 2;
     const FrameCost wide = cost_of(frame);
@@ -126,11 +126,11 @@ TEST_CASE("order, depth state and hidden-surface removal decide what is shaded")
 TEST_CASE("an alpha test follows the texture's alpha") {
     const FrameFolder folder;
     folder.write_scene("pair.gltf", {sheet(1, 1), sheet(1, 0)});
-    Frame frame =
+    FrameDescription frame =
         folder.frame("scene = 'pair.gltf'\n[pass.forward]\norder = 'as_stored'\n[material.'part 0']\nalpha_test = 0.5");
     // One of four texels is solid.
     const Pixels image{2, 2, {0, 0, 0, 255, 0, 0, 0, 100, 0, 0, 0, 0, 0, 0, 0, 0}};
-    FrameScene& scene = frame.scenes[0];
+    FrameScene& scene = frame.content.scenes[0];
     scene.scene.images = {{.name = "leaf", .info = {.has_alpha = true}}};
     scene.shipped = {{texture_format("rgba8"), 2, 2}};
     scene.alpha = {std::make_shared<const AlphaMap>(image)};

@@ -10,9 +10,9 @@ namespace {
 using Catch::Contains;
 using test::FrameFolder;
 
-std::string pass_names(const Frame& frame) {
+std::string pass_names(const FrameDescription& frame) {
     std::string names;
-    for (const Pass& pass : frame.passes) names += (pass.merge ? "+" : " ") + pass.name;
+    for (const Pass& pass : frame.content.passes) names += (pass.merge ? "+" : " ") + pass.name;
     return names;
 }
 
@@ -32,15 +32,15 @@ TEST_CASE("a file, and then its tier, override a preset") {
         preset = 'mobile-deferred'
         scene = 'sheet.gltf'
         pass.depth_prepass = { enabled = false, before = 'gbuffer' })";
-    const Frame plain = folder.frame(text, "mid");
+    const FrameDescription plain = folder.frame(text, "mid");
     CHECK(pass_names(plain) == " shadow depth_prepass+forward+transparent bloom_half bloom_quarter bloom tonemap");
-    CHECK(plain.fps == 30);
-    CHECK(plain.passes.back().reads.size() == 2);
+    CHECK(plain.targets.fps == 30);
+    CHECK(plain.content.passes.back().reads.size() == 2);
 
-    const Frame low = folder.frame(text, "Low");
+    const FrameDescription low = folder.frame(text, "Low");
     CHECK(pass_names(low) == " depth_prepass+forward+transparent bloom_half bloom_quarter tonemap");
-    CHECK(low.fps == 24);
-    CHECK(low.passes.back().reads.size() == 1);
+    CHECK(low.targets.fps == 24);
+    CHECK(low.content.passes.back().reads.size() == 1);
     CHECK(test::cost_of(low).passes[0].size == Resolution{128, 128});
     CHECK(pass_names(folder.frame(text, "high")) == " shadow gbuffer+lighting+transparent tonemap+ui");
 }
@@ -71,10 +71,10 @@ TEST_CASE("materials take their shaders by pattern, with defines and assumed uni
 }
 
 TEST_CASE("a Unity dump brings both stages and its render state") {
-    const Frame frame =
+    const FrameDescription frame =
         FrameFolder().frame(fmt::format("scene = 'sheet.gltf'\n[material.'*']\nshader = '{}'",
                                         test::source_path("tests/cases/unity-dump/Compiled-Leaf.shader")));
-    CHECK(frame.materials[0].settings.cull == CullMode::none);
+    CHECK(frame.content.materials[0].settings.cull == CullMode::none);
     const DrawCost draw = test::cost_of(frame).passes[0].draws[0];
     CHECK_THAT(draw.vertex_shader, Contains("Compiled-Leaf"));
     CHECK(draw.fragment_shader == draw.vertex_shader);

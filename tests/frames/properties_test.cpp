@@ -55,10 +55,10 @@ TEST_CASE("more pixels, more draws and dearer shaders never cost less") {
     const std::string text = random_frame(random, folder);
     const Device& device = random_device(random);
     INFO(text << device.name);
-    Frame frame = folder.frame(text);
+    FrameDescription frame = folder.frame(text);
     const FrameCost base = cost_of(frame, device);
 
-    frame.resolution = {320, 180};
+    frame.targets.resolution = {320, 180};
     check_no_cheaper(cost_of(frame, device), base);
     check_no_cheaper(
         cost_of(folder.frame(text + "[pass.transparent.draw.more]\nscene = true\nmaterials = 'all'\nblend = true"),
@@ -67,8 +67,8 @@ TEST_CASE("more pixels, more draws and dearer shaders never cost less") {
     check_no_cheaper(
         cost_of(folder.frame(text + "[pass.transparent.draw.more]\ntriangles = 5\ncoverage = 0.01"), device), base);
 
-    Frame lit = folder.frame(text);
-    for (Pass& pass : lit.passes)
+    FrameDescription lit = folder.frame(text);
+    for (Pass& pass : lit.content.passes)
         for (Draw& draw : pass.draws) draw.settings.lights = 2;
     const FrameCost dearer = cost_of(lit, device);
     CHECK(dearer.cost.counters.shader_cycles[Unit::arithmetic] > base.cost.counters.shader_cycles[Unit::arithmetic]);
@@ -147,10 +147,10 @@ TEST_CASE("fewer resident threads hide less latency") {
 }
 
 TEST_CASE("the overdraw ramp behaves as the phone did") {
-    Frame frame = read_frame(test::source_path("samples/frames/overdraw-ramp.frame.toml"), FileSource());
+    FrameDescription frame = read_frame(test::source_path("samples/frames/overdraw-ramp.frame.toml"), FileSource());
     std::vector<FrameCost> ramp;
     for (int layers = 10; layers <= 130; layers += 10) {
-        std::get<ScreenDraw>(frame.passes[0].draws[0].content).layers = layers;
+        std::get<ScreenDraw>(frame.content.passes[0].draws[0].content).layers = layers;
         const FrameCost& now = ramp.emplace_back(cost_of(frame));
         INFO(layers);
         // Ten cores each fill two pixels a clock, and 720 MHz at 60 fps are 12M clocks.

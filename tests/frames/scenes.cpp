@@ -5,8 +5,8 @@
 #include <cmath>
 #include <numbers>
 
-#include "estimator/estimate_frame.h"
 #include "estimator/frame_files.h"
+#include "estimator/frame_targets.h"
 #include "models/catalog.h"
 
 namespace drawcost::test {
@@ -90,12 +90,12 @@ std::string FrameFolder::write_scene(const std::string& name, const std::vector<
             name, data.size(), views, accessors, entries, nodes, materials, roots));
 }
 
-Frame FrameFolder::frame(const std::string& text, const std::string& tier) const {
+FrameDescription FrameFolder::frame(const std::string& text, const std::string& tier) const {
     const bool has_camera = text.find("[camera") != std::string::npos || text.find("[orbit") != std::string::npos;
     const std::string camera =
         has_camera ? "" : "\n[camera.square]\nposition = [0, 0, 10]\ntarget = [0, 0, 0]\nheight = 2\nfar = 20\n";
-    Frame read = read_frame(write("test.frame.toml", text + camera), FileSource(), {.tier = tier});
-    if (!read.resolution) read.resolution = {256, 256};
+    FrameDescription read = read_frame(write("test.frame.toml", text + camera), FileSource(), {.tier = tier});
+    if (!read.targets.resolution) read.targets.resolution = {256, 256};
     return read;
 }
 
@@ -108,9 +108,9 @@ const Device& device_named(const std::string& name) {
     return catalog.device(name);
 }
 
-FrameCost cost_of(const Frame& frame, const Device& device) {
-    const FrameTarget target{&device};
-    return estimate_frame(frame, {&target, 1}).front();
+FrameCost cost_of(const FrameDescription& frame, const Device& device) {
+    const FrameTarget target = resolve_target(frame, {&device});
+    return estimate_frame(frame.content, {&target, 1}).front();
 }
 
 }  // namespace drawcost::test

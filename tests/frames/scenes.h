@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "estimator/asset/frame.h"
+#include "estimator/asset/frame_description.h"
 #include "estimator/frame/price/frame_cost.h"
 #include "models/device.h"
 #include "tests/support/files.h"
@@ -33,11 +33,11 @@ public:
     std::string write_scene(const std::string& name, const std::vector<TestMesh>& meshes,
                             const std::vector<std::string>& names = {}) const;
     /// Adds a camera whose 256x256 pixels are exactly the square of `sheet`, unless `text` has a camera.
-    [[nodiscard]] Frame frame(const std::string& text, const std::string& tier = {}) const;
+    [[nodiscard]] FrameDescription frame(const std::string& text, const std::string& tier = {}) const;
     [[nodiscard]] FrameCost cost(const std::string& text, const std::string& device = "honor-v20") const;
 };
 
 [[nodiscard]] const Device& device_named(const std::string& name);
-[[nodiscard]] FrameCost cost_of(const Frame& frame, const Device& device = device_named("honor-v20"));
+[[nodiscard]] FrameCost cost_of(const FrameDescription& frame, const Device& device = device_named("honor-v20"));
 
 }  // namespace drawcost::test

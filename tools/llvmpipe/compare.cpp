@@ -30,9 +30,8 @@ constexpr double tolerance = 0.001;
 struct Subject {
     Subject(const std::string& path, Resolution size, int samples, std::uint32_t copies)
         : name(path.substr(path.rfind('/') + 1)),
-          frame(read_frame(path, FileSource())),
+          frame(read_frame(path, FileSource()).content),
           options(count_options(device.gpu->pipeline)) {
-        frame.resolution = size;
         for (Attachment& attachment : frame.attachments) attachment.samples = samples;
         Draw& draw = frame.passes.front().draws.front();
         draw.order = DrawOrder::as_stored;
@@ -106,7 +105,7 @@ void compare_speed(const std::string& path, Resolution size, double triangles) {
     subject.commands = untextured;
     const Camera view = frame_views(subject.plan, aspect_of(size)).front();
     GlFrame reference(subject.plan, size, 1);
-    const FrameTarget target{&subject.device};
+    const FrameTarget target{&subject.device, size};
     const std::array<std::function<void()>, 3> jobs{[&] { reference.draw(view); },
                                                     [&] { std::ignore = subject.count(view); },
                                                     [&] { std::ignore = estimate_frame(subject.frame, {&target, 1}); }};

@@ -8,16 +8,6 @@ namespace drawcost {
 namespace {
 
 void read_frame_settings(const TomlValue& document, Frame& frame) {
-    if (const TomlValue* resolution = document.find("resolution"))
-        frame.resolution = Resolution::parse(resolution->string(), resolution->where());
-    frame.fps = number_in(document, "fps", 1, 1000);
-    if (const TomlValue* devices = document.find("devices")) frame.devices = devices->strings();
-    if (const TomlValue* budget = document.find("budget")) {
-        budget->allow_keys({"clock_share", "bandwidth_gb_per_s"});
-        frame.clock_share = number_in(*budget, "clock_share", 0.01, 1);
-        if (const auto rate = number_in(*budget, "bandwidth_gb_per_s", 0.001, 1e5))
-            frame.bandwidth_budget = {*rate * 1e9};
-    }
     frame.api = choice_in<Api>(document, "api", api_names).value_or(frame.api);
     frame.stereo = choice_in<Stereo>(document, "stereo", stereo_names).value_or(frame.stereo);
     frame.eye_distance = static_cast<float>(number_in(document, "eye_distance", 0, 1e6).value_or(frame.eye_distance));
@@ -129,6 +119,20 @@ Frame import_frame(const TomlValue& document, FrameAssets& assets, const std::st
     add_bound_reads(reader.frame);
     choose_views(reader, camera);
     return std::move(reader.frame);
+}
+
+TargetSettings import_targets(const TomlValue& document) {
+    TargetSettings targets;
+    if (const TomlValue* resolution = document.find("resolution"))
+        targets.resolution = Resolution::parse(resolution->string(), resolution->where());
+    targets.fps = number_in(document, "fps", 1, 1000);
+    if (const TomlValue* devices = document.find("devices")) targets.devices = devices->strings();
+    if (const TomlValue* budget = document.find("budget")) {
+        budget->allow_keys({"clock_share", "bandwidth_gb_per_s"});
+        targets.clock_share = number_in(*budget, "clock_share", 0.01, 1);
+        if (const auto rate = number_in(*budget, "bandwidth_gb_per_s", 0.001, 1e5)) targets.bandwidth = {*rate * 1e9};
+    }
+    return targets;
 }
 
 std::vector<MeasurementEntry> import_measurements(const TomlValue& measured, const FileSource& files) {

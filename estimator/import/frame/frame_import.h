@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "estimator/asset/frame.h"
+#include "estimator/asset/frame_description.h"
 #include "estimator/import/shader/shader_file.h"
 #include "models/base/toml_value.h"
 
@@ -28,8 +28,10 @@ public:
     virtual std::shared_ptr<const ShaderModule> built_in_shader(const TomlValue& name) = 0;
 };
 
-/// Reads all but the measurements. `camera`, unless empty, is the only view to keep.
+/// Reads what is drawn. `camera`, unless empty, is the only view to keep.
 [[nodiscard]] Frame import_frame(const TomlValue& document, FrameAssets& assets, const std::string& camera);
+
+[[nodiscard]] TargetSettings import_targets(const TomlValue& document);
 
 /// An entry of `[measured]`, and the frame that it was taken of.
 struct MeasurementEntry {

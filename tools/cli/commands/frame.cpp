@@ -5,7 +5,7 @@
 #include "estimator/mesh_files.h"
 #include "estimator/platform/find_files.h"
 #include "models/base/names.h"
-#include "rules/frame_setup.h"
+#include "rules/frame_job.h"
 #include "tools/cli/command.h"
 #include "tools/cli/device_options.h"
 #include "tools/cli/picture_files.h"
@@ -19,12 +19,9 @@ constexpr int usual_draws = 10;
 
 struct FrameArguments {
     std::vector<std::string> paths;
-    std::vector<std::string> devices;
     std::vector<std::string> tiers;
     DeviceOverrides overrides;
-    std::optional<Resolution> resolution;
-    std::optional<double> fps;
-    std::optional<double> clock_share;
+    TargetSettings targets;
     std::optional<double> gigabytes_per_second;
     std::optional<int> orbit;
     std::optional<int> draws;
@@ -37,7 +34,7 @@ struct FrameArguments {
 /// The tiers to estimate a file at. One with no name stands for none, and one with no devices is the file's own.
 std::vector<Tier> tiers_for(const FrameArguments& arguments, const Workspace& workspace, const FrameOutline& outline) {
     if (arguments.tiers.empty())
-        return arguments.devices.empty() && outline.devices.empty() ? workspace.tiers() : std::vector<Tier>(1);
+        return arguments.targets.devices.empty() && outline.devices.empty() ? workspace.tiers() : std::vector<Tier>(1);
     std::vector<Tier> known = workspace.tiers();
     for (const auto& [name, where] : outline.tiers)
         if (std::ranges::count(known, name, &Tier::name) == 0) known.push_back({name});
@@ -49,41 +46,32 @@ std::vector<Tier> tiers_for(const FrameArguments& arguments, const Workspace& wo
     return chosen;
 }
 
-/// The command line comes before the file.
-void apply_arguments(const FrameArguments& arguments, Frame& frame) {
-    if (!arguments.devices.empty()) frame.devices = arguments.devices;
-    if (arguments.resolution) frame.resolution = arguments.resolution;
-    if (arguments.fps) frame.fps = arguments.fps;
-    if (arguments.clock_share) frame.clock_share = arguments.clock_share;
-    if (arguments.gigabytes_per_second) frame.bandwidth_budget = {*arguments.gigabytes_per_second * 1e9};
-    if (arguments.orbit) {
-        frame.cameras.clear();
-        frame.orbit = frame.orbit.value_or(Orbit{});
-        frame.orbit->views = *arguments.orbit;
-    }
+FrameJob job_for(const std::string& path, const Tier& tier, const FrameArguments& arguments,
+                 const Workspace& workspace) {
+    FrameJob job{.path = path,
+                 .tier = tier,
+                 .settings = workspace.config().settings(path, tier.devices.empty() ? Tier() : tier),
+                 .catalog = workspace.catalog(),
+                 .options = arguments.options,
+                 .overrides = arguments.targets,
+                 .orbit = arguments.orbit,
+                 .usual_devices = workspace.devices({})};
+    if (arguments.gigabytes_per_second) job.overrides.bandwidth = {*arguments.gigabytes_per_second * 1e9};
+    // A file may have tiers of its own for --tier to name.
+    if (!tier.devices.empty() || (tier.name.empty() && !workspace.file().path.empty()))
+        job.known_tiers = workspace.tiers();
+    return job;
 }
 
-void estimate_at(const std::string& path, const Tier& tier, const FrameArguments& arguments, const Workspace& workspace,
+void add_entries(const FrameJob& job, const FrameArguments& arguments, const Config& config,
                  std::vector<FrameEntry>& entries) {
-    const Settings settings = workspace.config().settings(path, tier.devices.empty() ? Tier() : tier);
-    Frame frame = read_frame(path, FileSource(), frame_options(tier, settings, arguments.options));
-    apply_arguments(arguments, frame);
-    for (const Measurement& measurement : frame.measurements)
-        std::ignore = workspace.catalog().device(measurement.device, measurement.where);
-
-    std::vector<FrameTarget> targets;
-    for (const Device* device :
-         frame.devices.empty() && !tier.devices.empty() ? tier.devices : workspace.devices(frame.devices))
-        targets.push_back(frame_target({tier, *device, settings.budgets}));
-    std::vector<FrameCost> costs = estimate_frame(frame, targets);
+    FrameResult result = run_frame_job(job, FileSource());
     std::vector<FrameAdvice> advice;
-    if (arguments.advise)
-        advice = advise_frame(frame, targets,
-                              frame_variants(path, FileSource(), workspace.config(), tier, arguments.options));
-    for (std::size_t i = 0; i < costs.size(); ++i) {
-        entries.push_back({path, tier.name, targets[i].device, std::move(costs[i])});
+    if (arguments.advise) advice = advise_on(job, result, config, FileSource());
+    for (std::size_t i = 0; i < result.costs.size(); ++i) {
+        entries.push_back({job.path, job.tier.name, result.targets[i].device, std::move(result.costs[i])});
         if (arguments.advise) entries.back().advice = std::move(advice[i]);
-        if (arguments.pictures) write_pictures(*arguments.pictures, frame, entries);
+        if (arguments.pictures) write_pictures(*arguments.pictures, result.content, entries);
     }
 }
 
@@ -92,7 +80,8 @@ ExitCode run(const FrameArguments& arguments, Session& session) {
     const std::vector<FoundFile> files =
         find_files(arguments.paths, [](const std::string& path) { return is_frame_file(path) || is_model_file(path); });
     if (files.empty()) throw InputError({arguments.paths.front()}, "holds no scenes and no .frame.toml files");
-    if (!arguments.devices.empty()) std::ignore = workspaces.of(files.front().path).devices(arguments.devices);
+    if (!arguments.targets.devices.empty())
+        std::ignore = workspaces.of(files.front().path).devices(arguments.targets.devices);
 
     std::vector<FrameEntry> entries;
     ExitCode code = ExitCode::ok;
@@ -111,12 +100,10 @@ ExitCode run(const FrameArguments& arguments, Session& session) {
         attempt([&] {
             const Workspace& workspace = workspaces.of(file.path);
             const FrameOutline outline = outline_frame(file.path, FileSource());
-            for (const Tier& tier : tiers_for(arguments, workspace, outline)) {
-                // A file may have tiers of its own for --tier to name.
-                if (!tier.devices.empty() || (tier.name.empty() && !workspace.file().path.empty()))
-                    refuse_unknown_tiers(outline, workspace.tiers());
-                attempt([&] { estimate_at(file.path, tier, arguments, workspace, entries); });
-            }
+            for (const Tier& tier : tiers_for(arguments, workspace, outline))
+                attempt([&] {
+                    add_entries(job_for(file.path, tier, arguments, workspace), arguments, workspace.config(), entries);
+                });
         });
     }
     if (session.format == "json")
@@ -134,14 +121,16 @@ Action declare(Options& options) {
         options.each(name, value, [&target](const std::string& text) { target = text; }, help);
     };
     options.arguments("SCENE|FRAME.toml", to.paths, 1, -1, "Scenes, frame files, or folders of them");
-    options.list("--device", "DEVICE", to.devices, "Estimate for this device; by default, for those of the tiers");
+    options.list("--device", "DEVICE", to.targets.devices,
+                 "Estimate for this device; by default, for those of the tiers");
     declare_device_options(options, to.overrides);
     options.list("--tier", "TIER", to.tiers, "Use this tier's devices, settings and overrides");
     options.each(
-        "--resolution", "WxH", [&to](const std::string& text) { to.resolution = Resolution::parse(text); },
+        "--resolution", "WxH", [&to](const std::string& text) { to.targets.resolution = Resolution::parse(text); },
         "Render at this size");
-    options.number("--fps", to.fps, 1, 1000, "The frame rate to budget for");
-    options.number("--clock-share", to.clock_share, 0.01, 1, "The share of the top clock that a frame may use (0.8)");
+    options.number("--fps", to.targets.fps, 1, 1000, "The frame rate to budget for");
+    options.number("--clock-share", to.targets.clock_share, 0.01, 1,
+                   "The share of the top clock that a frame may use (0.8)");
     options.number("--bandwidth", to.gigabytes_per_second, 0.001, 1e5, "The GB/s that frames may move (4)");
     word("--preset", "NAME", to.options.preset,
          "Draw a bare scene with mobile-forward, mobile-deferred, vr or a frame file");

@@ -67,11 +67,10 @@ private:
     std::string_view input_;
 };
 
+constexpr int side = 70;
+
 /// Makes the frame quick to draw, and keeps its structure.
 void shrink(Frame& frame) {
-    constexpr int side = 70;
-    frame.resolution = {side, side / 2};
-    frame.measurements.clear();
     if (frame.orbit) frame.orbit->views = 1;
     for (Attachment& attachment : frame.attachments)
         if (attachment.size)
@@ -88,12 +87,13 @@ void shrink(Frame& frame) {
 }  // namespace
 
 void fuzz(std::string_view input) {
-    Frame frame = read_frame(std::string(AnyFiles::frame), AnyFiles(input), {.tier = "high"});
+    Frame frame = read_frame(std::string(AnyFiles::frame), AnyFiles(input), {.tier = "high"}).content;
     // An estimate takes a hundred times as long as reading.
     if (input.size() % 4 != 0) return;
     static Catalog catalog;
     constexpr std::array devices{"honor-v20", "galaxy-s23", "iphone-13", "rtx-2080", "pixel-10"};
-    const FrameTarget target{&catalog.device(devices.at(input.size() / 4 % devices.size()))};
+    const FrameTarget target{&catalog.device(devices.at(input.size() / 4 % devices.size())),
+                             Resolution{side, side / 2}};
     shrink(frame);
     std::ignore = estimate_frame(frame, {&target, 1});
 }

@@ -28,6 +28,11 @@ public:
 
     FrameScene scene(const std::string& path) override {
         FrameScene read{read_scene(path, files_, options_.scenes)};
+        // An image that is missing or unsupported is among the scene's omissions. A damaged one can be mended.
+        for (const InputError& error : read.scene.unread_images)
+            if (error.kind() == ErrorKind::fault &&
+                std::ranges::count(read.scene.missing_links, error.reason(), &BadLink::message) == 0)
+                throw InputError(error);
         for (const Image& image : read.scene.images) {
             if (image.error) throw InputError(*image.error);
             read.shipped.push_back(shipped_texture(image.info, image.use, options_.textures));

@@ -11,7 +11,8 @@ using Catch::Contains;
 using nlohmann::json;
 
 constexpr const char* config =
-    "frames = ['a.frame.toml']\nexclude = ['*.gltf']\n[tiers.low]\ndevices = 'honor-v20'\nresolution = "
+    "frames = ['a.frame.toml']\nexclude = ['*.gltf', '*.metal', '*.svg']\n[tiers.low]\ndevices = "
+    "'honor-v20'\nresolution = "
     "'64x64'\n";
 
 json json_of(std::vector<std::string> words, int exit_code = 0) {
@@ -29,6 +30,9 @@ void edit_sheet(const test::FrameFolder& folder, const char* patch) {
 }
 
 constexpr const char* as_points = R"([{"op":"add","path":"/meshes/0/primitives/0/mode","value":0}])";
+constexpr const char* lost_texture = R"([{"op":"add","path":"/images","value":[{"uri":"lost.png"}]},
+    {"op":"add","path":"/textures","value":[{"source":0}]},
+    {"op":"add","path":"/materials/0/pbrMetallicRoughness","value":{"baseColorTexture":{"index":0}}}])";
 constexpr const char* edited_scene = "scene = 'edited.gltf'\n[pass.forward]\n";
 
 }  // namespace
@@ -36,10 +40,16 @@ constexpr const char* edited_scene = "scene = 'edited.gltf'\n[pass.forward]\n";
 TEST_CASE("a frame that lacks a part is incomplete in every command") {
     const auto [kind, patch, text] = GENERATE(table<const char*, const char*, const char*>({
         {"points-and-lines", as_points, edited_scene},
+        {"missing-texture", lost_texture, edited_scene},
+        {"unpriced-texture", "[]", "[pass.post]\nfragment = 'sample.frag'\ntextures.image = 'logo.svg'\n"},
+        {"unpriced-shader", "[]", "[pass.post]\nfragment = 'glow.metal'\n"},
+        {"unpriced-shader", "[]", "[pass.compute]\ncompute = 'glow.metal'\nthreads = 64\n[pass.post]\n"},
     }));
     INFO(text);
     const test::FrameFolder folder;
     edit_sheet(folder, patch);
+    folder.write("logo.svg", "<svg/>");
+    folder.write("glow.metal", "#include <metal_stdlib>\nfragment half4 glow() { return half4(1); }\n");
     folder.write("drawcost.toml", config);
     const std::string file = folder.write("a.frame.toml", text);
 
@@ -77,6 +87,16 @@ TEST_CASE("a frame that lacks a part and is over budget even so is over budget, 
     CHECK(frame.at("verdict").at("incomplete") == false);
     CHECK(frame.at("advice").at("outcome") == "incomplete");
     CHECK(frame.at("advice").at("short_list").at("incomplete") == true);
+}
+
+TEST_CASE("a damaged texture is an error, and no omission") {
+    const test::FrameFolder folder;
+    edit_sheet(folder, lost_texture);
+    folder.write("lost.png", "\x89PNG\r\n\x1a\n");
+    const test::RunResult result =
+        test::run({"frame", folder.write("a.frame.toml", edited_scene), "--device", "honor-v20"});
+    CHECK(result.exit_code == 2);
+    CHECK_THAT(result.err, Contains("lost.png"));
 }
 
 TEST_CASE("a frame that fails on one tier makes that tier incomplete, and no other") {

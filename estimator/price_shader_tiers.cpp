@@ -27,8 +27,8 @@ auto inputs_of(const ShaderJob& job) {
 bool is_same_code(const PricedShaderFile& a, const PricedShaderFile& b) {
     if (a.error || b.error) return a.error && b.error && std::string_view(a.error->what()) == b.error->what();
     return std::ranges::equal(a.file.modules, b.file.modules, [](const ShaderModule& x, const ShaderModule& y) {
-        return std::tie(x.spirv, x.specialization, x.api, x.keywords) ==
-               std::tie(y.spirv, y.specialization, y.api, y.keywords);
+        return std::tie(x.spirv, x.specialization, x.uniform_defaults, x.api, x.keywords) ==
+               std::tie(y.spirv, y.specialization, y.uniform_defaults, y.api, y.keywords);
     });
 }
 

@@ -44,6 +44,8 @@ struct ShaderModule {
     std::vector<std::uint32_t> spirv;
     /// Specialisation constants by id. The rest keep their defaults.
     std::map<std::uint32_t, double> specialization;
+    /// The values that the source gives its uniforms, by names such as "taps" and "size.x".
+    std::map<std::string, double> uniform_defaults;
     /// What the importer had to guess.
     std::vector<Assumption> assumptions;
 

@@ -48,13 +48,14 @@ std::vector<std::uint32_t> constant_ids(const std::vector<std::uint32_t>& spirv)
 
 std::vector<std::size_t> find_identical(const std::vector<ShaderModule>& modules) {
     if (modules.size() == 1) return {0};
-    using Identity = std::tuple<std::size_t, Stage, std::string, Api, std::map<std::uint32_t, double>>;
+    using Identity = std::tuple<std::size_t, Stage, std::string, Api, std::map<std::uint32_t, double>,
+                                std::map<std::string, double>>;
     std::unordered_map<std::string, std::size_t> code_numbers;
     std::map<Identity, std::size_t> first;
     std::vector<std::size_t> indices;
     for (const ShaderModule& module : modules) {
         const std::size_t code = code_numbers.try_emplace(without_lines(module.spirv), indices.size()).first->second;
-        Identity identity{code, module.stage, module.entry_point, module.api, {}};
+        Identity identity{code, module.stage, module.entry_point, module.api, {}, module.uniform_defaults};
         for (const std::uint32_t id : constant_ids(module.spirv))
             if (const auto set = module.specialization.find(id); set != module.specialization.end())
                 std::get<4>(identity).insert(*set);

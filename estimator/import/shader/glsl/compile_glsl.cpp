@@ -11,6 +11,7 @@
 #include "estimator/import/shader/glsl/targets.h"
 #include "estimator/import/shader/other_languages.h"
 #include "estimator/import/shader/text/declarations.h"
+#include "estimator/import/shader/uniform_defaults.h"
 
 namespace drawcost::inline shader_import {
 namespace {
@@ -21,6 +22,7 @@ struct Reading {
     Preprocessed text;
     GlslStyle style;
     Api api = Api::vulkan;
+    std::map<std::string, double> defaults;
 };
 
 class GlslCompilation {
@@ -93,6 +95,7 @@ private:
         if (vulkan) defines.emplace_back("VULKAN=100");
         defines.insert(defines.end(), defines_->begin(), defines_->end());
         Reading reading{.version = version, .text = source_->preprocess(*program_, defines)};
+        reading.defaults = uniform_defaults(reading.text, false);
         Code& code = reading.text.code;
         if (program_->adapt) program_->adapt(code, reading.text.assumptions);
         supply_declarations(code, declarations);
@@ -159,6 +162,7 @@ private:
             }
             module.spirv = placements.empty() ? std::move(compiled.spirv) : with_placements(compiled.spirv, placements);
             module.api = reading.api;
+            module.uniform_defaults = reading.defaults;
             for (const Assumption& assumption : reading.text.assumptions) note_once(module.assumptions, assumption);
             note_guesses(reading, target, module.assumptions);
             return module;

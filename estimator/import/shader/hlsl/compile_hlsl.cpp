@@ -10,11 +10,13 @@
 #include "estimator/import/shader/hlsl/entry_points.h"
 #include "estimator/import/shader/hlsl/precision.h"
 #include "estimator/import/shader/text/declarations.h"
+#include "estimator/import/shader/uniform_defaults.h"
 
 namespace drawcost::inline shader_import {
 namespace {
 
 Translation translate(Preprocessed text, const Program& program, bool half_is_float, ShaderModule& module) {
+    module.uniform_defaults = uniform_defaults(text, true);
     Translation translation{.front_end = FrontEnd::hlsl, .code = std::move(text.code)};
     Code& code = translation.code;
     drop_effect_syntax(code);

@@ -25,7 +25,8 @@ class SharedGraph {
 public:
     SharedGraph(const ShaderModule& module, const LowerOptions& settings, const PricingOptions& options)
         : lowered_(lower_shader(module, settings)),
-          compilation_(lowered_.graph, lowered_.declarations, module.api, options.assumed, options.next_stage) {
+          compilation_(lowered_.graph, lowered_.declarations, module.api, {options.assumed, module.uniform_defaults},
+                       options.next_stage) {
         for (const auto& given : options.assumed) {
             const auto matches = [&](const auto& uniform) {
                 return shader::names_uniform(given.first, uniform.second);
@@ -67,7 +68,7 @@ std::vector<ShaderCost> price_shader(const ShaderModule& module, std::span<const
             costs.push_back(graph.price(*gpu, options.lines));
         }
     } catch (const ir::TooLarge& error) {
-        throw InputError({module.file}, std::string("cannot be priced: ") + error.what());
+        throw InputError({module.file}, std::string("cannot be priced: ") + error.what(), ErrorKind::unsupported);
     }
     return costs;
 }

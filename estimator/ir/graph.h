@@ -88,11 +88,15 @@ enum class Role : std::uint8_t {
     per_warp_id,
 };
 
+/// The built-ins that the size of a workgroup bounds.
+enum class LocalId : std::uint8_t { other, by_axis, flattened };
+
 /// A variable that lives outside the thread's registers.
 struct Resource {
     std::string name;
     Space space = Space::uniform;
     Role role = Role::ordinary;
+    LocalId local_id = LocalId::other;
     int location = -1;
     int set = 0;
     int binding = -1;
@@ -101,6 +105,8 @@ struct Resource {
     bool flat = false;
     bool writable = false;
     std::vector<std::uint64_t> table{};  ///< The constants of a table.
+    /// By scalar, the initialiser of a uniform that has one.
+    std::vector<double> defaults{};
 };
 
 /// A source line, as reached through one chain of calls. Site 0 is nowhere.

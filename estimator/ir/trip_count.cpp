@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <map>
-#include <numeric>
 #include <set>
 #include <utility>
 
@@ -16,8 +15,8 @@ namespace {
 /// A node with all that it depends on, which can be stepped through the trips of a loop.
 class Slice {
 public:
-    /// None when the node depends on more than arithmetic, constants, uniforms and the loop's own phis.
-    static std::optional<Slice> of(const Graph& graph, NodeId root, const Loop* loop) {
+    /// None when the node depends on more than arithmetic, constants and the loop's own phis.
+    static std::optional<Slice> of(const Graph& graph, NodeId root, const Loop& loop) {
         constexpr std::size_t most_nodes = 256;
         std::map<NodeId, std::size_t> places;
         for (std::vector<NodeId> work{root}; !work.empty();) {
@@ -31,7 +30,7 @@ public:
         Slice slice;
         for (std::size_t next = 0; auto& [id, place] : places) place = next++;
         for (const auto& [id, place] : places) {
-            Step step{.id = id, .node = graph[id]};
+            Step step{.node = graph[id]};
             const std::vector<NodeId> sources = *sources_of(graph, id, loop);
             std::ranges::transform(sources, step.sources.begin(), [&](NodeId source) { return places.at(source); });
             if (!sources.empty()) step.source_type = graph[sources[0]].type;
@@ -42,22 +41,9 @@ public:
         return slice;
     }
 
-    [[nodiscard]] std::vector<NodeId> uniforms() const {
-        std::vector<NodeId> found;
-        for (const Step& step : steps_)
-            if (step.node.op == Op::uniform) found.push_back(step.id);
-        return found;
-    }
-
-    /// The value on the first trip; none when it needs a uniform that is not known.
-    std::optional<Bits> start(const KnownUniforms& known) {
-        for (std::size_t i = 0; i < steps_.size(); ++i) {
-            const Node& node = steps_[i].node;
-            std::optional<Bits> value = node.imm;
-            if (node.op == Op::uniform) value = known ? known(node) : std::nullopt;
-            if (!value) return std::nullopt;
-            values_[i] = *value;
-        }
+    /// The value on the first trip.
+    Bits start() {
+        for (std::size_t i = 0; i < steps_.size(); ++i) values_[i] = steps_[i].node.imm;
         return run(true);
     }
 
@@ -68,53 +54,22 @@ public:
         return run(false);
     }
 
-    /// After `start`: whether the root orders a counter and a fixed value, and the counter moves by a fixed amount
-    /// that cannot wrap it in so many trips.
-    [[nodiscard]] bool changes_once_within(int trips) {
-        const Step& test = steps_[root_];
-        if (test.node.op < Op::ilt || test.node.op > Op::ule || test.source_type != Type::i32 ||
-            std::ranges::count(steps_, Op::phi, [](const Step& step) { return step.node.op; }) != 1)
-            return false;
-        counter_ = static_cast<std::size_t>(
-            std::ranges::find(steps_, Op::phi, [](const Step& step) { return step.node.op; }) - steps_.begin());
-        const std::size_t next = steps_[counter_].sources[1];
-        const auto is_counter = [&](std::size_t i) { return i == counter_ || i == next; };
-        const auto is_fixed = [&](std::size_t i) { return steps_[i].node.per_draw; };
-        const auto [a, b, c] = test.sources;
-        const Step& sum = steps_[next];
-        if (sum.node.op != Op::iadd || sum.sources[0] != counter_ || !is_fixed(sum.sources[1]) ||
-            !((is_counter(a) && is_fixed(b)) || (is_fixed(a) && is_counter(b))))
-            return false;
-        first_count_ = static_cast<std::int32_t>(values_[counter_]);
-        stride_ = static_cast<std::int32_t>(values_[sum.sources[1]]);
-        const std::int64_t last = first_count_ + stride_ * (trips + 1);
-        return std::in_range<std::int32_t>(last) && (test.node.op < Op::ult || std::min(first_count_, last) >= 0);
-    }
-
-    /// For such a slice, the value after so many trips.
-    Bits skip_to(int trips) {
-        steps_[counter_].carried = static_cast<std::uint32_t>(first_count_ + stride_ * trips);
-        return run(false);
-    }
-
     [[nodiscard]] std::size_t size() const { return steps_.size(); }
 
 private:
     struct Step {
-        NodeId id = none;
         Node node;
         Type source_type = Type::i32;
         std::array<std::size_t, 3> sources{};
         Bits carried = 0;
     };
 
-    static std::optional<std::vector<NodeId>> sources_of(const Graph& graph, NodeId id, const Loop* loop) {
+    static std::optional<std::vector<NodeId>> sources_of(const Graph& graph, NodeId id, const Loop& loop) {
         const Node& node = graph[id];
-        if (is_arithmetic(node.op) || node.op == Op::constant || node.op == Op::uniform)
+        if (is_arithmetic(node.op) || node.op == Op::constant)
             return std::vector(graph.operands(id).begin(), graph.operands(id).end());
-        if (node.op != Op::phi || !loop || node.block != loop->header) return std::nullopt;
-        return std::vector{graph.blocks[loop->entry].arguments[node.imm],
-                           graph.blocks[loop->latch].arguments[node.imm]};
+        if (node.op != Op::phi || node.block != loop.header) return std::nullopt;
+        return std::vector{graph.blocks[loop.entry].arguments[node.imm], graph.blocks[loop.latch].arguments[node.imm]};
     }
 
     Bits run(bool first_trip) {
@@ -136,9 +91,6 @@ private:
     std::vector<Step> steps_;
     std::vector<Bits> values_;
     std::size_t root_ = 0;
-    std::size_t counter_ = 0;
-    std::int64_t first_count_ = 0;
-    std::int64_t stride_ = 0;
 };
 
 }  // namespace
@@ -169,54 +121,32 @@ Loop describe_loop(const Graph& graph, BlockId entry, BlockId latch) {
             ++staying;
         }
         if (on_every_trip && block.branches() && staying == 1)
-            loop.exits.push_back({block.condition, !stays(block.successors[0])});
+            loop.exits.push_back({at, block.condition, !stays(block.successors[0])});
         if (ahead.empty()) break;
     }
     return loop;
 }
 
-std::optional<int> TripCounter::count(const Graph& graph, const Loop& loop, const KnownUniforms& known, int limit) {
+void require_counting_steps(std::size_t steps) {
+    if (steps > max_counting_steps)
+        throw TooLarge("counting the trips of its loops takes over " + with_commas(max_counting_steps) + " steps");
+}
+
+std::optional<int> TripCounter::count(const Graph& graph, const Loop& loop, int limit) {
     constexpr int cost_of_slicing = 32;  // In trips.
     std::optional<int> fewest;
     for (const LoopExit& exit : loop.exits) {
-        std::optional<Slice> slice = Slice::of(graph, exit.condition, &loop);
-        const std::optional<Bits> first = slice ? slice->start(known) : std::nullopt;
-        if (!first) continue;
-        // A long test gets fewer steps, so that the time to give up stays small.
-        const int most = std::min(fewest.value_or(limit), 8 * max_counted_trips / static_cast<int>(slice->size()));
-        const auto leaves = [&](Bits value) { return (value != 0) == exit.leaves_when; };
+        std::optional<Slice> slice = Slice::of(graph, exit.condition, loop);
+        if (!slice) continue;
+        const int most = fewest.value_or(limit);
         int trips = 0;
-        if (!leaves(*first) && slice->changes_once_within(most)) {
-            for (int end = most + 1; trips < end;) {
-                const int middle = std::midpoint(trips, end);
-                if (leaves(slice->skip_to(middle)))
-                    end = middle;
-                else
-                    trips = middle + 1;
-            }
-        } else {
-            for (Bits value = *first; !leaves(value) && trips <= most; ++trips) value = slice->advance();
-            steps_ += slice->size() * static_cast<std::size_t>(trips);
-        }
-        steps_ += slice->size() * cost_of_slicing;
-        if (steps_ > max_counting_steps)
-            throw TooLarge("counting the trips of its loops takes over " + with_commas(max_counting_steps) + " steps");
+        for (Bits value = slice->start(); (value != 0) != exit.leaves_when && trips <= most; ++trips)
+            value = slice->advance();
+        steps_ += slice->size() * static_cast<std::size_t>(trips + cost_of_slicing);
+        require_counting_steps(steps_);
         if (trips <= most) fewest = trips;
     }
     return fewest;
-}
-
-std::vector<NodeId> bounding_uniforms(const Graph& graph, const Loop& loop) {
-    std::set<NodeId> found;
-    for (const LoopExit& exit : loop.exits)
-        if (const std::optional<Slice> slice = Slice::of(graph, exit.condition, &loop))
-            for (const NodeId uniform : slice->uniforms()) found.insert(uniform);
-    return {found.begin(), found.end()};
-}
-
-std::optional<Bits> known_value(const Graph& graph, NodeId id, const KnownUniforms& known) {
-    std::optional<Slice> slice = graph[id].per_draw ? Slice::of(graph, id, nullptr) : std::nullopt;
-    return slice ? slice->start(known) : std::nullopt;
 }
 
 }  // namespace drawcost::ir

@@ -157,7 +157,10 @@ void lower_module(const Module& module, const ShaderModule& shader, const LowerO
         const std::size_t known = in_memory.size();
         in_memory.merge(variables.needing_memory());
         if (in_memory.size() == known) {
-            if (options.names_uniforms || has_loop(context.graph())) variables.name_uniforms();
+            const bool has_defaults = !shader.uniform_defaults.empty() || variables.has_initialised_uniforms();
+            const bool has_branch = std::ranges::any_of(context.graph().blocks, &ir::Block::branches);
+            if (options.names_uniforms || has_loop(context.graph()) || (has_defaults && has_branch))
+                variables.name_uniforms();
             lowered.graph = std::move(context.builder).finish();
             return;
         }

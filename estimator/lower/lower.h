@@ -23,7 +23,7 @@ struct LowerOptions {
     int max_unrolled_size = 0;   ///< Scalar nodes, over all trips.
     int max_selected_array = 4;  ///< A longer array that is indexed at run time lives in memory.
     bool rewrite = true;
-    bool names_uniforms = true;  ///< Otherwise they are named only in a shader that has a loop.
+    bool names_uniforms = true;  ///< Otherwise they are named only where a loop or a default needs it.
 };
 
 /// The options, with what the walk asked of them. Most shaders ask little, so most GPUs share a graph.

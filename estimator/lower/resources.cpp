@@ -36,6 +36,11 @@ Role role_of(const Notes& notes, Space space) {
     }
 }
 
+ir::LocalId local_id_of(const Notes& notes) {
+    if (notes.built_in == spv::BuiltIn::LocalInvocationId) return ir::LocalId::by_axis;
+    return notes.built_in == spv::BuiltIn::LocalInvocationIndex ? ir::LocalId::flattened : ir::LocalId::other;
+}
+
 bool is_read_only(const TypeInfo& type, const Notes& notes) {
     const auto& members = type.innermost().members;
     const auto read_only = [](const TypeInfo::Member& member) { return member.notes->read_only; };
@@ -72,6 +77,7 @@ ir::Resource describe_resource(const Context& context, Space space, const TypeIn
                                                                               : notes.name),
             .space = space,
             .role = role_of(notes, space),
+            .local_id = local_id_of(notes),
             .location = notes.location,
             .set = notes.set,
             .binding = notes.binding,

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "estimator/ir/flow.h"
+#include "estimator/ir/range.h"
 #include "estimator/lower/resources.h"
 
 namespace drawcost::lower {
@@ -76,7 +77,22 @@ void Variables::declare(const Instruction& instruction) {
         add_slots(variable);
     if (is_new && (variable.space != Space::stack || variable.first_slot == ir::none)) add_parts(variable, notes);
     pointers_.at(id) = {.variable = &variable, .type = variable.type, .relaxed = variable.relaxed};
-    if (instruction.words.size() > 3) store(id, context_.value(instruction[3]));
+    if (instruction.words.size() <= 3) return;
+    if (variable.space == Space::uniform)
+        set_defaults(variable, context_.value(instruction[3]));
+    else
+        store(id, context_.value(instruction[3]));
+}
+
+void Variables::set_defaults(const Variable& uniform, const Value& initialiser) {
+    std::vector<double>& defaults = context_.declarations.resources[part_at(uniform, 0).resource].defaults;
+    for (const NodeId id : initialiser) {
+        const ir::Node& node = context_.graph()[id];
+        const ir::Range value = ir::Range::of_constant(node.type, node.imm);
+        if (node.op != Op::constant || !value.is_exact()) break;
+        defaults.push_back(value.least);
+    }
+    has_initialised_uniforms_ = true;
 }
 
 const Variables::Pointer& Variables::pointer_of(Id id) {

@@ -35,6 +35,7 @@ public:
 
     /// Names each uniform scalar that the finished graph holds.
     void name_uniforms();
+    [[nodiscard]] bool has_initialised_uniforms() const { return has_initialised_uniforms_; }
 
     /// The first slot and the number of slots that a store through `pointer` may change.
     [[nodiscard]] std::pair<Slots::Slot, Slots::Slot> slots_behind(Id pointer) const;
@@ -93,6 +94,7 @@ private:
 
     void add_parts(Variable& variable, const Notes& notes);
     void add_slots(Variable& variable);
+    void set_defaults(const Variable& uniform, const Value& initialiser);
     [[nodiscard]] bool is_pointer(Id id) const { return pointers_[id].variable != nullptr; }
     const Pointer& pointer_of(Id id);
     void access(const Instruction& instruction);
@@ -122,6 +124,7 @@ private:
     std::pair<ir::BlockId, NodeId> known_at_;  ///< The block and memory version for which `known_` holds.
     std::map<std::vector<NodeId>, ir::ResourceId> tables_;
     std::vector<std::pair<ir::BlockId, Id>> indexed_at_run_time_;
+    bool has_initialised_uniforms_ = false;
 };
 
 }  // namespace drawcost::lower

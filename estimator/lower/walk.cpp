@@ -353,7 +353,7 @@ private:
         const ir::Loop loop = ir::describe_loop(context_.graph(), entry, latch);
         const int most =
             static_cast<int>(std::min<std::size_t>(limits.unrolled_trips.most() * generosity, ir::max_counted_trips));
-        const std::optional<int> counted = trip_counter_.count(context_.graph(), loop, {}, most);
+        const std::optional<int> counted = trip_counter_.count(context_.graph(), loop, most);
         const auto trips = static_cast<std::size_t>(counted.value_or(most + 1));
         if (!fits(limits.unrolled_trips, trips) || !counted) return 0;
         if (trips > 1 && !fits(limits.unrolled_size, work_since(first_node) * trips)) return 0;

@@ -35,7 +35,7 @@ Compilation::Flattened& Compilation::flattened(Part part, int max_flattened_size
         return part != Part::position && (!next_stage_ || is_read_by(*next_stage_, output, node.imm));
     };
     Program program(graph_, declarations_, is_root, max_flattened_size);
-    Control control = resolve_control(program, assumed_);
+    Control control = resolve_control(program, uniforms_);
     return flattened_.emplace_back(Flattened{part, std::move(program), std::move(control)});
 }
 
@@ -44,8 +44,8 @@ const ShaderTraits& Compilation::traits_of(const std::vector<const Flattened*>& 
     if (!is_new) return entry->second;
     for (const Flattened* part : parts) {
         const std::vector<double> no_costs(part->program.flow.size());
-        add_traits(part->program, block_frequencies(part->program, part->control, Way::expected, no_costs),
-                   entry->second);
+        const FlowPlan& plan = part->control.expected();
+        add_traits(part->program, block_frequencies(plan.regions, plan.loops, Way::expected, no_costs), entry->second);
     }
     return entry->second;
 }

@@ -32,9 +32,9 @@ struct CompiledShader {
 class Compilation {
 public:
     /// Outputs that `next_stage`, if given, never reads are dropped. All of these must outlive it.
-    Compilation(const ir::Graph& graph, const ir::Declarations& declarations, Api api,
-                const std::map<std::string, double>& assumed, const ShaderTraits* next_stage)
-        : graph_(graph), declarations_(declarations), api_(api), assumed_(assumed), next_stage_(next_stage) {}
+    Compilation(const ir::Graph& graph, const ir::Declarations& declarations, Api api, UniformValues uniforms,
+                const ShaderTraits* next_stage)
+        : graph_(graph), declarations_(declarations), api_(api), uniforms_(uniforms), next_stage_(next_stage) {}
 
     /// The result lives as long as this object. Throws ir::TooLarge.
     [[nodiscard]] const CompiledShader& for_family(const CompilerTraits& traits);
@@ -53,7 +53,7 @@ private:
     const ir::Graph& graph_;
     const ir::Declarations& declarations_;
     Api api_;
-    const std::map<std::string, double>& assumed_;
+    UniformValues uniforms_;
     const ShaderTraits* next_stage_;
     std::list<Flattened> flattened_;
     std::map<std::vector<const Flattened*>, ShaderTraits> traits_;

@@ -1,30 +1,35 @@
 #pragma once
 
-#include <map>
-#include <string>
+#include <optional>
 #include <vector>
 
 #include "estimator/asset/assumption.h"
-#include "estimator/shader/program.h"
+#include "estimator/shader/flow_plan.h"
+#include "estimator/shader/formulas.h"
 #include "estimator/shader/shader_cost.h"
 
 namespace drawcost::shader {
 
-/// For a loop whose end nothing tells us.
-inline constexpr int default_trips = 8;
+/// A loop of the source whose trips constants alone do not fix. A function that is called twice has it twice.
+struct SourceLoop {
+    OpenLoop summary;  ///< Without its costs.
+    std::vector<BlockId> headers;
+};
 
 /// What is known, given or assumed of the way that a program's branches and loops go.
 struct Control {
-    std::vector<double> trips;               ///< By loop header.
-    std::vector<double> fewest_trips;        ///< Likewise.
-    std::vector<BlockId> only_way;           ///< By branch: the side that given uniforms choose, or none.
-    std::map<BlockId, OpenLoop> open_loops;  ///< Without their costs.
+    FlowPlan longest;
+    std::optional<FlowPlan> own_shortest;  ///< Where it differs.
+    std::optional<FlowPlan> own_expected;  ///< Likewise.
+    std::vector<SourceLoop> open_loops;
+    std::optional<SymbolicTrips> symbolic_trips;
     std::vector<Assumption> assumptions;
+
+    [[nodiscard]] const FlowPlan& shortest() const { return own_shortest ? *own_shortest : longest; }
+    [[nodiscard]] const FlowPlan& expected() const { return own_expected ? *own_expected : longest; }
 };
 
-/// `assumed` has uniform values by name. A name may leave out its block.
-[[nodiscard]] Control resolve_control(const Program& program, const std::map<std::string, double>& assumed);
-
-[[nodiscard]] bool names_uniform(std::string_view given, std::string_view full_name);
+/// Throws ir::TooLarge.
+[[nodiscard]] Control resolve_control(const Program& program, const UniformValues& uniforms);
 
 }  // namespace drawcost::shader

@@ -1,113 +1,109 @@
 #include "estimator/shader/paths.h"
 
 #include <algorithm>
-#include <map>
 
 namespace drawcost::shader {
 namespace {
 
 /// The share of warps whose threads disagree at a divergent branch. Guessed.
-constexpr double parted_share = 0.25;
+constexpr double divergent_share = 0.25;
 
-/// A loop is its trips, each a way from its header to its latch, and then one more way from its header out.
+/// Costs go up from the innermost regions, and then frequencies come down from the program's.
 class Tracer {
 public:
-    Tracer(const Program& program, const Control& control, Way way, std::span<const double> cost)
-        : program_(program), flow_(program.flow), control_(control), way_(way), cost_(cost.begin(), cost.end()) {}
+    Tracer(std::span<const Region> regions, std::span<const LoopRun> loops, Way way, std::span<const double> cost)
+        : regions_(regions), loops_(loops), way_(way), cost_(cost), totals_(regions.size()) {}
 
     std::vector<double> run() {
-        std::map<BlockId, std::vector<double>> laps;
-        for (BlockId header = flow_.size(); header-- > 0;) {
-            if (!flow_.is_header(header)) continue;
-            const std::vector<double>& lap = laps[header] = trace(header, flow_[header].latch);
-            double lap_cost = 0;
-            for (std::size_t i = 0; i < lap.size(); ++i) lap_cost += lap[i] * cost_[header + i];
-            cost_[header] += trips(header) * lap_cost;
+        for (std::size_t region = 0; region + 1 < regions_.size(); ++region) {
+            find_remaining_costs(regions_[region]);
+            totals_[region].cost = steps_[0].remaining;
         }
-        std::vector<double> frequencies = trace(0, flow_.size() - 1);
-        for (const auto& [header, lap] : laps) {
-            const double times = frequencies[header] * trips(header);
-            for (std::size_t i = 0; i < lap.size(); ++i) frequencies[header + i] += times * lap[i];
-        }
+        std::vector<double> frequencies(cost_.size());
+        totals_.back().runs = 1;
+        for (std::size_t region = regions_.size(); region-- > 0;)
+            if (totals_[region].runs > 0) distribute(regions_[region], totals_[region].runs, frequencies);
         return frequencies;
     }
 
 private:
-    static constexpr double no_way = -1;
-
-    /// From the start of one block to the end of the route: the cost, and the sides that lead there.
-    struct Leg {
-        double rest = no_way;
-        BlockId best = none;
-        BlockId other = none;
+    struct RegionTotals {
+        double cost = 0;
+        double runs = 0;
     };
 
-    [[nodiscard]] double trips(BlockId header) const {
-        return way_ == Way::shortest ? control_.fewest_trips[header] : control_.trips[header];
+    struct StepTotals {
+        double remaining = 0;  ///< The cost from its start to the end of the region.
+        std::uint32_t best = none;
+        double share = 0;            ///< Of the region's runs, when each warp's threads agree.
+        double divergent_share = 0;  ///< When they disagree wherever they can.
+    };
+
+    [[nodiscard]] double cost_of(const Region::Step& step) const {
+        if (step.loop == none) return cost_[step.block];
+        double sum = totals_[loops_[step.loop].last].cost;
+        for (const auto& [region, count] : loops_[step.loop].trips) sum += count * totals_[region].cost;
+        return sum;
     }
 
-    /// Plans `route_` for the blocks from `first` to `last`. Returns whether a way leads through.
-    bool plan(BlockId first, BlockId last, bool follows_given) {
-        route_.assign(last + 1 - first, {});
-        route_.back().rest = cost_[last];
-        for (BlockId block = last; block-- > first;) {
-            Leg& leg = route_[block - first];
-            const BlockId only_way = follows_given ? control_.only_way[block] : none;
-            const auto rest = [&](BlockId next) { return route_[next - first].rest; };
-            for (const BlockId next : program_.graph.blocks[block].next())
-                if ((only_way == none || only_way == next) && next > block && next <= last && rest(next) != no_way)
-                    (leg.best == none ? leg.best : leg.other) = next;
-            if (leg.other != none && (rest(leg.best) < rest(leg.other)) != (way_ == Way::shortest))
-                std::swap(leg.best, leg.other);
-            if (leg.best != none) leg.rest = cost_[block] + rest(leg.best);
+    void find_remaining_costs(const Region& region) {
+        steps_.assign(region.steps.size(), {});
+        for (std::size_t i = steps_.size(); i-- > 0;) {
+            std::uint32_t& best = steps_[i].best;
+            for (const std::uint32_t next : region.steps[i].next)
+                if (best == none || (steps_[best].remaining < steps_[next].remaining) != (way_ == Way::shortest))
+                    best = next;
+            steps_[i].remaining = cost_of(region.steps[i]) + (best == none ? 0 : steps_[best].remaining);
         }
-        return route_.front().rest != no_way;
     }
 
-    std::vector<double> trace(BlockId first, BlockId last) {
-        if (!plan(first, last, true)) {
-            // Given uniforms can leave a loop no way round, and then it makes no trips; or no way out.
-            if (last != flow_.size() - 1) return std::vector<double>(route_.size());
-            plan(first, last, false);
+    void spread(const Region& region, double StepTotals::* share_of, bool diverges) {
+        steps_[0].*share_of = 1;
+        for (std::size_t i = 0; i < steps_.size(); ++i) {
+            const Region::Step& step = region.steps[i];
+            // Threads reconverge here, so a block runs no more often than its dominator.
+            const double share = steps_[i].*share_of = std::min(steps_[i].*share_of, steps_[step.dominator].*share_of);
+            for (const std::uint32_t next : step.next) {
+                const bool runs_all = diverges && step.divergent;
+                if (way_ == Way::expected && !runs_all)
+                    steps_[next].*share_of += share / static_cast<double>(step.next.size());
+                else if (runs_all || next == steps_[i].best)
+                    steps_[next].*share_of += share;
+            }
         }
-        if (way_ != Way::expected) return spread(first, way_ == Way::warp);
-        std::vector<double> agreed = spread(first, false);
-        const std::vector<double> parted = spread(first, true);
-        for (std::size_t i = 0; i < agreed.size(); ++i) agreed[i] += parted_share * (parted[i] - agreed[i]);
-        return agreed;
     }
 
-    [[nodiscard]] std::vector<double> spread(BlockId first, bool warp_parts) const {
-        std::vector<double> shares(route_.size());
-        shares[0] = 1;
-        for (BlockId block = first; block - first < shares.size(); ++block) {
-            // Threads that parted are one warp again here, so a block runs no more often than its dominator.
-            double& share = shares[block - first];
-            if (block > first && share > 0) share = std::min(share, shares[flow_[block].dominator - first]);
-            const auto [rest, best, other] = route_[block - first];
-            if (share == 0 || best == none) continue;
-            const bool both = other != none && warp_parts && program_.divergent[program_.graph.blocks[block].condition];
-            const bool halves = other != none && !both && way_ == Way::expected;
-            shares[best - first] += halves ? share / 2 : share;
-            if (both || halves) shares[other - first] += halves ? share / 2 : share;
+    void distribute(const Region& region, double runs, std::vector<double>& frequencies) {
+        find_remaining_costs(region);
+        spread(region, &StepTotals::share, way_ == Way::warp);
+        if (way_ == Way::expected) spread(region, &StepTotals::divergent_share, true);
+        for (std::size_t i = 0; i < steps_.size(); ++i) {
+            double share = steps_[i].share;
+            if (way_ == Way::expected) share += divergent_share * (steps_[i].divergent_share - share);
+            const Region::Step& step = region.steps[i];
+            if (step.loop == none) {
+                frequencies[step.block] += runs * share;
+                continue;
+            }
+            totals_[loops_[step.loop].last].runs += runs * share;
+            for (const auto& [inner, count] : loops_[step.loop].trips) totals_[inner].runs += runs * share * count;
         }
-        return shares;
     }
 
-    const Program& program_;
-    const ir::Flow& flow_;
-    const Control& control_;
+    std::span<const Region> regions_;
+    std::span<const LoopRun> loops_;
     Way way_;
-    std::vector<double> cost_;  ///< A header's includes the trips of its loop, once those are known.
-    std::vector<Leg> route_;
+    std::span<const double> cost_;
+    std::vector<RegionTotals> totals_;
+    std::vector<StepTotals> steps_;  ///< Of the region in hand.
 };
 
 }  // namespace
 
-std::vector<double> block_frequencies(const Program& program, const Control& control, Way way,
+std::vector<double> block_frequencies(std::span<const Region> regions, std::span<const LoopRun> loops, Way way,
                                       std::span<const double> cost) {
-    if (program.flow.size() == 1) return {1};
-    return Tracer(program, control, way, cost).run();
+    if (cost.size() == 1) return {1};
+    return Tracer(regions, loops, way, cost).run();
 }
 
 }  // namespace drawcost::shader

@@ -3,8 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "estimator/shader/control.h"
-#include "estimator/shader/program.h"
+#include "estimator/shader/flow_plan.h"
 
 namespace drawcost::shader {
 
@@ -15,9 +14,9 @@ enum class Way {
     expected,  ///< Each side half of the time; at a divergent branch, some warps run both.
 };
 
-/// How often each block runs on one way through the program. `cost` is by block, and is what makes a way short or
-/// long. Branches are taken to be independent of one another.
-[[nodiscard]] std::vector<double> block_frequencies(const Program& program, const Control& control, Way way,
-                                                    std::span<const double> cost);
+/// How often each block runs on one way through `regions`, whose `loops` are a plan's or those with other counts.
+/// `cost` is by block, and is what makes a way short or long. Branches are taken to be independent of one another.
+[[nodiscard]] std::vector<double> block_frequencies(std::span<const Region> regions, std::span<const LoopRun> loops,
+                                                    Way way, std::span<const double> cost);
 
 }  // namespace drawcost::shader

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 #include <tuple>
 
 #include "estimator/shader/compiled_shader.h"
@@ -104,56 +103,63 @@ private:
     }
 
     /// The way that is shortest or longest by `weights`.
-    [[nodiscard]] Work follow(Way way, const Work& weights, const Control& control) const {
+    [[nodiscard]] Work follow(Way way, const Work& weights, const FlowPlan& plan,
+                              std::span<const LoopRun> loops) const {
         std::vector<double> cost(blocks_.size());
         std::ranges::transform(blocks_, cost.begin(), [&](const Work& work) { return work.dot(weights); });
-        return sum(block_frequencies(program_, control, way, cost));
+        return sum(block_frequencies(plan.regions, loops, way, cost));
     }
 
     /// Each figure along its own way, since the way with most texturing need not be that with most arithmetic.
-    [[nodiscard]] PathCost extreme(Way way, const Control& control) const {
+    [[nodiscard]] PathCost extreme(Way way, std::span<const LoopRun> loops) const {
+        const FlowPlan& plan = way == Way::shortest ? part_.control.shortest() : part_.control.longest;
         Work arithmetic;
         for (const Work& limit : core_.arithmetic_limits) {
-            const Work work = follow(way, limit, control);
+            const Work work = follow(way, limit, plan, loops);
             if (work.dot(limit) >= arithmetic.dot(binding_limit(arithmetic))) arithmetic = work;
         }
         Work each = arithmetic;
         for (std::size_t index = Work::load_store; index < Work::count; ++index) {
             const bool is_used = std::ranges::any_of(blocks_, [&](const Work& work) { return work[index] > 0; });
-            if (is_used) each[index] = follow(way, only(index, 1), control)[index];
+            if (is_used) each[index] = follow(way, only(index, 1), plan, loops)[index];
         }
         return describe(each);
     }
 
     void price_paths(PartCost& cost) const {
         const Control& control = part_.control;
-        cost.shortest = extreme(Way::shortest, control);
-        cost.warp = cost.longest = extreme(Way::longest, control);
-        cost.expected = describe(follow(Way::expected, {}, control));
+        cost.shortest = extreme(Way::shortest, control.shortest().loops);
+        cost.warp = cost.longest = extreme(Way::longest, control.longest.loops);
+        cost.expected = describe(follow(Way::expected, {}, control.expected(), control.expected().loops));
         for (BlockId block = 0; block < program_.flow.size(); ++block) add_branch(block, cost.branches);
-        if (std::ranges::any_of(cost.branches, &BranchCost::divergent)) cost.warp = extreme(Way::warp, control);
+        if (std::ranges::any_of(cost.branches, &BranchCost::divergent))
+            cost.warp = extreme(Way::warp, control.longest.loops);
 
-        std::set<std::pair<std::string, int>> seen;
-        for (const auto& [header, loop] : control.open_loops) {
-            // A function called from several places has the same loop several times, and they move together.
-            constexpr std::size_t most_formulas = 16;
-            if (seen.size() < most_formulas && seen.emplace(loop.where.file, loop.where.line).second)
-                cost.open_loops.push_back(with_formula(loop, cost.longest));
-        }
+        constexpr std::size_t most_listed = 16;
+        for (const SourceLoop& loop :
+             std::span(control.open_loops).first(std::min(control.open_loops.size(), most_listed)))
+            cost.open_loops.push_back(with_costs(loop, cost.longest));
+        if (!control.symbolic_trips) return;
+        const PathFormulas formulas =
+            fit_formulas(*control.symbolic_trips, control.longest,
+                         [&](std::span<const LoopRun> loops) { return extreme(Way::longest, loops); });
+        for (std::size_t i = 0; i < cost.open_loops.size(); ++i)
+            if (control.symbolic_trips->counted_loop.value_or(i) == i) cost.open_loops[i].formulas = formulas;
     }
 
-    /// The line through the longest path as it is `now` and with one more trip.
-    [[nodiscard]] OpenLoop with_formula(OpenLoop loop, const PathCost& now) const {
-        Control longer = part_.control;
-        for (const auto& [header, other] : longer.open_loops)
-            if (other.where == loop.where) ++longer.trips[header];
-        const PathCost next = extreme(Way::longest, longer);
-        for (const Unit unit : all_units) {
-            loop.per_trip[unit] = next.cycles[unit] - now.cycles[unit];
-            loop.outside[unit] = now.cycles[unit] - loop.per_trip[unit] * loop.trips;
-        }
+    /// Compares the longest path as it is `now` with one more trip of the loop, and with none.
+    [[nodiscard]] OpenLoop with_costs(const SourceLoop& source, const PathCost& now) const {
+        std::vector<LoopRun> runs = part_.control.longest.loops;
+        const auto longest_after = [&](auto change) {
+            for (LoopRun& run : runs)
+                if (std::ranges::binary_search(source.headers, run.header)) change(run);
+            return extreme(Way::longest, runs);
+        };
+        const PathCost next = longest_after([](LoopRun& run) { ++run.trips.back().count; });
+        OpenLoop loop = source.summary;
+        loop.outside = longest_after([](LoopRun& run) { run.trips.clear(); }).cycles;
+        for (const Unit unit : all_units) loop.per_trip[unit] = next.cycles[unit] - now.cycles[unit];
         loop.samples_per_trip = next.texture_samples - now.texture_samples;
-        loop.samples_outside = now.texture_samples - loop.samples_per_trip * loop.trips;
         return loop;
     }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -41,21 +42,31 @@ struct PathCost {
     double texture_samples = 0;
 };
 
+/// `factor` times the product of `variables`.
+struct Term {
+    double factor = 0;
+    std::vector<std::string> variables;
+};
+/// A sum that is right at every whole value of its variables from 0. Empty where there is none, or nothing grows.
+using Formula = std::vector<Term>;
+
+/// The longest path in terms of the uniforms that count its loops, or of one loop's "trips".
+struct PathFormulas {
+    std::array<Formula, 4> cycles;  ///< By unit.
+    Formula samples;
+};
+
 /// A loop whose trip count the compiler cannot know.
 struct OpenLoop {
     SourceLocation where;
-    std::string bound_by;  ///< The uniforms that end it; empty when each thread decides.
-    double trips = 0;      ///< Given or assumed.
-    bool assumed = true;
-    UnitCycles per_trip;
-    UnitCycles outside;  ///< The longest path with no trip of this loop.
+    std::string bound_by;              ///< The uniforms that end it; empty when each thread decides.
+    double trips = 0;                  ///< Given or assumed, on the expected path.
+    std::optional<double> most_trips;  ///< What the code proves, which the longest path then makes.
+    bool assumed = true;               ///< Whether `trips` rests on a guess or a default.
+    UnitCycles per_trip;               ///< What one more trip adds to the longest path.
+    UnitCycles outside;                ///< The longest path with no trip of this loop.
     double samples_per_trip = 0;
-    double samples_outside = 0;
-
-    /// Where the trips are `trips_per_unit * variable + trips_at_zero`, that uniform's name.
-    std::string variable;
-    double trips_per_unit = 1;
-    double trips_at_zero = 0;
+    PathFormulas formulas;
 };
 
 /// A branch that survives compilation.
@@ -82,7 +93,7 @@ struct PartCost {
     Part part = Part::main;
     PathCost total;     ///< Every compiled instruction once.
     PathCost shortest;  ///< For one thread.
-    PathCost longest;   ///< For one thread, with loops at their given or assumed trips.
+    PathCost longest;   ///< For one thread, with each loop at its proven limit, or else at its assumed trips.
     PathCost warp;      ///< As `longest`, with both sides of each divergent branch.
     PathCost expected;  ///< What frames and budgets use: midway between the sides of a branch of unknown outcome.
 

@@ -22,7 +22,7 @@ void check_shader(const ShaderFacts& shader, const Target& target, Problems& pro
             const Cycles each = loop.per_trip.bound();
             // A dispatch is sized for its work, so a count that all its threads share is no fault.
             const bool is_work_size = shader.module.stage == Stage::compute && !loop.bound_by.empty();
-            if (!loop.assumed || is_work_size || !matters(each * loop.trips)) continue;
+            if (!loop.assumed || loop.most_trips || is_work_size || !matters(each * loop.trips)) continue;
             const std::string ended_by = loop.bound_by.empty() ? "each thread's own data" : loop.bound_by;
             problems.push_back(
                 {.message = fmt::format(

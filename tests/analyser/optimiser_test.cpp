@@ -1,14 +1,12 @@
 // The optimiser may change what a shader costs, but never what it computes.
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <catch2/catch.hpp>
 #include <cmath>
 #include <functional>
-#include <random>
 
 #include "estimator/ir/flatten.h"
 #include "tests/analyser/evaluate.h"
+#include "tests/analyser/program_writer.h"
 #include "tests/analyser/shaders.h"
 
 namespace drawcost::test {
@@ -22,101 +20,6 @@ ir::Graph flattened(const LoweredShader& shader, int limit) {
     ir::Limit size(limit);
     return ir::flatten(shader.graph, shader.declarations, [](const ir::Node&) { return true; }, size);
 }
-
-/// Writes random programs whose arithmetic is exact in floats, so that reordering it cannot flip a branch.
-class ProgramWriter {
-public:
-    explicit ProgramWriter(std::uint32_t seed) : random_(seed) {}
-
-    std::string functions() {
-        in_function_ = true;
-        const std::string body = block(2);
-        in_function_ = false;
-        return "float m[6]; int k; float f(inout float x, float y) { mediump float z = u; " + body +
-               " return x + y + z; }";
-    }
-
-    std::string main() {
-        return "float x = a, y = b; mediump float z = h.x; k = n; for (int i = 0; i < 6; ++i) m[i] = p[i & 3];" +
-               block(3) + "color = vec4(x, y, z, float(k)); result = m[0] + m[2] + m[5];";
-    }
-
-private:
-    std::size_t below(std::size_t count) { return random_() % count; }
-
-    /// One of the forms, with each $ and letter replaced through `fill`.
-    std::string pick(const std::vector<std::string_view>& forms, const std::function<std::string(char)>& fill) {
-        std::string text;
-        const std::string_view form = forms[below(forms.size())];
-        for (std::size_t i = 0; i < form.size(); ++i)
-            text += form[i] == '$' ? fill(form[++i]) : std::string(1, form[i]);
-        return text;
-    }
-
-    /// In a form, $r is a real, $i an integer, $c a condition, $v a variable and $b a block.
-    std::string part(char kind, int depth) {
-        const auto inner = [&](char next) { return part(next, depth - 1); };
-        if (kind == 'b') return block(depth);
-        if (kind == 'v') return pick({"x", "y", "z", "m[2]", "m[5]", "m[k & 3]"}, inner);
-        if (kind == 'c')
-            return pick({"$r < $r", "$r >= $r", "$i == $i", "!($r > $r)", "($r < $r && $i != $i)",
-                         "($i < $i || $r <= $r)", "u > v", "($r < $r ? 1.0 : -1.0) < 0.0", "uint($i) <= 3u"},
-                        inner);
-        if (kind == 'i' && depth <= 0) return pick({"k", "n", "count", "0", "1", "3", "8"}, inner);
-        if (kind == 'i')
-            return pick({"($i + $i)", "($i - 2)", "(($i + 3) * 4)", "(($i & 6) << 1 | ($i & 1))", "(($i << 1) << 2)",
-                         "int(uint($i & 255) / 4u)", "int(uint($i & 255) % 8u)", "int((uint($i) & 12u) >> 2)",
-                         "($i ^ $i)", "min($i, $i)", "int($r)", "(($i & 63) / 3)"},
-                        inner);
-        if (depth <= 0)
-            return pick({"x", "y", "z", "c", "u", "v", "0.0", "1.0", "-1.0", "0.5", "m[k & 3]", "g.y"}, inner);
-        return pick(
-            {"($r + $r)", "($r - $r)", "($r * 2.0 * 0.5)", "(floor($r) * $r)", "(- $r)", "abs($r)", "($r + u + v)",
-             "clamp($r, 0.0, 1.0)", "max(min($r, 1.0), 0.0)", "min($r, $r)", "step($r, $r)", "($c ? $r : $r)",
-             "float($i & 7)", "p[$i & 3]", "table[($i & 7) + 1].y", "float[](1., 2., 4., 8., 3., 5.)[$i & 3]"},
-            inner);
-    }
-
-    std::string statement(int depth) {
-        const auto fill = [&](char kind) { return part(kind, kind == 'b' ? depth - 1 : 2); };
-        const auto loop = [&](std::string_view form) {
-            const std::string counter = fmt::format("i{}", loops_made_++);
-            ++loop_depth_;
-            std::string text = pick({form}, [&](char kind) { return kind == 'n' ? counter : fill(kind); });
-            --loop_depth_;
-            return text;
-        };
-        switch (below(depth <= 0 ? 4 : 12)) {
-            case 0: return pick({"k = $i & 15;"}, fill);
-            case 1: return pick({"if ($c) " + way_out() + ";"}, fill);
-            case 4: return pick({"if ($c) $b"}, fill);
-            case 5: return pick({"if ($c) $b else $b"}, fill);
-            case 6: return loop("for (int $n = 0; $n < 3; ++$n) { m[$n + 1] += 1.0; $b }");
-            case 7: return loop("for (int $n = 0; $n < count; ++$n) $b");
-            case 8: return loop("{ int $n = 0; do { ++$n; $b } while ($n < 2); }");
-            case 9: return pick({"switch ($i & 3) { case 0: $b case 1: $b break; default: $b case 3: $b }"}, fill);
-            case 10: return in_function_ ? "" : pick({"y = clamp(f(x, $r), -8.0, 8.0);"}, fill);
-            default: return pick({"$v = clamp($r, -8.0, 8.0);"}, fill);
-        }
-    }
-
-    std::string way_out() {
-        if (loop_depth_ > 0 && below(4) > 0) return below(2) == 0 ? "break" : "continue";
-        if (in_function_) return "return y";
-        return below(8) == 0 ? "discard" : "x = -x";
-    }
-
-    std::string block(int depth) {
-        std::string text = "{ ";
-        for (std::size_t i = 1 + below(3); i > 0; --i) text += statement(depth) + ' ';
-        return text + '}';
-    }
-
-    std::mt19937 random_;
-    bool in_function_ = false;
-    int loop_depth_ = 0;
-    int loops_made_ = 0;
-};
 
 }  // namespace
 

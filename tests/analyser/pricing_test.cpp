@@ -132,9 +132,10 @@ TEST_CASE("an open loop has a formula and an assumption") {
     REQUIRE(cost.parts[0].open_loops.size() == 1);
     const OpenLoop& loop = cost.parts[0].open_loops[0];
     CHECK(loop.where.line == 3);
-    CHECK(loop.variable == "count");
-    CHECK(loop.trips_per_unit == 2);
-    CHECK(loop.trips_at_zero == 1);
+    REQUIRE(loop.formulas.samples.size() == 2);
+    CHECK(loop.formulas.samples[0].factor == 2);
+    CHECK(loop.formulas.samples[1].factor == 2);
+    CHECK(loop.formulas.samples[1].variables == std::vector<std::string>{"count"});
     CHECK(loop.outside[Unit::texture].value == 1);
     CHECK(loop.per_trip[Unit::texture].value == 1);
     REQUIRE(cost.assumptions.size() == 1);

@@ -37,15 +37,12 @@ void add_loop(JsonWriter& out, const OpenLoop& loop) {
     add_place(out, loop.where);
     out.member("bound_by", loop.bound_by);
     out.member("trips", loop.trips);
+    if (loop.most_trips) out.member("most_trips", *loop.most_trips);
     out.member("assumed", loop.assumed);
     put_units(out, "cycles_outside", loop.outside);
     put_units(out, "cycles_per_trip", loop.per_trip);
     out.member("samples_per_trip", loop.samples_per_trip);
-    std::vector<std::string> formulas;
-    for (const Unit unit : all_units)
-        if (std::string formula = loop_formula(loop, unit); !formula.empty()) formulas.push_back(std::move(formula));
-    if (loop.samples_per_trip > 0) formulas.push_back(sample_formula(loop));
-    out.member("formulas", formulas);
+    out.member("formulas", loop_formulas(loop));
 }
 
 void add_branch(JsonWriter& out, const BranchCost& branch) {

@@ -32,9 +32,7 @@ void add_cycles(std::vector<Cell>& row, const UnitCycles& cycles);
 [[nodiscard]] std::string tiers_text(const PricedShaderFile& file);
 /// Cycles for one thread: "0.25", "1.31", "12.5", or "-" for none.
 [[nodiscard]] std::string thread_cycles_text(Cycles cycles);
-/// Such as "0.75 + 0.25 x taps texture cycles"; empty when the unit does not grow with the loop.
-[[nodiscard]] std::string loop_formula(const OpenLoop& loop, Unit unit);
-/// Such as "3 + taps samples".
-[[nodiscard]] std::string sample_formula(const OpenLoop& loop);
+/// Such as "0.75 + 0.25 x taps texture cycles" for each unit that has one, and then "3 + taps samples".
+[[nodiscard]] std::vector<std::string> loop_formulas(const OpenLoop& loop);
 
 }  // namespace drawcost

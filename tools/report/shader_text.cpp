@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -13,19 +13,24 @@ namespace {
 
 constexpr std::array<std::string_view, 4> unit_titles{"arithmetic", "load/store", "varying", "texture"};
 
-std::string short_number(double value) {
-    return std::abs(value) >= 999.5 ? fmt::format("{:.0f}", value) : fmt::format("{:.3g}", value);
+std::string formula_text(const Formula& formula) {
+    std::string text;
+    for (const Term& term : formula) {
+        const double size = std::abs(term.factor);
+        std::string product = size >= 1e5 ? fmt::format("{:.0f}", size) : fmt::format("{:.6g}", size);
+        for (const std::string& variable : term.variables)
+            product = product == "1" ? variable : product + " x " + variable;
+        if (!text.empty())
+            text += term.factor < 0 ? " - " : " + ";
+        else if (term.factor < 0)
+            text += '-';
+        text += product;
+    }
+    return text;
 }
 
-/// `fixed + each * trips`, in terms of the uniform that sets the trips if there is one.
-std::string linear_text(const OpenLoop& loop, double fixed, double each) {
-    const bool named = !loop.variable.empty();
-    const double constant = named ? fixed + each * loop.trips_at_zero : fixed;
-    const double slope = named ? each * loop.trips_per_unit : each;
-    std::string term = (slope == 1 ? "" : short_number(slope) + " x ") + (named ? loop.variable : "trips");
-    if (std::abs(constant) < 1e-9) return term;
-    return constant < 0 ? term + " - " + short_number(-constant) : short_number(constant) + " + " + term;
-}
+/// " at blur.frag:9", or nothing for SPIR-V that has no lines.
+std::string at_text(const SourceLocation& where) { return where.line > 0 ? " at " + where.text() : ""; }
 
 std::string gpu_and_part(const ShaderCost& cost, const PartCost& part) {
     return part.part == Part::main ? cost.gpu : fmt::format("{} {}", cost.gpu, name_of(part.part));
@@ -74,13 +79,14 @@ void print_spills_and_loops(const Terminal& out, const ShaderCost& cost) {
     for (const PartCost& part : cost.parts) {
         if (part.spilled.value > 0)
             out.line({{fmt::format("  {} spills {}", gpu_and_part(cost, part), to_text(part.spilled)), Tone::bad}});
+        // The formulas are those of the whole path, so all the loops that have them have the same.
         for (const OpenLoop& loop : part.open_loops) {
-            std::string formulas = loop.samples_per_trip > 0 ? sample_formula(loop) : "";
-            for (const Unit unit : all_units)
-                if (const std::string formula = loop_formula(loop, unit); !formula.empty())
-                    formulas += (formulas.empty() ? "" : "; ") + formula;
-            if (!formulas.empty())
-                out.line({fmt::format("  loop at {} on {}: {}", loop.where.text(), cost.gpu, formulas)});
+            std::vector<std::string> formulas = loop_formulas(loop);
+            if (formulas.empty()) continue;
+            if (!loop.formulas.samples.empty()) std::ranges::rotate(formulas, formulas.end() - 1);
+            out.line({fmt::format("  loop{} on {}: {}", at_text(loop.where), gpu_and_part(cost, part),
+                                  fmt::join(formulas, "; "))});
+            break;
         }
     }
 }
@@ -92,7 +98,7 @@ void print_branch_kinds(const Terminal& out, const ShaderCost& cost) {
         for (const PartCost& part : cost.parts) {
             for (const BranchCost& branch : part.branches) {
                 const std::string place = branch.where.text().substr(branch.where.file.rfind('/') + 1);
-                if (branch.divergent == divergent && std::ranges::find(places, place) == places.end())
+                if (branch.divergent == divergent && !place.empty() && std::ranges::find(places, place) == places.end())
                     places.push_back(place);
             }
         }
@@ -117,7 +123,7 @@ void print_details(const Terminal& out, const std::vector<ShaderCost>& costs) {
         return std::tuple(-branch.cheaper_side.value, branch.where.file, branch.where.line);
     });
     for (const BranchCost& branch : std::span(divergent).first(std::min(divergent.size(), most_branches)))
-        out.line({fmt::format("  at {} a warp may pay both sides, {} + {} cycles on {}", branch.where.text(),
+        out.line({fmt::format(" {} a warp may pay both sides, {} + {} cycles on {}", at_text(branch.where),
                               thread_cycles_text(branch.dearer_side), thread_cycles_text(branch.cheaper_side),
                               costs.front().gpu)});
 
@@ -233,14 +239,13 @@ std::string thread_cycles_text(Cycles cycles) {
                                 : fmt::format("{:.{}f}", cycles.value, cycles.value < 100 ? 2 : 0);
 }
 
-std::string loop_formula(const OpenLoop& loop, Unit unit) {
-    if (loop.per_trip[unit].value < 1e-9) return {};
-    return fmt::format("{} {} cycles", linear_text(loop, loop.outside[unit].value, loop.per_trip[unit].value),
-                       unit_titles.at(static_cast<std::size_t>(unit)));
-}
-
-std::string sample_formula(const OpenLoop& loop) {
-    return linear_text(loop, loop.samples_outside, loop.samples_per_trip) + " samples";
+std::vector<std::string> loop_formulas(const OpenLoop& loop) {
+    std::vector<std::string> texts;
+    for (std::size_t unit = 0; unit < unit_titles.size(); ++unit)
+        if (const Formula& formula = loop.formulas.cycles.at(unit); !formula.empty())
+            texts.push_back(fmt::format("{} {} cycles", formula_text(formula), unit_titles.at(unit)));
+    if (!loop.formulas.samples.empty()) texts.push_back(formula_text(loop.formulas.samples) + " samples");
+    return texts;
 }
 
 void print_shaders(const Terminal& out, std::span<const PricedShaderFile> files, bool each_variant,

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <ostream>
 
 namespace drawcost {
@@ -96,9 +97,22 @@ void Terminal::table(const Table& table, int indent) const {
 }
 
 void Terminal::assumptions(std::span<const Assumption> list) const {
+    constexpr std::size_t most_places = 4;
+    // One that is made in several places, as of every branch, takes one line.
+    std::map<std::string_view, std::vector<const SourceLocation*>> places;
+    for (const Assumption& assumption : list)
+        if (assumption.kind == "branch-odds" && assumption.where.line > 0)
+            places[assumption.message].push_back(&assumption.where);
     for (const Assumption& assumption : list) {
-        const std::string place = assumption.where.line > 0 ? assumption.where.text() + ": " : "";
-        line({{"  assumed: ", Tone::warning}, place + assumption.message});
+        std::string place = assumption.where.line > 0 ? assumption.where.text() : "";
+        if (const auto found = places.find(assumption.message); found != places.end()) {
+            const std::vector<const SourceLocation*>& all = found->second;
+            if (all.front() != &assumption.where) continue;
+            for (std::size_t i = 1; i < std::min(all.size(), most_places); ++i)
+                place += ", " + (all[i]->file == all[i - 1]->file ? std::to_string(all[i]->line) : all[i]->text());
+            if (all.size() > most_places) place += " and " + std::to_string(all.size() - most_places) + " more";
+        }
+        line({{"  assumed: ", Tone::warning}, (place.empty() ? "" : place + ": ") + assumption.message});
     }
 }
 

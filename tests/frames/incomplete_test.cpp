@@ -11,7 +11,7 @@ using Catch::Contains;
 using nlohmann::json;
 
 constexpr const char* config =
-    "frames = ['a.frame.toml']\nexclude = ['*.gltf', '*.metal', '*.svg']\n[tiers.low]\ndevices = "
+    "frames = ['a.frame.toml']\nexclude = ['*.gltf', '*.metal', '*.svg', '*.gdshader']\n[tiers.low]\ndevices = "
     "'honor-v20'\nresolution = "
     "'64x64'\n";
 
@@ -41,6 +41,7 @@ TEST_CASE("a frame that lacks a part is incomplete in every command") {
     const auto [kind, patch, text] = GENERATE(table<const char*, const char*, const char*>({
         {"points-and-lines", as_points, edited_scene},
         {"missing-texture", lost_texture, edited_scene},
+        {"engine-code", "[]", "scene = 'edited.gltf'\n[material.'*']\nshader = 'lit.gdshader'\n"},
         {"unpriced-texture", "[]", "[pass.post]\nfragment = 'sample.frag'\ntextures.image = 'logo.svg'\n"},
         {"unpriced-shader", "[]", "[pass.post]\nfragment = 'glow.metal'\n"},
         {"unpriced-shader", "[]", "[pass.compute]\ncompute = 'glow.metal'\nthreads = 64\n[pass.post]\n"},
@@ -48,6 +49,7 @@ TEST_CASE("a frame that lacks a part is incomplete in every command") {
     INFO(text);
     const test::FrameFolder folder;
     edit_sheet(folder, patch);
+    folder.write("lit.gdshader", "shader_type spatial;\nvoid fragment() { ALBEDO = vec3(0.5); }\n");
     folder.write("logo.svg", "<svg/>");
     folder.write("glow.metal", "#include <metal_stdlib>\nfragment half4 glow() { return half4(1); }\n");
     folder.write("drawcost.toml", config);

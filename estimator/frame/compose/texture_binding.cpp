@@ -49,6 +49,7 @@ public:
 
     std::vector<BoundTexture> bind_all() {
         std::vector<BoundTexture> textures;
+        textures.reserve(traits_.textures.size());
         // What a name says comes before what is merely left over.
         for (const TextureRead& read : traits_.textures) match_by_name(read);
         for (const TextureRead& read : traits_.textures) match_what_is_left(read);

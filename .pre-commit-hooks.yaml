@@ -6,4 +6,3 @@
   # Any file may be a shader's include, and a commit that only deletes one names no file.
   always_run: true
   require_serial: true
-  stages: [commit]

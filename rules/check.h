@@ -3,6 +3,7 @@
 // The library's front door for checking projects.
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,9 +17,10 @@ struct CheckRequest {
     std::vector<std::string> paths;  ///< Files and folders; empty for the working folder, or for all that changed.
     std::vector<std::string> tiers;  ///< Empty for all.
     Shard shard;
-    /// Of a folder, check only what the snapshot lists as changed. A named file counts as changed. Whatever brings in
-    /// a changed file is checked too, except for frames.
+    /// Of a folder, check only the assets whose result may differ for what the snapshot lists as changed. A named file
+    /// counts as changed.
     bool only_changed = false;
+    std::optional<std::string> baseline;  ///< In place of each project's own.
     /// Otherwise folders with nothing to check are an InputError, since a wrong path would pass. A change may be empty.
     bool may_be_empty = false;
     /// Told how many of the files are done, from any thread.

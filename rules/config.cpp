@@ -190,6 +190,7 @@ Config read_config(const ConfigFile& file, const Catalog& catalog) {
     if (const TomlValue* table = root.find("baseline")) {
         table->allow_keys({"file", "tolerance"});
         if (const TomlValue* name = table->find("file")) config.baseline = file.resolve(name->string());
+        config.names_baseline = table->find("file") != nullptr;
         if (const TomlValue* tolerance = table->find("tolerance")) config.tolerance = tolerance->number(0, 1);
     }
     return config;

@@ -63,6 +63,7 @@ struct Config {
     PathPatterns exclude;
     std::vector<std::string> frames;  ///< As seen from the working folder, as is the baseline.
     std::string baseline;
+    bool names_baseline = false;  ///< So it must exist.
     double tolerance = 0.05;
     std::string working_folder;
 

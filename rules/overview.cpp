@@ -20,7 +20,7 @@ public:
           options_(options),
           files_(files),
           tiers_(project.tiers(options.tiers)),
-          checker_(project, options.tiers, files, cache) {}
+          checker_(project, tiers_, files, cache) {}
 
     [[nodiscard]] const std::vector<Tier>& tiers() const { return tiers_; }
 
@@ -85,13 +85,7 @@ void add_frame(const Detailer& detailer, AssetReport& asset, const Tier& tier, O
     }
 }
 
-}  // namespace
-
-Standing FrameOverview::standing() const {
-    if (!cost.verdict.within_budget() || texture_memory.real() > texture_budget) return Standing::over_budget;
-    return cost.verdict.fits() ? Standing::fits : Standing::incomplete;
-}
-
+/// A fault that the check did not meet goes to its asset in `part`.
 void add_details(ProjectReport& part, const OverviewOptions& options, const Snapshot& files, ResultCache& cache,
                  Overview& overview) {
     const Detailer detailer(*part.project, options, files, cache);
@@ -106,7 +100,7 @@ void add_details(ProjectReport& part, const OverviewOptions& options, const Snap
     parallel_for(listings.size(), [&](std::size_t i) {
         AssetReport& asset = assets[i];
         try {
-            if (asset.kind == AssetKind::shader && asset.faults.empty()) listings[i] = detailer.listings(asset.file);
+            if (asset.kind == AssetKind::shader && asset.is_priced()) listings[i] = detailer.listings(asset.file);
         } catch (const InputError& error) {
             if (error.kind() == ErrorKind::fault) asset.faults.push_back({error.where(), error.reason()});
         }
@@ -120,6 +114,26 @@ void add_details(ProjectReport& part, const OverviewOptions& options, const Snap
         }
     }
     cache.trim();
+}
+
+}  // namespace
+
+Standing FrameOverview::standing() const {
+    if (!cost.verdict.within_budget() || texture_memory.real() > texture_budget) return Standing::over_budget;
+    return cost.verdict.fits() ? Standing::fits : Standing::incomplete;
+}
+
+Overview make_overview(CheckJob& job, const OverviewOptions& options) {
+    Overview overview;
+    for (ProjectReport& part : job.parts()) {
+        if (part.report.assets.empty() && job.parts().size() > 1) continue;
+        const std::string& folder = part.project->config().folder;
+        overview.title += (overview.title.empty() ? "" : ", ") + folder.substr(folder.rfind('/') + 1);
+        add_details(part, options, job.files(), job.cache(), overview);
+    }
+    overview.has_baseline = options.with_baseline && job.apply_baselines();
+    overview.check = job.finish();
+    return overview;
 }
 
 }  // namespace drawcost

@@ -9,7 +9,7 @@
 
 #include "estimator/advice/advice.h"
 #include "estimator/frame/picture/picture.h"
-#include "rules/check.h"
+#include "rules/check_job.h"
 #include "rules/listing.h"
 
 namespace drawcost {
@@ -60,11 +60,10 @@ struct OverviewOptions {
     std::vector<std::string> tiers;  ///< Empty for all.
     bool advice = true;
     bool for_page = true;  ///< Pictures, shader lines and sources are wanted.
+    bool with_baseline = true;
 };
 
-/// Adds the detail for one project's assets, and leaves `check` to the caller. A fault that the check did not meet
-/// goes to its asset in `part`.
-void add_details(ProjectReport& part, const OverviewOptions& options, const Snapshot& files, ResultCache& cache,
-                 Overview& overview);
+/// Finishes `job`, which owns the devices that the result points to.
+[[nodiscard]] Overview make_overview(CheckJob& job, const OverviewOptions& options);
 
 }  // namespace drawcost

@@ -24,19 +24,26 @@ struct Group {
 
 std::string describe(const Group& group) {
     const Finding& worst = *group.remark.worst;
-    std::string text = fmt::format("{} (tier {} on {}", worst.message, worst.tier, worst.device);
+    std::string scope = worst.tier.empty() ? "" : fmt::format("tier {} on {}", worst.tier, worst.device);
     std::string_view lead = "; also ";
     for (const std::string_view tier : group.tiers) {
         if (tier == worst.tier) continue;
-        text += fmt::format("{}{}", lead, tier);
+        scope += fmt::format("{}{}", lead, tier);
         lead = ", ";
     }
-    if (worst.where.file != group.remark.asset->file) text += "; through " + group.remark.asset->file;
-    if (group.assets.size() > 1) text += fmt::format(" and {} more", group.assets.size() - 1);
-    return text + ")";
+    if (worst.where.file != group.remark.asset->file)
+        scope += (scope.empty() ? "through " : "; through ") + group.remark.asset->file;
+    if (group.assets.size() > 1) scope += fmt::format(" and {} more", group.assets.size() - 1);
+    return scope.empty() ? worst.message : fmt::format("{} ({})", worst.message, scope);
 }
 
 }  // namespace
+
+std::string words_for(Measure measure) {
+    std::string words(measure == Measure::longest_cycles ? "cycles on the longest path" : info_of(measure).name);
+    std::ranges::replace(words, '_', ' ');
+    return words;
+}
 
 std::string to_text(Measure measure, double value) {
     if (info_of(measure).name.ends_with("_bytes")) return to_text(Bytes{1} * value);
@@ -80,16 +87,29 @@ std::vector<Remark> remarks_of(const Report& report) {
     return remarks;
 }
 
+std::vector<const AssetReport*> unpriced_assets(const Report& report) {
+    std::vector<const AssetReport*> assets;
+    for (const AssetReport& asset : report.assets)
+        if (asset.faults.empty() && !asset.unpriced.empty()) assets.push_back(&asset);
+    return assets;
+}
+
 Totals totals_of(const Report& report) {
     Totals totals;
     for (const AssetReport& asset : report.assets) {
         if (!asset.faults.empty())
             ++totals.unread;
+        else if (!asset.unpriced.empty())
+            ++totals.unpriced;
         else if (asset.kind != AssetKind::removed && asset.kind != AssetKind::include)
             ++totals.checked;
+        if (asset.is_priced() && std::ranges::any_of(asset.assumptions, &Assumption::is_omission))
+            ++totals.partly_priced;
+        if (std::ranges::count(asset.assumptions, "header-only", &Assumption::kind) > 0) ++totals.header_only;
         totals.accepted += static_cast<std::size_t>(asset.accepted_findings);
         totals.fixed += static_cast<std::size_t>(asset.fixed_findings);
         if (std::ranges::count(asset.changes, Origin::model, &CostChange::origin) > 0) ++totals.moved_by_model;
+        if (std::ranges::count(asset.changes, Origin::advice, &CostChange::origin) > 0) ++totals.raised_by_advice;
     }
     for (const Remark& remark : remarks_of(report))
         ++(remark.worst->severity == Severity::error ? totals.errors : totals.warnings);

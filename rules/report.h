@@ -11,70 +11,10 @@
 
 #include "estimator/asset/assumption.h"
 #include "models/units.h"
+#include "rules/measure.h"
 #include "rules/severity.h"
 
 namespace drawcost {
-
-enum class Measure : std::uint8_t {
-    cycles,
-    arithmetic,
-    load_store,
-    varying,
-    texture,
-    registers,
-    occupancy,
-    texture_samples,
-    triangles,
-    vertices,
-    vertices_shaded,
-    draws,
-    geometry_bytes,
-    width,
-    height,
-    levels,
-    texture_bytes,
-    clocks,
-    bandwidth_bytes,
-    time_ms,
-    power_mw,
-    overdraw,
-};
-
-struct MeasureInfo {
-    std::string_view name;
-    /// Set for the measures that a baseline records: a rise under it is never a regression, whatever its share.
-    std::optional<double> least_rise;
-};
-
-inline constexpr std::array<MeasureInfo, 22> measures{{
-    {"cycles", 0.1},
-    {"arithmetic"},
-    {"load_store"},
-    {"varying"},
-    {"texture"},
-    {"registers"},
-    {"occupancy"},
-    {"texture_samples"},
-    {"triangles", 50},
-    {"vertices"},
-    {"vertices_shaded"},
-    {"draws", 1},
-    {"geometry_bytes", 4096},
-    {"width"},
-    {"height"},
-    {"levels"},
-    {"texture_bytes", 4096},
-    {"clocks", 1000},
-    {"bandwidth_bytes", 4096},
-    {"time_ms"},
-    {"power_mw"},
-    {"overdraw"},
-}};
-[[nodiscard]] constexpr const MeasureInfo& info_of(Measure measure) {
-    return measures.at(static_cast<std::size_t>(measure));
-}
-/// For people, with its unit.
-[[nodiscard]] std::string to_text(Measure measure, double value);
 
 struct Figure {
     Measure measure = Measure::cycles;
@@ -102,7 +42,7 @@ struct Finding {
     Severity severity = Severity::warning;
     SourceLocation where;
     std::string subject;  ///< What in the asset it is about. It stays the same when lines move.
-    std::string tier;
+    std::string tier;     ///< Empty, as is the device, for one that holds on all.
     std::string device;
     double value = 0;  ///< More is worse.
     double limit = 0;
@@ -112,9 +52,11 @@ struct Finding {
     bool operator==(const Finding&) const = default;
 };
 
-/// Why a cost differs from its baseline.
-enum class Origin : std::uint8_t { asset, settings, model, asset_and_model };
-inline constexpr std::array<std::string_view, 4> origin_names{"asset", "settings", "model", "asset-and-model"};
+/// Why a cost differs from its baseline. A rise is from `advice` when it is the price of a fix that a finding asked
+/// for.
+enum class Origin : std::uint8_t { asset, settings, model, asset_and_model, advice };
+inline constexpr std::array<std::string_view, 5> origin_names{"asset", "settings", "model", "asset-and-model",
+                                                              "advice"};
 [[nodiscard]] constexpr std::string_view name_of(Origin origin) {
     return origin_names.at(static_cast<std::size_t>(origin));
 }
@@ -140,9 +82,10 @@ struct ReadFault {
 };
 
 /// An `include` is judged through the shaders that include it. Only `drawcost diff` lists what was `removed`.
-enum class AssetKind : std::uint8_t { shader, model, texture, frame, include, removed };
-inline constexpr std::array<std::string_view, 6> asset_kind_names{"shader", "model",   "texture",
-                                                                  "frame",  "include", "removed"};
+/// An `other` is of a format that drawcost does not read, and is always unpriced.
+enum class AssetKind : std::uint8_t { shader, model, texture, frame, include, removed, other };
+inline constexpr std::array<std::string_view, 7> asset_kind_names{"shader",  "model",   "texture", "frame",
+                                                                  "include", "removed", "other"};
 [[nodiscard]] constexpr std::string_view name_of(AssetKind kind) {
     return asset_kind_names.at(static_cast<std::size_t>(kind));
 }
@@ -161,14 +104,18 @@ struct AssetReport {
     AssetKind kind = AssetKind::shader;
     Provenance provenance;
     std::vector<ReadFault> faults;
+    std::string unpriced;  ///< Why a file that may well be sound has no cost. Empty when it has one.
     std::vector<CostRow> costs;
-    std::vector<Finding> findings;  ///< Without those that a baseline accepts.
+    std::vector<Finding> findings;            ///< Without those that a baseline accepts.
+    std::vector<std::string> silenced_rules;  ///< By the settings or a comment, so that no finding proves nothing.
     std::vector<Assumption> assumptions;
 
-    std::vector<CostChange> changes;  ///< This and the next two are against a baseline.
+    std::vector<CostChange> changes;  ///< This and what follows are against a baseline.
+    std::string moved_from;           ///< The file whose entry it has, if that is another.
     int accepted_findings = 0;
     int fixed_findings = 0;
 
+    [[nodiscard]] bool is_priced() const { return !costs.empty() && faults.empty() && unpriced.empty(); }
     bool operator==(const AssetReport&) const = default;
 };
 
@@ -217,14 +164,20 @@ struct Remark {
 /// In order of place. They point into the report.
 [[nodiscard]] std::vector<Remark> remarks_of(const Report& report);
 
+[[nodiscard]] std::vector<const AssetReport*> unpriced_assets(const Report& report);
+
 struct Totals {
     std::size_t checked = 0;
     std::size_t unread = 0;
+    std::size_t unpriced = 0;
+    std::size_t partly_priced = 0;  ///< Of those checked, as are the next.
+    std::size_t header_only = 0;
     std::size_t errors = 0;  ///< Remarks, as are the warnings.
     std::size_t warnings = 0;
     std::size_t accepted = 0;
     std::size_t fixed = 0;
-    std::size_t moved_by_model = 0;  ///< Assets.
+    std::size_t moved_by_model = 0;  ///< Assets, as are the next.
+    std::size_t raised_by_advice = 0;
 };
 [[nodiscard]] Totals totals_of(const Report& report);
 

@@ -3,12 +3,14 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <limits>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "models/base/percent_text.h"
+#include "rules/measure.h"
 #include "rules/severity.h"
 #include "rules/target.h"
 
@@ -31,8 +33,17 @@ struct Problem {
 };
 using Problems = std::vector<Problem>;
 
-/// Each file of shader/, mesh/, texture/, material/, pass/ and frame/ defines one, as `<file stem>_rule`.
-/// A rule reads finished costs, and analyses nothing.
+/// A cost that a rule's fix raises. Once the finding is gone, a baseline lets it rise this far.
+struct SideEffect {
+    Measure measure = Measure::cycles;
+    double factor = 1;
+    std::string_view aspect;            ///< Of the problems whose fix it is; empty for all.
+    bool reaches_other_stages = false;  ///< The shaders of the same name beside it take over work.
+};
+inline constexpr double any_factor = std::numeric_limits<double>::infinity();
+
+/// Each file of the folders beside this one defines one, as `<file stem>_rule`. A rule reads finished costs, and
+/// analyses nothing. Those of gate/ have no check of their own: the check and the baseline report them.
 struct Rule {
     template <class Facts>
     using Check = void (*)(const Facts&, const Target&, Problems&);
@@ -46,6 +57,8 @@ struct Rule {
     std::string_view fix;
     std::string_view source;
     std::array<const Threshold*, 4> thresholds{};
+    std::array<SideEffect, 2> side_effects{};
+    std::optional<Measure> follows;  ///< The cost that its problems' value is, where a side effect may raise that.
 
     Check<ShaderFacts> shader = nullptr;
     Check<ModelFacts> model = nullptr;
@@ -54,8 +67,11 @@ struct Rule {
 };
 
 [[nodiscard]] std::span<const Rule* const> all_rules();
-/// What a baseline reports. It has a page and a severity as the others do, and no check of its own.
+extern const Rule baseline_not_applied_rule;
 extern const Rule cost_regression_rule;
+extern const Rule no_longer_priced_rule;
+extern const Rule partly_priced_rule;
+extern const Rule unpriced_file_rule;
 
 /// An unknown name is an InputError at `where`, with the nearest one.
 [[nodiscard]] const Rule& find_rule(std::string_view name, const SourceLocation& where = {});

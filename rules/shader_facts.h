@@ -14,9 +14,9 @@ struct ShaderFacts {
 
     [[nodiscard]] bool is_fragment() const { return module.stage == Stage::fragment; }
     /// Position and varying parts add up.
-    [[nodiscard]] Cycles cycles() const {
+    [[nodiscard]] Cycles cycles(PathCost PartCost::* path = &PartCost::expected) const {
         Cycles sum;
-        for (const PartCost& part : cost.parts) sum += part.expected.cycles.bound();
+        for (const PartCost& part : cost.parts) sum += (part.*path).cycles.bound();
         return sum;
     }
     [[nodiscard]] const PartCost& dearest_part() const {

@@ -1,4 +1,4 @@
-# .github/workflows/drawcost.yml. IMAGE stands for a container image of yours that has drawcost and git.
+# .github/workflows/drawcost.yml. IMAGE stands for a Debian 12 image of yours that has drawcost.
 name: drawcost
 on: pull_request
 
@@ -10,9 +10,15 @@ jobs:
       matrix:
         shard: [1, 2]
     steps:
+      - run: apt-get update -qq && apt-get install -y -qq git git-lfs
       - uses: actions/checkout@v4
         with:
           lfs: true
+          # The history, without its files, lets a baseline follow renames and upgrades.
+          fetch-depth: 0
+          filter: blob:none
+      # The checkout belongs to another user than the container's.
+      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - uses: actions/cache@v4
         with:
           path: .drawcost-cache

@@ -2,6 +2,8 @@
 drawcost:check:
   image: IMAGE
   parallel: 2
+  variables:
+    GIT_DEPTH: 0  # The history lets a baseline follow renames and upgrades.
   cache:
     key: drawcost-$CI_NODE_INDEX
     paths: [.drawcost-cache]

@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "estimator/platform/lfs_pointer.h"
 #include "estimator/platform/os.h"
 #include "models/base/input_error.h"
 #include "models/base/names.h"
@@ -74,7 +75,7 @@ FileData FileSource::load(const std::string& path) const {
 
 FileData FileSource::read(const std::string& path) const {
     FileData data = load(path);
-    if (data.text().starts_with("version https://git-lfs.github.com/spec/"))
+    if (is_lfs_pointer(data))
         throw InputError({path}, "is a Git LFS pointer whose content is not fetched; run 'git lfs pull'");
     return data;
 }

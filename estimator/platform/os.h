@@ -46,8 +46,10 @@ struct ProgramResult {
     std::string out;
     std::string err;
 };
-/// Runs a program from the search path, with no shell and no input. Throws InputError when it cannot be started.
-[[nodiscard]] ProgramResult run_program(const std::vector<std::string>& words);
+/// Runs a program from the search path, with no shell. Each of `variables` is "NAME=VALUE" to set one in its
+/// environment, or "NAME" to unset it. Throws InputError when it cannot be started.
+[[nodiscard]] ProgramResult run_program(const std::vector<std::string>& words, std::string_view input = {},
+                                        const std::vector<std::string>& variables = {});
 
 /// For a program's main, and never for a library. A closed pipe or a limit on file size becomes a failed write, and
 /// Ctrl-C ends the process only once no replace_file is under way.

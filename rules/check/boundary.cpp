@@ -62,18 +62,18 @@ bool Boundary::is_in_project(const std::string& path) const {
     return std::ranges::any_of(projects_, [&](const std::string& project) { return lies_in(whole, project); });
 }
 
-void Boundary::require(const std::string& path) const {
+void Boundary::require(const std::string& path, const std::string& name) const {
     if (roots_.empty()) return;
     // Links can make a path that opens, and yet is too long to resolve.
     std::error_code error;
     const std::string real = fs::weakly_canonical(fs::absolute(path.empty() ? "." : path), error).generic_string();
-    if (error) throw InputError({path}, "cannot be read: " + error.message());
+    if (error) throw InputError({name}, "cannot be read: " + error.message());
     const auto root = std::ranges::find_if(roots_, [&](const std::string& folder) { return lies_in(real, folder); });
     if (root == roots_.end())
-        throw InputError({path}, "lies outside the project, and was not opened; --allow-folder lets a folder in");
+        throw InputError({name}, "lies outside the project, and was not opened; --allow-folder lets a folder in");
     // Forges leave their tokens there.
     if (std::ranges::count(split(lower_case(real.substr(root->size())), '/'), ".git") > 0)
-        throw InputError({path}, "lies in git's own folder, and was not opened");
+        throw InputError({name}, "lies in git's own folder, and was not opened");
 }
 
 std::string Boundary::text() const {

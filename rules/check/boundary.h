@@ -24,7 +24,9 @@ public:
     /// Whether the way to it, before following links, goes through a project.
     [[nodiscard]] bool is_in_project(const std::string& path) const;
     /// Throws InputError unless the file, which need not exist, is within it after following links.
-    void require(const std::string& path) const;
+    void require(const std::string& path) const { require(path, path); }
+    /// The same for a file that the user knows by another `name`.
+    void require(const std::string& path, const std::string& name) const;
     /// Differs between boundaries.
     [[nodiscard]] std::string text() const;
 

@@ -11,11 +11,13 @@ namespace drawcost {
 
 std::optional<AssetKind> kind_of(const std::string& path) {
     if (is_texture_file(path)) return AssetKind::texture;
-    if (is_shader_file(path, FileSource())) return AssetKind::shader;
+    if (is_shader_path(path)) return AssetKind::shader;
     if (is_model_file(path)) return AssetKind::model;
     if (is_frame_file(path)) return AssetKind::frame;
     return std::nullopt;
 }
+
+bool is_import_file(const std::string& path) { return path.ends_with(".meta") || path.ends_with(".import"); }
 
 void AssetCheck::add_costs(const std::string& item, const Target& target, std::string_view note,
                            std::initializer_list<Figure> figures) {
@@ -38,12 +40,16 @@ AssetReport check_asset(const std::string& file, AssetKind kind, std::span<const
     try {
         by_kind.at(static_cast<std::size_t>(kind))(check);
     } catch (const InputError& error) {
-        check.report.faults.push_back(
-            {error.where().file.empty() ? SourceLocation{file} : error.where(), error.reason()});
+        const SourceLocation where = error.where().file.empty() ? SourceLocation{file} : error.where();
+        if (error.kind() == ErrorKind::unsupported)
+            check.report.unpriced = where.file == file ? error.reason() : error.what();
+        else
+            check.report.faults.push_back({where, error.reason()});
     } catch (const std::exception& error) {
         check.report.faults.push_back({{file}, error.what()});
     }
     check.report.findings = check.judge.findings();
+    check.report.silenced_rules = check.judge.silenced_rules();
     return std::move(check.report);
 }
 

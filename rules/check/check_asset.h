@@ -9,8 +9,11 @@
 
 namespace drawcost {
 
-/// By the name alone. Empty for a file that is not met as an asset in a folder.
+/// By the name alone. A C# script, for one, is a shader until its content says otherwise.
 [[nodiscard]] std::optional<AssetKind> kind_of(const std::string& path);
+
+/// Whether it is Unity's or Godot's settings for the file whose name it continues.
+[[nodiscard]] bool is_import_file(const std::string& path);
 
 /// The kind of assumption on a shader that would be over budget on its own, and leaves the verdict to its frames.
 inline constexpr std::string_view budgeted_in_frame = "budgeted-in-frame";

@@ -41,6 +41,7 @@ void judge_module(const ShaderFacts& shader, bool alone, const TierSettings& tie
     }
     const PartCost& dearest = shader.dearest_part();
     const Target target = tier.on(device);
+    const Cycles longest = std::max(shader.cycles(), shader.cycles(&PartCost::longest));
     check.add_costs(item, target, name_of(units.busiest()),
                     {{Measure::cycles, shader.cycles().value, shader_budget(shader, target).value},
                      {Measure::arithmetic, units[Unit::arithmetic].value},
@@ -49,9 +50,10 @@ void judge_module(const ShaderFacts& shader, bool alone, const TierSettings& tie
                      {Measure::texture, units[Unit::texture].value},
                      {Measure::registers, static_cast<double>(dearest.registers)},
                      {Measure::occupancy, dearest.occupancy},
-                     {Measure::texture_samples, samples}});
+                     {Measure::texture_samples, samples},
+                     {Measure::longest_cycles, longest.value}});
     check.assume(shader.cost.assumptions);
-    if (shader.in_frame && module.stage != Stage::compute && shader.cycles() > shader.budget(target))
+    if (shader.in_frame && module.stage != Stage::compute && longest > shader.budget(target))
         note_once(check.report.assumptions, {std::string(budgeted_in_frame),
                                              "over budget outside a frame, so the frames that name it decide",
                                              {check.report.file}});

@@ -16,7 +16,7 @@ std::optional<Snapshot> head_of(const std::string& path) {
     }
 }
 
-std::string content_digest(const std::string& path, const Snapshot& files) {
+std::string file_digest(const std::string& path, const Snapshot& files) {
     try {
         return digest_text(files.load(path).text());
     } catch (const InputError&) {
@@ -29,11 +29,12 @@ std::string content_digest(const std::string& path, const Snapshot& files) {
 std::string checkout_digest(const std::set<std::string>& assets, const Snapshot& files) {
     if (assets.empty()) return {};
     const std::optional<Snapshot> head = head_of(*assets.begin());
-    std::vector<std::string> unvouched = head ? head->stored_files() : std::vector<std::string>();
+    std::vector<std::string> unvouched = head ? head->changed() : std::vector<std::string>();
+    std::erase_if(unvouched, [&](const std::string& path) { return !head->exists(path); });
     for (const std::string& asset : assets)
-        if (!head || !head->is_on_disk(asset)) unvouched.push_back(asset);
+        if (!head || !head->exists(asset)) unvouched.push_back(asset);
     std::vector<std::string> digests(unvouched.size());
-    parallel_for(digests.size(), [&](std::size_t i) { digests[i] = content_digest(unvouched[i], files); });
+    parallel_for(digests.size(), [&](std::size_t i) { digests[i] = file_digest(unvouched[i], files); });
     std::string text = head ? head->tree() : "";
     for (const std::string& content : digests) text += content;
     return digest_text(text);

@@ -5,61 +5,91 @@
 #include <unordered_map>
 
 #include "estimator/platform/parallel.h"
-#include "estimator/shader_files.h"
+#include "models/base/text.h"
+#include "rules/check/check_asset.h"
+#include "rules/check/coverage.h"
 #include "rules/check/model_links.h"
+#include "rules/check/unread_formats.h"
 
 namespace drawcost {
 namespace {
 
 constexpr std::size_t none = std::string_view::npos;
 
-/// Some engines name an include without its extension.
-std::string stem(const std::string& name) { return name.substr(0, name.find('.')); }
 std::string_view folder_of(std::string_view path) { return path.substr(0, path.rfind('/') + 1); }
 
-std::vector<std::string> file_names_included_by(const std::string& path, const Snapshot& files) {
-    std::vector<std::string> names;
-    if (path.ends_with(".spv")) return names;
-    const std::string text = files.text_or_nothing(path);
-    for (const std::string_view name : names_included_by(text)) names.push_back(file_name(name));
-    return names;
+/// Engines name an include without its extension, or by a path that an alias completes, so only stems are compared.
+std::vector<std::string> stems_included_by(std::string_view text) {
+    std::vector<std::string> stems;
+    for (const std::string_view name : names_included_by(text)) stems.push_back(file_stem(name));
+    return stems;
 }
 
-/// For each name, the files that include it. Headers count whatever their extension, once a shader leads to them.
-using Includers = std::unordered_map<std::string, std::vector<std::size_t>>;
+/// For each stem, the files that include it. Headers count whatever their extension.
+using Includers = std::unordered_map<std::string, std::vector<std::string>>;
 
-Includers find_includers(std::span<const ProjectFile> all, const Snapshot& files) {
-    std::vector<std::size_t> wave;
-    std::vector<std::pair<std::size_t, std::string>> others;
-    for (std::size_t i = 0; i < all.size(); ++i) {
-        if (is_shader_path(all[i].path))
-            wave.push_back(i);
-        else
-            others.emplace_back(i, file_name(all[i].path));
+Includers find_includers(std::vector<std::string> wave, std::span<const ProjectFile> all, const Snapshot& files) {
+    const std::set<std::string> shaders(wave.begin(), wave.end());
+    std::unordered_multimap<std::string, const std::string*> unread;
+    for (const ProjectFile& file : all) {
+        const AssetKind kind = kind_met_in_folder(file.path).value_or(AssetKind::shader);
+        if ((kind == AssetKind::shader || is_source_code(file.path)) && !shaders.contains(file.path))
+            unread.emplace(file_stem(file.path), &file.path);
     }
     Includers includers;
     while (!wave.empty()) {
-        std::vector<std::vector<std::string>> names(wave.size());
-        parallel_for(wave.size(), [&](std::size_t i) { names[i] = file_names_included_by(all[wave[i]].path, files); });
-        for (std::size_t i = 0; i < wave.size(); ++i)
-            for (const std::string& name : names[i]) includers[name].push_back(wave[i]);
-        wave.clear();
-        std::erase_if(others, [&](const auto& other) {
-            const bool is_included = includers.contains(other.second) || includers.contains(stem(other.second));
-            if (is_included) wave.push_back(other.first);
-            return is_included;
-        });
+        std::erase_if(wave, [](const std::string& path) { return path.ends_with(".spv"); });
+        const std::vector<std::string> texts = files.texts_or_nothing(wave);
+        std::vector<std::vector<std::string>> stems(wave.size());
+        parallel_for(wave.size(), [&](std::size_t i) { stems[i] = stems_included_by(texts[i]); });
+        std::vector<std::string> next;
+        for (std::size_t i = 0; i < wave.size(); ++i) {
+            for (const std::string& stem : stems[i]) {
+                includers[stem].push_back(wave[i]);
+                const auto [first, end] = unread.equal_range(stem);
+                for (auto header = first; header != end; ++header) next.push_back(*header->second);
+                unread.erase(first, end);
+            }
+        }
+        wave = std::move(next);
     }
     return includers;
 }
 
-/// A model's buffers and material libraries lie in its folder or below; an import file lies beside its texture.
-bool may_accompany(const std::string& companion, const std::string& asset) {
-    const std::string name = file_name(companion);
-    if (name.ends_with(".meta") || name.ends_with(".import")) return companion.starts_with(asset);
-    const char* model = name.ends_with(".bin") ? ".gltf" : ".obj";
-    return companion.starts_with(folder_of(asset)) && file_name(asset).ends_with(model);
+/// The files that include a changed one, at any depth.
+std::set<std::string> includers_of(const ChangeSet& changed, std::vector<std::string> shaders,
+                                   std::span<const ProjectFile> all, const Snapshot& files) {
+    Includers includers = find_includers(std::move(shaders), all, files);
+    std::set<std::string> found;
+    std::vector<std::string> waiting(changed.paths().begin(), changed.paths().end());
+    while (!waiting.empty()) {
+        const std::string stem = file_stem(waiting.back());
+        waiting.pop_back();
+        for (const std::string& includer : std::exchange(includers[stem], {}))
+            if (found.insert(includer).second) waiting.push_back(includer);
+    }
+    return found;
 }
+
+std::vector<std::string> preludes_of(const Project& project) {
+    std::vector<std::string> preludes = strings_in(project.file().root, "prelude");
+    for (std::string& prelude : preludes) prelude = project.file().resolve(prelude);
+    return preludes;
+}
+
+/// Without naming it, an asset may bring in an import file or a material library of its own name, and a Shadertoy tab
+/// the Common tab beside it.
+class Companions {
+public:
+    void add(const std::string& path) { stems_.emplace(folder_of(path), file_stem(path)); }
+    [[nodiscard]] bool may_accompany(const std::string& absolute, AssetKind kind) const {
+        const std::string folder(folder_of(absolute));
+        return stems_.contains({folder, kind == AssetKind::shader ? "common" : file_stem(absolute)});
+    }
+
+private:
+    std::set<std::pair<std::string, std::string>> stems_;  ///< With their folders.
+};
 
 void add_strings(const TomlValue& value, std::string_view key, std::vector<std::string>& found) {
     if (value.is_string() && (key.empty() || value.key() == key)) found.push_back(value.string());
@@ -79,65 +109,61 @@ std::vector<std::string> strings_in(const TomlValue& value, std::string_view key
 std::vector<std::string_view> names_included_by(std::string_view text) {
     std::vector<std::string_view> names;
     for (std::size_t at = text.find('#'); at != none; at = text.find('#', at)) {
-        const std::string_view line = text.substr(at, text.find('\n', at) - at);
+        const std::string_view line = text.substr(at, text.find_first_of("\r\n", at) - at);
         at += line.size();
-        const bool includes = line.find("include") != none;
-        const std::size_t open = line.find_first_of(includes ? "\"<'" : "\"");
-        if (open == none) continue;
-        const std::size_t close = line.find(line[open] == '<' ? '>' : line[open], open + 1);
-        if (close != none && close > open + 1) names.push_back(line.substr(open + 1, close - open - 1));
+        const std::size_t word = std::min({line.find("include"), line.find("require"), line.find("import")});
+        const std::size_t open = line.find_first_of(word == none ? "\"" : "\"<'");
+        if (open != none) {
+            const std::size_t close = line.find(line[open] == '<' ? '>' : line[open], open + 1);
+            if (close != none && close > open + 1) names.push_back(line.substr(open + 1, close - open - 1));
+        } else if (const std::size_t gap = line.find_first_of(" \t(", word); gap != none) {  // Bundlers need no quotes.
+            const std::string_view rest = trimmed(line.substr(gap), " \t(");
+            if (!rest.empty()) names.push_back(rest.substr(0, rest.find_first_of(" \t);")));
+        }
     }
     return names;
 }
 
-std::vector<ProjectFile> possible_dependents(std::span<const std::string> changed, std::span<const ProjectFile> all,
-                                             const Snapshot& files) {
-    std::vector<bool> depends(all.size());
-    Includers includers = find_includers(all, files);
-    std::set<std::string> reached;
-    std::vector<std::string> waiting(changed.size());
-    std::ranges::transform(changed, waiting.begin(), file_name);
-    while (!waiting.empty()) {
-        const std::string name = std::move(waiting.back());
-        waiting.pop_back();
-        if (!reached.insert(name).second) continue;
-        waiting.push_back(stem(name));
-        for (const std::size_t includer : includers[name]) {
-            depends[includer] = true;
-            waiting.push_back(file_name(all[includer].path));
-        }
-    }
-
-    for (const std::size_t model : models_linking_to(changed, all, files)) depends[model] = true;
-
-    std::vector<std::string> companions;
-    for (const std::string& path : changed)
-        for (const char* extension : {".meta", ".import", ".bin", ".mtl"})
-            if (file_name(path).ends_with(extension)) companions.push_back(path);
-    std::unordered_map<const Project*, bool> prelude_changed;
-    std::vector<ProjectFile> dependents;
-    for (std::size_t i = 0; i < all.size(); ++i) {
-        const auto [prelude, is_new] = prelude_changed.try_emplace(all[i].project);
-        if (is_new)
-            prelude->second =
-                std::ranges::any_of(strings_in(all[i].project->file().root, "prelude"),
-                                    [&](const std::string& path) { return reached.contains(file_name(path)); });
-        if (depends[i] || (prelude->second && is_shader_path(all[i].path)) ||
-            std::ranges::any_of(companions, [&](const std::string& path) { return may_accompany(path, all[i].path); }))
-            dependents.push_back(all[i]);
-    }
-    return dependents;
+bool may_depend_on(AssetKind kind, const ChangeSet& changed) {
+    return std::ranges::any_of(changed.paths(), [&](const std::string& path) {
+        const std::optional<AssetKind> other = kind_of(path);
+        if (kind == AssetKind::shader) return other.value_or(kind) == kind;
+        if (kind == AssetKind::model) return other != AssetKind::shader || is_engine_file(path);
+        return kind == AssetKind::frame || !other;
+    });
 }
 
-std::vector<ProjectFile> never_included(std::vector<ProjectFile> headers, std::span<const ProjectFile> all,
-                                        const Snapshot& files) {
-    const Includers includers = find_includers(all, files);
-    std::erase_if(headers, [&](const ProjectFile& header) {
-        const std::string name = file_name(header.path);
-        return includers.contains(name) || includers.contains(stem(name)) ||
-               std::ranges::count(strings_in(header.project->file().root, "prelude"), name, file_name) > 0;
-    });
-    return headers;
+std::vector<AssetFile> possible_dependents(const ChangeSet& changed, std::span<const AssetFile> assets,
+                                           std::span<const ProjectFile> all, const Snapshot& files) {
+    std::vector<std::string> shaders;
+    std::vector<std::string> models;
+    std::map<const Project*, std::vector<std::string>> preludes;
+    for (const AssetFile& asset : assets) {
+        if (asset.kind == AssetKind::model) models.push_back(asset.file.path);
+        if (asset.kind != AssetKind::shader) continue;
+        shaders.push_back(asset.file.path);
+        if (preludes.contains(asset.file.project)) continue;
+        for (const std::string& prelude : preludes[asset.file.project] = preludes_of(*asset.file.project))
+            shaders.push_back(prelude);
+    }
+    std::set<std::string> linked;
+    if (!shaders.empty()) linked = includers_of(changed, std::move(shaders), all, files);
+    Companions companions;
+    for (const std::string& path : changed.paths()) companions.add(path);
+    for (const std::string& path : linked) companions.add(changed.key_of(path));
+    for (std::string& model : models_linking_to(changed, models, all, files)) linked.insert(std::move(model));
+
+    const auto is_affected = [&](const std::string& path) { return changed.holds(path) || linked.contains(path); };
+    std::vector<AssetFile> dependents;
+    for (const AssetFile& asset : assets) {
+        const std::string& path = asset.file.path;
+        if (asset.kind == AssetKind::frame || linked.contains(path) ||
+            companions.may_accompany(changed.key_of(path), asset.kind) ||
+            (changed.has_folder() && asset.kind != AssetKind::texture) ||
+            (asset.kind == AssetKind::shader && std::ranges::any_of(preludes[asset.file.project], is_affected)))
+            dependents.push_back(asset);
+    }
+    return dependents;
 }
 
 }  // namespace drawcost

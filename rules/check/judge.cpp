@@ -18,6 +18,25 @@ std::string_view first_word(std::string_view text) { return text.substr(0, text.
 
 double rounded_figure(double value) { return std::round(value * 1000) / 1000; }
 
+void add_gate_finding(const Rule& rule, Finding finding, const Config& config, AssetReport& asset) {
+    Severity severity = Severity::off;
+    for (const Tier& tier : config.tiers) {
+        if (!finding.tier.empty() && tier.name != finding.tier) continue;
+        const Settings settings = config.settings(asset.file, tier);
+        const auto set = settings.severities.find(rule.name);
+        severity = std::max(severity, set == settings.severities.end() ? rule.severity : set->second);
+    }
+    if (severity == Severity::off) {
+        asset.silenced_rules.emplace_back(rule.name);
+        return;
+    }
+    finding.rule = rule.name;
+    finding.severity = severity;
+    finding.fix = rule.fix;
+    if (finding.where.file.empty()) finding.where = {asset.file};
+    asset.findings.push_back(std::move(finding));
+}
+
 void Judge::read_comments(const FileData& source) {
     constexpr std::string_view marker = "drawcost:";
     const std::string_view text = source.text();
@@ -58,7 +77,10 @@ bool Judge::is_silenced(const Rule& rule, const SourceLocation& where) const {
 
 void Judge::weigh(const Rule& rule, Severity severity, const Problem& problem, const Target& target,
                   const Specimen& specimen) {
-    if (is_silenced(rule, problem.where)) return;
+    if (is_silenced(rule, problem.where)) {
+        silenced_rules_.insert(rule.name);
+        return;
+    }
     const int line = subject_lines_.try_emplace(specimen.subject, specimen.line).first->second;
     const bool both = !specimen.subject.empty() && !problem.aspect.empty();
     Finding finding{.rule = std::string(rule.name),

@@ -44,7 +44,11 @@ public:
         for (const Rule* rule : all_rules()) {
             const auto set = tier.settings.severities.find(rule->name);
             const bool is_set = set != tier.settings.severities.end();
-            if (!(rule->*check) || (is_set && set->second == Severity::off)) continue;
+            if (!(rule->*check)) continue;
+            if (is_set && set->second == Severity::off) {
+                silenced_rules_.insert(rule->name);
+                continue;
+            }
             Problems problems;
             (rule->*check)(facts, tier.on(device), problems);
             for (const Problem& problem : problems) {
@@ -55,6 +59,9 @@ public:
     }
 
     [[nodiscard]] std::vector<Finding> findings() const;
+    [[nodiscard]] std::vector<std::string> silenced_rules() const {
+        return {silenced_rules_.begin(), silenced_rules_.end()};
+    }
 
 private:
     struct Silence {
@@ -72,9 +79,14 @@ private:
 
     std::string file_;
     std::vector<Silence> silences_;
+    std::set<std::string_view> silenced_rules_;
     std::map<std::string, int> subject_lines_;  ///< One for all tiers, so that their findings read as one.
     std::map<std::tuple<std::string_view, std::string, const Tier*>, Worst> worst_;
 };
+
+/// Adds a finding of one of the rules that have no check of their own, as severe as the settings for its tier say. One
+/// with no tier takes the most severe. It gets the rule's name and fix, and the asset's file where it has no place.
+void add_gate_finding(const Rule& rule, Finding finding, const Config& config, AssetReport& asset);
 
 /// To a thousandth, so that a figure reads well and survives being saved.
 [[nodiscard]] double rounded_figure(double value);

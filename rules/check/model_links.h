@@ -4,13 +4,13 @@
 #include <string>
 #include <vector>
 
+#include "rules/check/change_set.h"
 #include "rules/check/project_tree.h"
 
 namespace drawcost {
 
-/// The places in `all` of the models that may name a `changed` file, by a search of their bytes; some may repeat.
-/// A change of shaders alone reads no model.
-[[nodiscard]] std::vector<std::size_t> models_linking_to(std::span<const std::string> changed,
+/// Those of `models` that may name a changed file, by a search of their bytes and of the material libraries in `all`.
+[[nodiscard]] std::vector<std::string> models_linking_to(const ChangeSet& changed, std::span<const std::string> models,
                                                          std::span<const ProjectFile> all, const Snapshot& files);
 
 }  // namespace drawcost

@@ -22,9 +22,9 @@ auto fields(Is<Assumption> auto& v) { return std::tie(v.kind, v.message, v.where
 auto fields(Is<Figure> auto& v) { return std::tie(v.measure, v.value, v.budget); }
 auto fields(Is<CostRow> auto& v) { return std::tie(v.item, v.tier, v.device, v.note, v.figures); }
 auto fields(Is<Provenance> auto& v) { return std::tie(v.content, v.settings, v.model); }
-auto fields(Is<Dependency> auto& v) { return std::tie(v.path, v.exists, v.was_read, v.content, v.stamp); }
+auto fields(Is<Dependency> auto& v) { return std::tie(v.path, v.question, v.answer, v.stamp); }
 auto fields(Is<AssetReport> auto& v) {
-    return std::tie(v.file, v.kind, v.provenance, v.costs, v.findings, v.assumptions);
+    return std::tie(v.file, v.kind, v.provenance, v.unpriced, v.costs, v.findings, v.silenced_rules, v.assumptions);
 }
 auto fields(Is<Finding> auto& v) {
     return std::tie(v.rule, v.severity, v.where, v.subject, v.tier, v.device, v.value, v.limit, v.message, v.fix);

@@ -1,5 +1,6 @@
 #include "rules/check/paths.h"
 
+#include <algorithm>
 #include <filesystem>
 
 #include "models/base/names.h"
@@ -14,6 +15,12 @@ std::string in_folder(const std::string& folder, std::string_view name) {
 
 std::string file_name(std::string_view path) { return lower_case(path.substr(path.find_last_of("/\\") + 1)); }
 
+std::string file_stem(std::string_view path) {
+    std::string name = file_name(path);
+    name.resize(std::min(name.size(), name.find('.')));
+    return name;
+}
+
 std::string absolute_path(const std::string& path) {
     const fs::path whole = fs::absolute(path.empty() ? "." : path).lexically_normal();
     return (whole.has_filename() ? whole : whole.parent_path()).generic_string();
@@ -21,6 +28,10 @@ std::string absolute_path(const std::string& path) {
 
 bool lies_in(const std::string& path, const std::string& folder) {
     return path == folder || path.starts_with(in_folder(folder, ""));
+}
+
+bool lies_in_any(const std::string& path, std::span<const std::string> folders) {
+    return std::ranges::any_of(folders, [&](const std::string& folder) { return lies_in(path, folder); });
 }
 
 bool is_folder(const std::string& path) {

@@ -34,17 +34,19 @@ std::map<std::string, std::vector<std::string>> frames_by_named_path(const Confi
 
 }  // namespace
 
-ProjectCheck::ProjectCheck(const Project& project, const std::vector<std::string>& tier_names, const Snapshot& files,
-                           ResultCache& cache)
+ProjectCheck::ProjectCheck(const Project& project, std::vector<Tier> tiers, const Snapshot& files, ResultCache& cache)
     : config_(&project.config()),
       catalog_(&project.catalog()),
-      tiers_(project.tiers(tier_names)),
+      tiers_(std::move(tiers)),
       files_(&files),
       cache_(&cache),
       model_(model_digest(project.catalog())),
       shared_key_(fmt::format("{}\n{}\n{}\n", drawcost_version(), model_, project.file().path)),
       frames_by_path_(frames_by_named_path(*config_, files)) {
-    for (const Tier& tier : tiers_) shared_key_ += tier.name + '\n';
+    for (const Tier& tier : tiers_) {
+        shared_key_ += tier.name + '\n';
+        for (const Device* device : tier.devices) shared_key_ += device->name + ' ';
+    }
     for (const Tier& tier : config_->tiers) shared_key_ += tier.name + ' ';
 }
 
@@ -74,19 +76,37 @@ std::vector<std::string> ProjectCheck::frames_naming(const std::string& file) co
     return found == frames_by_path_.end() ? std::vector<std::string>() : found->second;
 }
 
+bool ProjectCheck::is_in_frame(const std::string& file, AssetKind kind) const {
+    return kind == AssetKind::shader && !frames_naming(file).empty();
+}
+
+std::string ProjectCheck::settings_digest(const std::string& file, AssetKind kind) const {
+    return digest_text(config_->settings_text(file) + (is_in_frame(file, kind) ? "in a frame" : ""));
+}
+
+std::string ProjectCheck::key_of(const std::string& file, AssetKind kind, const std::string& settings) const {
+    return fmt::format("{}{}\n{}\n{}", shared_key_, settings, static_cast<int>(kind), file);
+}
+
+std::optional<std::vector<Dependency>> ProjectCheck::known_dependencies(const std::string& file, AssetKind kind) const {
+    std::vector<Dependency> dependencies;
+    if (!cache_->find_packed(key_of(file, kind, settings_digest(file, kind)), *files_, dependencies))
+        return std::nullopt;
+    return dependencies;
+}
+
 CheckedAsset ProjectCheck::check(const std::string& file, AssetKind kind) const {
-    const bool in_frame = kind == AssetKind::shader && !frames_naming(file).empty();
-    const std::string settings = digest_text(config_->settings_text(file) + (in_frame ? "in a frame" : ""));
-    const std::string key = fmt::format("{}{}\n{}\n{}", shared_key_, settings, static_cast<int>(kind), file);
+    const std::string settings = settings_digest(file, kind);
+    const std::string key = key_of(file, kind, settings);
     if (std::optional<CheckedAsset> known = cache_->find(key, *files_)) return std::move(*known);
 
     std::vector<TierSettings> tiers;
     tiers.reserve(tiers_.size());
     for (const Tier& tier : tiers_) tiers.push_back({&tier, config_->settings(file, tier), catalog_, config_->tiers});
     const Recorder recorder(*files_);
-    CheckedAsset asset{.report = check_asset(file, kind, tiers, recorder, in_frame)};
-    asset.report.provenance = {recorder.content_digest(), settings, model_};
+    CheckedAsset asset{.report = check_asset(file, kind, tiers, recorder, is_in_frame(file, kind))};
     asset.dependencies = recorder.dependencies();
+    asset.report.provenance = {content_digest(asset.dependencies), settings, model_};
     cache_->store(key, asset);
     return asset;
 }

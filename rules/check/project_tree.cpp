@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "estimator/platform/find_files.h"
 #include "models/base/names.h"
 #include "models/base/text.h"
 
@@ -12,7 +13,7 @@ namespace fs = std::filesystem;
 
 const Project& ProjectTree::project_of(const std::string& path) {
     const fs::path whole = absolute_path(path);
-    fs::path folder = is_folder(path) ? whole : whole.parent_path();
+    fs::path folder = files_->is_folder(path) ? whole : whole.parent_path();
     std::shared_ptr<const Project>& known = by_folder_[folder.generic_string()];
     if (known) return *known;
     ConfigFile file = ConfigFile::nearest(path, *files_);
@@ -36,57 +37,66 @@ void ProjectTree::read_ignore_file(const std::string& folder, const char* name, 
     const std::string path = in_folder(folder, name);
     // Nor does git follow a link here.
     if (std::error_code ignored; !FileSource().exists(path) || fs::is_symlink(path, ignored)) return;
+    sources_.insert(path);
     const FileData data = FileSource().load(path);
     std::string_view text = without_byte_order_mark(data.text());
     Filter& filter = filters.ignored.emplace_back(Filter{.prefix = in_folder(folder, "").size()});
     for (const std::string_view line : split(text, '\n')) filter.patterns.add(line);
 }
 
+bool ProjectTree::is_tracked(const std::string& absolute, const Filters& filters) {
+    if (filters.repository.empty()) return false;
+    const auto [known, is_new] = repositories_.try_emplace(filters.repository);
+    if (is_new) known->second = files_->repository_at(filters.repository);
+    return known->second != nullptr &&
+           known->second->tracks(std::string_view(absolute).substr(in_folder(filters.repository, "").size()));
+}
+
 void ProjectTree::walk(const std::string& folder, const std::string& absolute, const Project* project, Filters filters,
                        std::vector<ProjectFile>& found) {
-    std::vector<std::pair<std::string, bool>> entries;
-    std::error_code error;
-    for (fs::directory_iterator at(folder, error); !error && at != fs::directory_iterator(); at.increment(error)) {
-        std::error_code broken_link;
-        const bool is_subfolder = at->is_directory(broken_link);
-        // A link can lead back up the tree.
-        if (!is_subfolder || !at->is_symlink(broken_link))
-            entries.emplace_back(at->path().filename().string(), is_subfolder);
+    const std::vector<FolderEntry> entries = files_->entries_in(folder);
+    const auto holds = [&](std::string_view name) {
+        return std::ranges::binary_search(entries, name, std::less<>(), &FolderEntry::name);
+    };
+    sources_.insert(folder);
+    if (holds(".git")) {
+        filters = {.excluded = std::move(filters.excluded), .repository = absolute};
+        read_ignore_file(absolute, ".git/info/exclude", filters);
     }
-    if (error) throw InputError({folder}, "cannot be listed: " + error.message());
-    std::ranges::sort(entries);
-
     read_ignore_file(absolute, ".gitignore", filters);
-    if (project == nullptr || std::ranges::binary_search(entries, std::pair(std::string(config_file_name), false))) {
+    if (project == nullptr || holds(config_file_name)) {
         project = &project_of(folder);
         const Config& config = project->config();
         if (!config.exclude.empty()) filters.excluded.push_back({config.exclude, in_folder(config.folder, "").size()});
     }
-    for (const auto& [name, is_subfolder] : entries) {
-        if (name.starts_with('.')) continue;
+    if (entries.empty() && files_->is_in_absent_submodule(folder))
+        found.push_back({folder, project, "is a submodule that is not checked out"});
+    for (const auto& [name, kind] : entries) {
         const std::string whole = in_folder(absolute, name);
-        const auto dropped_by = [&, as_folder = is_subfolder](const std::vector<Filter>& list) {
-            bool dropped = false;
-            for (const Filter& filter : list)
-                dropped =
-                    filter.patterns.verdict(std::string_view(whole).substr(filter.prefix), as_folder).value_or(dropped);
-            return dropped;
-        };
-        if (dropped_by(filters.ignored) || dropped_by(filters.excluded)) continue;
+        const bool is_subfolder = kind == FolderEntry::Kind::folder;
+        if (name.starts_with('.') || drops(filters.excluded, whole, kind != FolderEntry::Kind::file)) continue;
+        const bool is_ignored = filters.in_ignored_folder || drops(filters.ignored, whole, is_subfolder);
+        if (is_ignored && !is_tracked(whole, filters)) continue;
         std::string path = folder == "." ? name : in_folder(folder, name);
-        if (is_subfolder)
-            walk(path, whole, project, filters, found);
-        else
+        if (is_subfolder) {
+            Filters inner = filters;
+            inner.in_ignored_folder = is_ignored;
+            walk(path, whole, project, std::move(inner), found);
+        } else if (kind == FolderEntry::Kind::file) {
             found.push_back({std::move(path), project});
+        } else if (!lies_in(canonical_path(path), canonical_path(project->config().folder))) {
+            // No link is followed, since one can lead back up the tree. Files within the project are met anyway.
+            found.push_back({std::move(path), project, "is a link to a folder outside the project"});
+        }
     }
 }
 
-std::vector<ProjectFile> ProjectTree::list(const std::string& folder) {
+const std::vector<ProjectFile>& ProjectTree::list(const std::string& folder) {
+    if (const auto known = lists_.find(folder); known != lists_.end()) return known->second;
     files_->boundary().require(folder);
     const std::string absolute = absolute_path(folder);
-    std::string top = repository_of(folder);
-    if (top.empty()) top = project_of(folder).config().folder;
-    Filters filters;
+    Filters filters{.repository = repository_of(folder)};
+    std::string top = filters.repository.empty() ? project_of(folder).config().folder : filters.repository;
     if (lies_in(absolute, top)) {
         read_ignore_file(top, ".git/info/exclude", filters);
         for (const std::string_view step : split(std::string_view(absolute).substr(top.size()), '/')) {
@@ -96,7 +106,14 @@ std::vector<ProjectFile> ProjectTree::list(const std::string& folder) {
     }
     std::vector<ProjectFile> found;
     walk(folder, absolute, nullptr, std::move(filters), found);
-    return found;
+    return lists_[folder] = std::move(found);
+}
+
+bool ProjectTree::drops(const std::vector<Filter>& filters, std::string_view absolute, bool is_folder) {
+    bool dropped = false;
+    for (const Filter& filter : filters)
+        dropped = filter.patterns.verdict(absolute.substr(filter.prefix), is_folder).value_or(dropped);
+    return dropped;
 }
 
 bool ProjectTree::is_excluded(const std::string& file) {

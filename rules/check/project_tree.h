@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,7 @@ namespace drawcost {
 struct ProjectFile {
     std::string path;
     const Project* project = nullptr;
+    std::string_view why_unlisted;  ///< Set for a folder whose files could not be listed.
 };
 
 /// The files of one or more projects. Each file belongs to the nearest drawcost.toml at or above its folder.
@@ -24,12 +26,15 @@ public:
         : files_(&files), model_folders_(std::move(model_folders)) {}
 
     [[nodiscard]] const Snapshot& files() const { return *files_; }
+    [[nodiscard]] const std::vector<std::string>& model_folders() const { return model_folders_; }
     /// For a file or a folder. Throws InputError when its drawcost.toml is at fault.
     [[nodiscard]] const Project& project_of(const std::string& path);
 
-    /// Every file below `folder`, less what is hidden, what .gitignore ignores and what `exclude` names.
+    /// Every file below `folder`, less what is hidden, what git ignores and what `exclude` names.
     /// Throws InputError for a folder that cannot be listed.
-    [[nodiscard]] std::vector<ProjectFile> list(const std::string& folder);
+    [[nodiscard]] const std::vector<ProjectFile>& list(const std::string& folder);
+    /// The folders and ignore files that the lists so far came from.
+    [[nodiscard]] const std::set<std::string>& sources() const { return sources_; }
     /// Whether `exclude`, in the file's project or in one around it, leaves it out.
     [[nodiscard]] bool is_excluded(const std::string& file);
 
@@ -42,15 +47,22 @@ private:
     struct Filters {
         std::vector<Filter> ignored;  ///< From the outermost folder inwards.
         std::vector<Filter> excluded;
+        std::string repository;          ///< Its top folder, absolute, or empty.
+        bool in_ignored_folder = false;  ///< It is entered for the files that git tracks all the same.
     };
 
-    static void read_ignore_file(const std::string& folder, const char* name, Filters& filters);
+    [[nodiscard]] static bool drops(const std::vector<Filter>& filters, std::string_view absolute, bool is_folder);
+    void read_ignore_file(const std::string& folder, const char* name, Filters& filters);
+    [[nodiscard]] bool is_tracked(const std::string& absolute, const Filters& filters);
     void walk(const std::string& folder, const std::string& absolute, const Project* project, Filters filters,
               std::vector<ProjectFile>& found);
 
     const Snapshot* files_;
     std::vector<std::string> model_folders_;
     std::map<std::string, std::shared_ptr<const Project>> by_folder_;  ///< Absolute folders; "" for no file at all.
+    std::map<std::string, std::vector<ProjectFile>> lists_;
+    std::map<std::string, const Repository*> repositories_;
+    std::set<std::string> sources_;
 };
 
 }  // namespace drawcost

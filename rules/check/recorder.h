@@ -11,15 +11,17 @@
 
 namespace drawcost {
 
-/// A file that a result depends on. One that was looked for and not found counts too: it would change the result.
+/// What an importer asked about a file. Asking about one that is missing counts too: it would change the result.
 struct Dependency {
-    std::string path;
-    bool exists = false;
-    bool was_read = false;
-    std::uint64_t content = 0;
-    std::uint64_t stamp = 0;  ///< While the file on disk has this stamp, it has that content. 0 for unknown.
+    enum class Question : std::uint8_t { exists, spelling, content };
 
-    /// Whether `files` still gives the same. A stamp that has gone stale is renewed.
+    std::string path;
+    Question question = Question::exists;
+    std::uint64_t answer = 0;  ///< A digest of it, or 0 for a file that is missing or unreadable.
+    std::uint64_t stamp = 0;   ///< While the file has this stamp, it has that content. 0 for unknown.
+
+    [[nodiscard]] bool was_read() const { return question == Question::content && answer != 0; }
+    /// Whether `files` still gives the same answer. A stamp that has gone stale is renewed.
     [[nodiscard]] bool holds_in(const Snapshot& files);
 };
 
@@ -29,12 +31,11 @@ public:
     explicit Recorder(const Snapshot& files) : files_(&files) {}
 
     [[nodiscard]] bool exists(const std::string& path) const override;
+    [[nodiscard]] std::optional<std::string> find_in_any_case(const std::string& path) const override;
     [[nodiscard]] FileData load(const std::string& path) const override;
 
     [[nodiscard]] std::vector<Dependency> dependencies() const;
     [[nodiscard]] std::vector<FileData> files_read() const;
-    /// Of all that was read, whatever its paths.
-    [[nodiscard]] std::string content_digest() const;
 
 private:
     struct Entry {
@@ -42,9 +43,15 @@ private:
         FileData data;
     };
 
+    /// Call it with the mutex held.
+    Entry& entry(const std::string& path, Dependency::Question question) const;
+
     const Snapshot* files_;
     mutable std::mutex mutex_;
-    mutable std::map<std::string, Entry> entries_;
+    mutable std::map<std::pair<std::string, Dependency::Question>, Entry> entries_;
 };
+
+/// Of all that was read, whatever its paths.
+[[nodiscard]] std::string content_digest(std::span<const Dependency> dependencies);
 
 }  // namespace drawcost

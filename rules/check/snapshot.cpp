@@ -1,110 +1,105 @@
 #include "rules/check/snapshot.h"
 
-#include <fmt/core.h>
-
+#include <algorithm>
+#include <deque>
 #include <filesystem>
 
+#include "estimator/mesh_files.h"
+#include "estimator/platform/find_files.h"
+#include "estimator/platform/lfs_pointer.h"
 #include "estimator/platform/os.h"
+#include "estimator/platform/parallel.h"
+#include "estimator/texture_files.h"
 #include "models/base/input_error.h"
-#include "models/base/names.h"
+#include "rules/check/paths.h"
 
 namespace drawcost {
+namespace {
 
 namespace fs = std::filesystem;
 
-std::string run_git(const std::string& folder, std::vector<std::string> arguments) {
-    arguments.insert(arguments.begin(), {"git", "--no-optional-locks", "-C", folder});
-    ProgramResult result = run_program(arguments);
-    if (result.succeeded) return std::move(result.out);
-    const std::vector<std::string_view> lines = split(result.err, '\n');
-    throw InputError({}, fmt::format("git failed: {}", lines.empty() ? "it gave no reason" : lines.front()));
+constexpr int most_links_on_a_path = 40;
+
+/// What teams leave out of a sparse checkout so as not to download it.
+bool is_bulky(const std::string& path) {
+    return is_texture_file(path) || is_model_file(path) || extension_of(path) == ".bin";
 }
 
-void Snapshot::find_root(const std::string& start) {
-    fs::path folder = fs::absolute(start.empty() ? "." : start);
-    while (!fs::is_directory(folder)) folder = folder.parent_path();
-    real_root_ = run_git(folder.string(), {"rev-parse", "--show-toplevel"});
-    real_root_.pop_back();
-    root_ = fs::path(start).is_absolute() ? real_root_
-                                          : fs::path(real_root_).lexically_proximate(fs::current_path()).string();
+}  // namespace
+
+std::string Snapshot::shown(const std::string& real) const {
+    if (given_root_.empty()) return fs::path(real).lexically_proximate(fs::current_path()).string();
+    return lies_in(real, real_root_) ? given_root_ + real.substr(real_root_.size()) : real;
 }
 
-std::string Snapshot::from_root(std::string_view name) const {
-    const fs::path whole = fs::path(real_root_) / name;
-    return (fs::path(root_).is_absolute() ? whole : whole.lexically_proximate(fs::current_path())).string();
+std::string Snapshot::link_target(const std::string& real) const {
+    const auto entry = stored_.find(real);
+    std::error_code no_link;
+    return entry == stored_.end() ? fs::read_symlink(real, no_link).string() : entry->second.link_target;
 }
 
-void Snapshot::differs(std::string_view name, const std::string& object) {
-    differences_.try_emplace(std::string(name), object);
-    names_.insert(fs::path(name).filename().string());
-}
-
-Snapshot Snapshot::staged(const std::string& start, Boundary boundary) {
-    Snapshot snapshot(std::move(boundary));
-    snapshot.find_root(start);
-    const std::string status = run_git(snapshot.root_, {"status", "--porcelain", "-z", "--no-renames",
-                                                        "--untracked-files=all", "--ignore-submodules=all"});
-    for (const std::string_view entry : split(status, '\0')) {
-        const char in_index = entry.at(0);
-        const char on_disk = entry.at(1);
-        const std::string_view name = entry.substr(3);
-        if (in_index == 'U' || on_disk == 'U' || entry.starts_with("AA"))
-            throw InputError({snapshot.from_root(name)}, "has a merge conflict, so nothing of it is staged");
-        if (in_index != ' ' && in_index != '?') snapshot.changed_.push_back(snapshot.from_root(name));
-        if (in_index == '?' || in_index == 'D' || on_disk == 'A')
-            snapshot.differs(name, "");
-        else if (on_disk != ' ')
-            snapshot.differs(name, fmt::format(":0:{}", name));
+std::string Snapshot::resolved(const std::string& path) const {
+    if (!has_stored_link_) return absolute_path(canonical_path(path));
+    const fs::path whole = fs::absolute(path);
+    std::deque<fs::path> steps(whole.begin(), whole.end());
+    fs::path at;
+    for (int followed = 0; !steps.empty();) {
+        at = absolute_path((at / steps.front()).string());
+        steps.pop_front();
+        const fs::path target = link_target(at.string());
+        if (target.empty() || ++followed > most_links_on_a_path) continue;
+        at = at.parent_path();
+        steps.insert(steps.begin(), target.begin(), target.end());
     }
-    return snapshot;
+    return at.string();
 }
 
-Snapshot Snapshot::revision(const std::string& start, const std::string& name, Boundary boundary) {
-    Snapshot snapshot(std::move(boundary));
-    snapshot.find_root(start);
-    std::string& tree = snapshot.tree_;
-    try {
-        tree = run_git(snapshot.root_, {"rev-parse", "--verify", "--end-of-options", name + "^{tree}"});
-    } catch (const InputError&) {
-        throw InputError({}, fmt::format("'{}' is neither a baseline file nor a git revision", name));
-    }
-    tree.pop_back();
-    const std::string listing = run_git(snapshot.root_, {"diff", "--name-status", "-z", "--no-renames", "--no-relative",
-                                                         "--ignore-submodules=all", tree, "--"});
-    const std::vector<std::string_view> words = split(listing, '\0');
-    for (std::size_t i = 0; i + 1 < words.size(); i += 2)
-        snapshot.differs(words[i + 1], words[i] == "A" ? "" : fmt::format("{}:{}", tree, words[i + 1]));
-    const std::string untracked = run_git(snapshot.root_, {"ls-files", "-z", "--others", "--exclude-standard"});
-    for (const std::string_view file : split(untracked, '\0')) snapshot.differs(file, "");
-    for (const auto& [file, object] : snapshot.differences_) snapshot.changed_.push_back(snapshot.from_root(file));
-    return snapshot;
-}
-
-const std::string* Snapshot::difference(const std::string& path) const {
-    if (names_.empty() || !names_.contains(fs::path(path).filename().string())) return nullptr;
-    std::error_code ignored;
-    const fs::path real = fs::weakly_canonical(fs::absolute(path), ignored);
-    const auto found = differences_.find(real.lexically_relative(real_root_).generic_string());
-    return found == differences_.end() ? nullptr : &found->second;
+const Snapshot::Stored* Snapshot::stored(const std::string& path) const {
+    if (stored_.empty() || (!has_stored_link_ && !names_.contains(std::string_view(path).substr(path.rfind('/') + 1))))
+        return nullptr;
+    const auto found = stored_.find(resolved(path));
+    return found == stored_.end() ? nullptr : &found->second;
 }
 
 bool Snapshot::exists(const std::string& path) const {
-    const std::string* object = difference(path);
-    return object ? !object->empty() : FileSource::exists(path);
+    if (const Stored* entry = stored(path)) return entry->object.mode == GitMode::file;
+    return FileSource::exists(has_stored_link_ ? resolved(path) : path) || (!stored_.empty() && is_folder(path));
+}
+
+bool Snapshot::is_folder(const std::string& path) const {
+    if (drawcost::is_folder(has_stored_link_ ? resolved(path) : path)) return true;
+    if (stored_.empty()) return false;
+    const std::string start = in_folder(resolved(path), "");
+    for (auto at = stored_.lower_bound(start); at != stored_.end() && at->first.starts_with(start); ++at)
+        if (at->second.object.mode != GitMode::absent) return true;
+    return false;
 }
 
 FileData Snapshot::load(const std::string& path) const {
-    boundary_.require(path);
-    const std::string* object = difference(path);
-    if (!object) return FileSource::load(path);
-    if (object->empty()) throw InputError({path}, "no such file in git; was it added?");
-    // The filters give what a checkout would: the content of a Git LFS file, and not its pointer.
-    return FileData::from_text(path, run_git(root_, {"cat-file", "--filters", *object}));
+    const std::string real = has_stored_link_ ? resolved(path) : path;
+    boundary_.require(real, path);
+    const Stored* entry = stored(path);
+    if (entry == nullptr) {
+        FileData data = FileSource::load(real);
+        data.path = path;
+        return data;
+    }
+    if (entry->object.mode != GitMode::file) throw InputError({path}, "no such file in git; was it added?");
+    const Repository& repository = *entry->repository;
+    const std::string& id = entry->object.id;
+    if (!entry->is_sparse || !is_bulky(path)) {
+        const std::string own = resolved(path).substr(in_folder(repository.root(), "").size());
+        return FileData::from_text(path, repository.checked_out(id, own));
+    }
+    FileData data = FileData::from_text(path, repository.local_blob(id));
+    if (data.bytes.empty() || is_lfs_pointer(data))
+        throw InputError({path}, "lies outside the sparse checkout, and was not downloaded", ErrorKind::unsupported);
+    return data;
 }
 
 std::string Snapshot::text_or_nothing(const std::string& path) const {
     constexpr std::size_t largest = 256'000'000;
-    if (std::error_code ignored; is_on_disk(path) && !fs::is_symlink(path, ignored))
+    if (std::error_code ignored; !has_stored_link_ && is_on_disk(path) && !fs::is_symlink(path, ignored))
         return read_small_file(path, largest);
     try {
         return std::string(load(path).text());
@@ -113,11 +108,103 @@ std::string Snapshot::text_or_nothing(const std::string& path) const {
     }
 }
 
-std::vector<std::string> Snapshot::stored_files() const {
-    std::vector<std::string> files;
-    for (const auto& [name, object] : differences_)
-        if (!object.empty()) files.push_back(from_root(name));
-    return files;
+std::vector<std::string> Snapshot::texts_or_nothing(std::span<const std::string> paths) const {
+    std::vector<std::string> texts(paths.size());
+    std::vector<const Stored*> entries(paths.size());
+    parallel_for(paths.size(), [&](std::size_t i) {
+        entries[i] = stored(paths[i]);
+        if (entries[i] == nullptr) texts[i] = text_or_nothing(paths[i]);
+    });
+    std::map<const Repository*, std::vector<std::size_t>> places;
+    for (std::size_t i = 0; i < paths.size(); ++i)
+        if (entries[i] != nullptr && entries[i]->object.mode == GitMode::file)
+            places[entries[i]->repository].push_back(i);
+    for (const auto& [repository, own] : places) {
+        std::vector<std::string> ids;
+        for (const std::size_t place : own) ids.push_back(entries[place]->object.id);
+        std::vector<std::string> blobs = repository->blobs(ids);
+        for (std::size_t i = 0; i < own.size(); ++i) texts[own[i]] = std::move(blobs[i]);
+    }
+    return texts;
+}
+
+std::string Snapshot::stamp(const std::string& path) const {
+    if (const Stored* entry = stored(path)) return entry->object.mode == GitMode::file ? entry->object.id : "";
+    return settled_file_stamp(has_stored_link_ ? resolved(path) : path);
+}
+
+std::vector<FolderEntry> Snapshot::entries_in(const std::string& folder) const {
+    using Kind = FolderEntry::Kind;
+    const bool has_own = !stored_.empty() || !absent_submodules_.empty();
+    const std::string start = has_own ? in_folder(resolved(folder), "") : "";
+    std::map<std::string, Kind> kinds;
+    std::error_code error;
+    for (fs::directory_iterator at(has_own ? start : folder, error); !error && at != fs::directory_iterator();
+         at.increment(error)) {
+        std::error_code broken_link;
+        Kind& kind = kinds[at->path().filename().string()];
+        if (at->is_directory(broken_link)) kind = at->is_symlink(broken_link) ? Kind::folder_link : Kind::folder;
+    }
+    const auto step_to = [&](const std::string& path) {
+        return path.substr(start.size(), path.find('/', start.size()) - start.size());
+    };
+    for (auto at = stored_.lower_bound(start); at != stored_.end() && at->first.starts_with(start); ++at) {
+        const std::string name = step_to(at->first);
+        const GitMode mode = at->second.object.mode;
+        if (at->first.size() > start.size() + name.size()) {
+            if (mode != GitMode::absent) kinds[name] = Kind::folder;
+        } else if (mode == GitMode::absent) {
+            kinds.erase(name);
+        } else {
+            kinds[name] = mode == GitMode::link && is_folder(at->first) ? Kind::folder_link : Kind::file;
+        }
+    }
+    for (const std::string& submodule : absent_submodules_)
+        if (submodule.starts_with(start)) kinds[step_to(submodule)] = Kind::folder;
+    if (error && kinds.empty() && !is_in_absent_submodule(folder))
+        throw InputError({folder}, "cannot be listed: " + error.message());
+    std::vector<FolderEntry> entries;
+    entries.reserve(kinds.size());
+    for (const auto& [name, kind] : kinds) entries.push_back({name, kind});
+    return entries;
+}
+
+std::vector<std::string> Snapshot::names_in(const std::string& folder) const {
+    std::vector<std::string> names;
+    try {
+        for (FolderEntry& entry : entries_in(folder)) names.push_back(std::move(entry.name));
+    } catch (const InputError&) {
+        return {};
+    }
+    return names;
+}
+
+bool Snapshot::is_in_absent_submodule(const std::string& path) const {
+    if (absent_submodules_.empty()) return false;
+    const std::string real = resolved(path);
+    return std::ranges::any_of(absent_submodules_, [&](const std::string& folder) { return lies_in(real, folder); });
+}
+
+bool Snapshot::is_outside_checkout(const std::string& path) const {
+    const Stored* entry = stored(path);
+    return (entry != nullptr && entry->is_sparse) || is_in_absent_submodule(path);
+}
+
+std::vector<std::string> Snapshot::changed() const {
+    std::vector<std::string> paths;
+    paths.reserve(changed_.size());
+    for (const std::string& real : changed_) paths.push_back(shown(real));
+    return paths;
+}
+
+std::vector<std::pair<std::string, std::string>> Snapshot::links() const {
+    std::vector<std::pair<std::string, std::string>> list;
+    for (const std::string& real : links_) {
+        const std::string target = link_target(real);
+        if (!target.empty())
+            list.emplace_back(shown(real), shown(absolute_path((fs::path(real).parent_path() / target).string())));
+    }
+    return list;
 }
 
 }  // namespace drawcost

@@ -1,11 +1,13 @@
 #include "rules/config/starter.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <filesystem>
 
 #include "estimator/platform/path_text.h"
 #include "models/base/names.h"
-#include "rules/check/check_asset.h"
+#include "rules/check/coverage.h"
 #include "rules/check/dependents.h"
 
 namespace drawcost {
@@ -68,7 +70,7 @@ ProjectSurvey survey_project(const std::string& folder, ProjectTree& tree) {
         const std::string own =
             fs::path(absolute_path(file.path)).lexically_relative(absolute_path(folder)).generic_string();
         by_file_name.emplace(fs::path(own).filename().string(), own);
-        const std::optional<AssetKind> kind = kind_of(own);
+        const std::optional<AssetKind> kind = kind_by_content(file.path, tree.files());
         if (!kind) continue;
         if (const std::string foreign = foreign_folder_of(own); !foreign.empty()) {
             add_once(survey.foreign_folders, foreign);
@@ -79,8 +81,8 @@ ProjectSurvey survey_project(const std::string& folder, ProjectTree& tree) {
         if (kind == AssetKind::frame) survey.frames.push_back(own);
     }
     for (const std::string& shader : shaders) {
-        const FileData source = tree.files().load(shader);
-        for (const std::string_view name : names_included_by(source.text()))
+        const std::string source = tree.files().text_or_nothing(shader);
+        for (const std::string_view name : names_included_by(source))
             if (!tree.files().exists((fs::path(shader).parent_path() / name).string()))
                 find_include_folder(name, by_file_name, survey.include_folders);
     }

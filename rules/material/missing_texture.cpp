@@ -20,6 +20,7 @@ extern const Rule missing_texture_rule{
         "does not fire for a material that Unity's .meta or Godot's .import replaces with one of the project's.",
     .fix = "Put the file beside the model, export the model with the right path, or remap the material in the engine.",
     .source = "Our own",
+    .side_effects = {{{Measure::texture_bytes, any_factor}, {Measure::draws, any_factor}}},
     .model = check_model};
 
 }  // namespace drawcost

@@ -51,6 +51,7 @@ extern const Rule too_many_draws_rule{
     .fix = "Merge meshes that share a material, put their textures in an atlas, or draw copies as instances.",
     .source = "VRChat's performance ranks; Arm's PerfDoc; Meta's Quest guidance",
     .thresholds = {&model_draws, &frame_draws, &tiny_draws},
+    .side_effects = {{{Measure::geometry_bytes, any_factor}, {Measure::texture_bytes, 2}}},
     .model = check_model,
     .frame = check_frame};
 

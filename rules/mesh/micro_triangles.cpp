@@ -47,6 +47,7 @@ extern const Rule micro_triangles_rule{
     .fix = "Simplify the mesh and bake its detail into a normal map, or add LODs.",
     .source = "Arm's GPU counter guides",
     .thresholds = {&missed_sample_share},
+    .side_effects = {{{Measure::geometry_bytes, 2}, {Measure::texture_bytes, any_factor}}},
     .model = check_model,
     .frame = check_frame};
 

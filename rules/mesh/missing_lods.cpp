@@ -58,6 +58,7 @@ extern const Rule missing_lods_rule{
         "close, turn this rule off for its path.",
     .source = "Meta's Quest guidance",
     .thresholds = {&unlodded_share, &lod_slack_share},
+    .side_effects = {{{Measure::geometry_bytes, 2}}},
     .model = check_model};
 
 }  // namespace drawcost

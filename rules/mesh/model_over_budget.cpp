@@ -45,6 +45,7 @@ extern const Rule model_over_budget_rule{
     .fix = "Simplify the model, or split it into parts that can be culled.",
     .source = "VRChat's performance ranks; Khronos's asset creation guidelines",
     .thresholds = {&model_triangles, &model_file_mb},
+    .side_effects = {{{Measure::draws, any_factor}}},
     .model = check_model};
 
 }  // namespace drawcost

@@ -38,6 +38,7 @@ extern const Rule sparse_indices_rule{
     .fix = "Give each primitive its own compact run of vertices, as meshoptimizer's vertex fetch optimisation does.",
     .source = "Arm's PerfDoc",
     .thresholds = {&unused_index_share},
+    .side_effects = {{{Measure::geometry_bytes, 2}}},
     .model = check_model};
 
 }  // namespace drawcost

@@ -45,6 +45,7 @@ extern const Rule fat_render_target_rule{
     .fix = "Use 4x MSAA at most.",
     .source = "Arm's PerfDoc; the Khronos Vulkan samples",
     .thresholds = {&msaa_samples, &gbuffer_bits},
+    .side_effects = {{{Measure::clocks, 1.25}}},
     .frame = check_frame};
 
 }  // namespace drawcost

@@ -52,6 +52,7 @@ extern const Rule divergent_flow_rule{
     .fix = "Move what both sides share out of the branch, or choose between them with a define.",
     .source = "Arm's GPU counter guides; Meta's Quest guidance",
     .thresholds = {&divergent_share},
+    .side_effects = {{{Measure::cycles, any_factor, "loop"}}},
     .shader = check_shader};
 
 }  // namespace drawcost

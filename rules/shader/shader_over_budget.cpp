@@ -12,10 +12,22 @@ constexpr Threshold compute_cycles{"compute_cycles", {}, "cycles a compute threa
 
 void check_shader(const ShaderFacts& shader, const Target& target, Problems& problems) {
     const Cycles budget = shader_budget(shader, target);
-    if (shader.cycles() <= budget) return;
+    const Cycles longest = shader.cycles(&PartCost::longest);
+    if (shader.cycles() <= budget && longest <= budget) return;
     std::string_view thread = shader.is_fragment() ? "pixel" : "vertex";
     if (shader.module.stage == Stage::compute) thread = "thread";
     const PartCost& part = shader.dearest_part();
+    if (shader.cycles() <= budget) {
+        problems.push_back(
+            {.message = fmt::format("{:.1f} cycles a {} on its longest path, mostly {}; the budget is {:.1f}",
+                                    longest.value, thread, name_of(part.longest.cycles.busiest()), budget.value),
+             .value = longest.value,
+             .limit = budget.value,
+             .aspect = "longest path",
+             .fix = "Shorten that path. If uniforms keep the game off it, give their values under `assume` in "
+                    "drawcost.toml."});
+        return;
+    }
     const bool guessed = std::ranges::any_of(part.open_loops, &OpenLoop::assumed);
     problems.push_back(
         {fmt::format("{:.1f} cycles a {}, mostly {}{}; the budget is {:.1f}", shader.cycles().value, thread,
@@ -57,7 +69,8 @@ extern const Rule shader_over_budget_rule{
         "vertices, misses the frame rate on its own.",
     .when =
         "A fragment shader is over `pixel_cycles`, a vertex shader over `vertex_cycles`, or a compute shader over "
-        "`compute_cycles`. A shader that one of the project's `frames` names is judged there instead: its draws must "
+        "`compute_cycles`, on its expected or its longest path. A shader that one of the project's `frames` names is "
+        "judged there instead: its draws must "
         "not take the whole frame's clocks.",
     .fix =
         "Find the dear lines with `drawcost shader --lines`. If it covers little of the screen or runs once, set its "

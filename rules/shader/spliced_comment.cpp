@@ -26,6 +26,7 @@ extern const Rule spliced_comment_rule{
     .when = "A `//` comment ends in byte 0x5C, and the next line is neither empty nor another `//` comment.",
     .fix = "Save the file as UTF-8, or end the comment with another character.",
     .source = "glslang's warning about a line continuation at the end of a comment",
+    .side_effects = {{{Measure::cycles, any_factor}}},
     .shader = check_shader};
 
 }  // namespace drawcost

@@ -29,6 +29,7 @@ extern const Rule uncompressed_texture_rule{
         "`notable_memory_kb`. Volumes and 32-bit floats, which hold data, are left alone.",
     .fix = "Encode it as ASTC: 6x6 for most textures, 4x4 for UI. On a desktop GPU, use BC7.",
     .source = "Meta's Quest guidance; Imagination's PowerVR golden rules; Arm's GPU counter guides",
+    .follows = Measure::texture_bytes,
     .texture = check_texture};
 
 }  // namespace drawcost

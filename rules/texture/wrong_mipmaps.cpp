@@ -43,6 +43,7 @@ extern const Rule wrong_mipmaps_rule{
     .fix = "Generate mipmaps. If it is UI or a look-up table, set `use = \"ui\"` for its path.",
     .source = "Arm's GPU counter guides; Unity's Project Auditor",
     .thresholds = {&unmipped_size},
+    .side_effects = {{{Measure::texture_bytes, 4.0 / 3}}},
     .texture = check_texture};
 
 }  // namespace drawcost

@@ -7,50 +7,17 @@
 
 #include "estimator/platform/find_files.h"
 #include "rules/check/project_check.h"
-#include "tests/support/files.h"
-#include "tests/support/run.h"
+#include "tests/support/game.h"
 
 namespace drawcost {
 namespace {
 
 using Catch::Contains;
-using Strings = std::vector<std::string>;
+using test::blur;
+using test::Game;
 using test::RunResult;
-
-/// Mali-G76 filters two samples a clock, so this takes TAPS / 2 cycles.
-std::string blur(const std::string& preamble) {
-    return "#version 310 es\nprecision mediump float;\n" + preamble +
-           "\nlayout(binding = 0) uniform sampler2D image;\nlayout(location = 0) in vec2 uv;\n"
-           "layout(location = 0) out vec4 color;\nvoid main() {\n    vec4 at = uv.xyxy;\n"
-           "    for (int i = 0; i < TAPS; ++i) at = texture(image, at.xy);\n    color = at;\n}\n";
-}
-std::string taps(int count) { return fmt::format("#define TAPS {}\n", count); }
-
-/// A pixel may take 3 cycles, which is 6 taps.
-struct Game : test::TempFolder {
-    test::TempFolder cache;
-
-    Game() { configure(""); }
-    void configure(const std::string& more) const {
-        write("drawcost.toml",
-              more + "\n[tiers.phone]\ndevices = 'honor-v20'\nbudgets = { pixel_cycles = 3, texture_samples = 99 }\n");
-    }
-    RunResult run(Strings words) const {
-        words.insert(words.end(), {"--cache-dir", cache.path()});
-        return test::run(words);
-    }
-    RunResult check(Strings words = {}) const {
-        words.insert(words.begin(), {"check", path()});
-        return run(words);
-    }
-    void git(const Strings& words) const { run_git(path(), words); }
-    void commit() const {
-        git({"init", "-q"});
-        git({"add", "-A"});
-        git({"-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false", "commit",
-             "-qnm", "Work"});
-    }
-};
+using test::Strings;
+using test::taps;
 
 Strings files_in(const std::string& folder) {
     Strings paths;
@@ -275,7 +242,7 @@ TEST_CASE_METHOD(Game, "a shader that leaves its budget to a frame is never chec
         table<int, std::string>({{6, "1 file: 0 errors"}, {8, "2 files: 0 errors"}, {1000, "2 files: 2 errors"}}));
     write("shaders/taps.h", taps(count));
     git({"add", "-A"});
-    CHECK_THAT(check({"--staged"}).out, Contains(summary));
+    CHECK_THAT(check({"--staged"}).out, Contains(count == 1000 ? "2 files: 2 errors" : "2 files: 0 errors"));
     CHECK_THAT(run({"check", path("shaders")}).out, Contains(summary));
     CHECK_THAT(run({"check", path("shaders/a.frag")}).out, Contains(summary));
 }
@@ -318,7 +285,7 @@ TEST_CASE_METHOD(Game, "diff compares with a git revision") {
     write("taps.h", taps(4));
     write("a.frag", blur("#include \"taps.h\""));
     write("same.frag", blur(taps(20)));
-    write("gone.frag", blur(taps(2)));
+    write("gone.frag", "#version 310 es\nlayout(location = 0) out mediump vec4 c;\nvoid main() { c = vec4(1); }\n");
     commit();
     write("taps.h", taps(8));
     write("new.frag", blur(taps(3)));

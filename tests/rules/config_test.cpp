@@ -127,7 +127,8 @@ TEST_CASE("the files of a folder are those that git does not ignore") {
             if (!file.ends_with(".gitignore")) expected.insert(folder.path(file));
         const Snapshot files;
         std::set<std::string> listed;
-        for (const ProjectFile& file : ProjectTree(files, {}).list(folder.path())) listed.insert(file.path);
+        ProjectTree tree(files, {});
+        for (const ProjectFile& file : tree.list(folder.path())) listed.insert(file.path);
         CHECK(listed == expected);
     }
 }

@@ -83,18 +83,100 @@ class Project(unittest.TestCase):
         (self.game / ".git/hooks/pre-commit").write_text("#!/bin/sh\nmine\n")
         self.assertIn("left alone", self.shell("drawcost init --hook", 2))
 
-    def test_pre_commit(self) -> None:
-        self.make_game()
+    def install_pre_commit(self) -> None:
         (self.home / "hooks").mkdir()
         shutil.copy(ROOT / ".pre-commit-hooks.yaml", self.home / "hooks")
         revision = self.shell("cd ../hooks; git init -q; git add .; git commit -qm Hooks; git rev-parse HEAD").strip()
         hooks = {"repo": str(self.home / "hooks"), "rev": revision, "hooks": [{"id": "drawcost"}]}
         (self.game / ".pre-commit-config.yaml").write_text(json.dumps({"repos": [hooks]}))
-        self.shell("pre-commit install; git add .; git commit -qm First")
+        self.assertNotIn("deprecated", self.shell("pre-commit install; git add .; git commit -qm First"))
+
+    def test_pre_commit(self) -> None:
+        self.make_game()
+        self.install_pre_commit()
         self.set_taps("a", 8)
         self.assertIn("a.frag:", self.shell("git commit -qam Dear", 1))
         self.assertIn("a.frag:", self.shell("git commit -qnam Forced; pre-commit run --all-files", 1))
         self.assertIn("b taps.h", self.shell("git rm -q 'b taps.h'; git commit -qm Deleted", 1))
+
+    def test_pre_commit_in_a_linked_worktree(self) -> None:
+        self.make_game()
+        self.shell("mkdir fx; mv a* fx")
+        self.install_pre_commit()
+        self.shell("git worktree add -q ../other; cd ../other; echo >> fx/a.frag; git commit -qam Harmless")
+        printed = self.shell("cd ../other; sed -i s/2/8/ fx/*.h; git commit -qam Expensive", 1)
+        self.assertIn("fx/a.frag:9: error", printed)
+
+    def test_branches_that_add_neighbouring_assets_merge(self) -> None:
+        self.make_game()
+        record = "drawcost check --update-baseline; git add .; git commit -qm Work"
+        self.shell(f"drawcost init --hook; {record}; git branch other; cp a.frag c.frag; {record}")
+        self.shell(f"git checkout -q other; cp b.frag d.frag; {record}; git merge -q --no-edit -")
+        self.assertEqual(self.shell("drawcost check --update-baseline 2> /dev/null; git status --short"),
+                         "Checked 4 files: 0 errors, 0 warnings.\n")
+        self.shell(f"git branch third; sed -i s/2/3/ a*.h; {record}; git checkout -q third")
+        self.shell(f"sed -i s/2/4/ a*.h; {record}; git merge -q --no-edit -", 1)
+        self.assertIn("has a merge conflict", self.shell("git checkout --ours a*.h; drawcost check", 2))
+
+    def test_plain_make_and_ninja_run_exactly_when_an_input_changes(self) -> None:
+        step = "drawcost check ./fx --output out.txt --depfile out.d"
+        (self.game / "Makefile").write_text(f"out.txt:\n\t{step}\n-include out.d\n")
+        (self.game / "build.ninja").write_text(f"rule check\n  command = {step}\n  depfile = out.d\n"
+                                               "  deps = gcc\nbuild out.txt: check\n")
+        name = "fx/a: #1 $x"
+
+        def runs(tool: str, exit_code: int = 0) -> bool:
+            printed = self.shell(tool, exit_code)
+            time.sleep(0.02)  # Lets the file system's clock tick before the next edit.
+            return "drawcost check" in printed
+
+        for tool, failure in (("make", 2), ("ninja", 1)):
+            self.shell("rm -rf fx out.*; mkdir fx")
+            (self.game / "drawcost.toml").write_text(CONFIG)
+            (self.game / "fx/a.frag").write_text(SHADER.replace("HEADER", f"../{name} taps.h"))
+            self.set_taps(name, 2)
+            self.assertEqual([runs(tool), runs(tool)], [True, False])
+            self.shell("touch notes.txt")
+            self.assertFalse(runs(tool))
+            self.set_taps(name, 8)
+            self.assertEqual([runs(tool, failure), runs(tool, failure)], [True, True])
+            (self.game / "fx/a.frag").write_text(SHADER.replace('#include "HEADER"', "#define TAPS 2"))
+            self.shell("rm fx/*.h")
+            self.assertEqual([runs(tool), runs(tool)], [True, False])
+            self.shell("cp fx/a.frag fx/new.frag")
+            self.assertEqual([runs(tool), runs(tool)], [True, False])
+
+    def test_forges_get_what_their_docs_specify(self) -> None:
+        self.make_game()
+        self.set_taps("a", 8)
+        self.shell("mkdir dir; mv a* dir; echo Broken > dir/c.png; touch dir/d.uasset")
+        expected = ["dir/c.png", "dir/a.frag", "dir/d.uasset"]
+        for command in ("drawcost check ./dir", 'drawcost check "$PWD/dir"', "cd dir; drawcost check"):
+            issues = json.loads(self.shell(f"{command} --format gitlab 2> /dev/null", 2))
+            self.assertEqual([issue["location"]["path"] for issue in issues], expected)
+            self.assertEqual(len({issue["fingerprint"] for issue in issues}), 3)
+            run, = json.loads(self.shell(f"{command} --format sarif 2> /dev/null", 2))["runs"]
+            self.assertTrue(run["invocations"][0]["executionSuccessful"])
+            self.assertEqual([result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"]
+                              for result in run["results"]], expected)
+            self.assertEqual(len({r["partialFingerprints"]["primaryLocationLineHash"] for r in run["results"]}), 3)
+            self.assertEqual(re.findall(r"file=([^,]*)", self.shell(f"{command} --format github", 2)), expected)
+
+    def test_github_example(self) -> None:
+        self.make_game()
+        self.set_taps("a", 8)
+        jobs = importlib.import_module("yaml").safe_load((ROOT / "docs/examples/github-actions.yml").read_text())["jobs"]
+        commands = [step.get("run", step.get("uses")) for step in jobs["check"]["steps"]]
+        self.assertIn("git-lfs", commands[0])
+        self.assertIn("actions/checkout", commands[1])
+        for shard in "12":
+            for step in jobs["check"]["steps"][1:]:
+                command = step.get("run", "").replace("${{ matrix.shard }}", shard)
+                self.shell(f'GITHUB_WORKSPACE="$PWD"; {command}')
+        self.shell("mkdir shards; mv shard-*.json shards")
+        verdict, summary = (step["run"] for step in jobs["verdict"]["steps"][1:])
+        self.assertIn("::error file=a.frag,line=9", self.shell(verdict, 1))
+        self.assertIn("shader-over-budget", self.shell(f"GITHUB_STEP_SUMMARY=../summary; {summary}; cat ../summary"))
 
     def test_ninja_runs_only_what_changed(self) -> None:
         self.make_game()

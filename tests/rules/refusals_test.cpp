@@ -170,7 +170,8 @@ TEST_CASE_METHOD(TwoTiers, "a report from the cache is the one that its files gi
 }
 
 TEST_CASE_METHOD(TwoTiers, "a header is not counted as checked") {
-    write("a/unused.glsl", "float unused(float x) { return x; }\n");
+    write("a/used.glsl", "float used(float x) { return x; }\n");
+    write("b/two.frag", std::string(flat) + "#include \"../a/used.glsl\"\n");
     CHECK(check({path("a")}).out == "Checked 1 file: 0 errors, 0 warnings.\n");
 }
 

@@ -408,7 +408,8 @@ TEST_CASE("every rule fires past its threshold, and is quiet short of it") {
             tested.insert(row.rule);
         }
     }
-    CHECK(tested.size() == all_rules().size());
+    const auto has_check = [](const Rule* rule) { return rule->shader || rule->model || rule->texture || rule->frame; };
+    CHECK(std::cmp_equal(tested.size(), std::ranges::count_if(all_rules(), has_check)));
 }
 
 TEST_CASE("every rule has a whole page, and budgets of its own") {

@@ -1,10 +1,11 @@
-// The plain-text formats that other programs read, each with its own escapes.
+// Markdown and CSV, each with its own escapes.
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <ostream>
 
+#include "rules/rule.h"
 #include "tools/report/check_formats.h"
 
 namespace drawcost {
@@ -13,28 +14,20 @@ namespace {
 /// Keeps a summary within what a pull request comment holds.
 constexpr std::size_t most_rows = 50;
 
-std::string github_text(std::string_view text, std::string_view reserved = "%") {
-    std::string safe;
-    for (const char letter : printable(text))
-        safe += reserved.find(letter) == std::string_view::npos ? std::string(1, letter)
-                                                                : fmt::format("%{:02X}", static_cast<int>(letter));
-    return safe;
-}
-
-void annotate(std::ostream& out, Severity severity, const SourceLocation& where, std::string_view rule,
-              const std::string& text) {
-    out << "::" << name_of(severity) << " file=" << github_text(where.file, "%:,");
-    if (where.line > 0) out << ",line=" << where.line;
-    out << ",title=" << github_text(fmt::format("drawcost {}", rule), "%:,") << "::" << text << '\n';
-}
-
 std::string csv_text(std::string_view text) {
     std::string safe = printable(text);
-    if (safe.find_first_of("=+-@") == 0) safe.insert(0, "'");  // A spreadsheet would run it.
+    if (safe.find_first_of("=+-@") == 0) safe.insert(safe.begin(), '\'');  // A spreadsheet would run it.
     if (safe.find_first_of(",;\"") == std::string::npos) return safe;
     std::string quoted = "\"";
     for (const char letter : safe) quoted.append(letter == '"' ? 2 : 1, letter);
     return quoted + '"';
+}
+
+std::string what_is_unpriced(const AssetReport& asset) {
+    std::string text = asset.unpriced;
+    for (const Assumption& assumption : asset.assumptions)
+        if (assumption.is_omission) text += (text.empty() ? "" : "; ") + assumption.message;
+    return text;
 }
 
 }  // namespace
@@ -64,16 +57,6 @@ void write_markdown_table(const Table& table, std::ostream& out) {
     if (table.rows.size() > most_rows) out << "\nAnd " << table.rows.size() - most_rows << " more.\n";
 }
 
-void write_github_annotations(const Report& report, std::ostream& out) {
-    for (const AssetReport& asset : report.assets)
-        for (const ReadFault& fault : asset.faults)
-            annotate(out, Severity::error, fault.where, unreadable_rule, github_text(fault.reason));
-    for (const Remark& remark : remarks_of(report))
-        annotate(out, remark.worst->severity, remark.worst->where, remark.worst->rule,
-                 github_text(remark.text) + "%0AFix: " + github_text(remark.worst->fix));
-    out << summary_text(totals_of(report)) << '\n';
-}
-
 void write_check_markdown(const Report& report, std::ostream& out) {
     out << "### drawcost\n\n" << summary_text(totals_of(report)) << '\n';
     Table findings{{{"severity", Align::left},
@@ -87,18 +70,24 @@ void write_check_markdown(const Report& report, std::ostream& out) {
     const std::vector<Remark> remarks = remarks_of(report);
     for (const Severity severity : {Severity::error, Severity::warning})
         for (const Remark& remark : remarks)
-            if (const Finding& finding = *remark.worst; finding.severity == severity)
+            if (const Finding& finding = *remark.worst;
+                finding.severity == severity &&
+                (severity == Severity::error || finding.rule != unpriced_file_rule.name))
                 findings.rows.push_back(
                     {std::string(name_of(severity)), finding.where.text(), finding.rule, remark.text, finding.fix});
     write_markdown_table(findings, out);
     write_markdown_table(changes_table(report), out);
+    Table unpriced{{{"not priced", Align::left}, {"reason", Align::left}}};
+    for (const AssetReport* asset : unpriced_assets(report)) unpriced.rows.push_back({asset->file, asset->unpriced});
+    write_markdown_table(unpriced, out);
 }
 
 void write_cost_csv(const Report& report, std::ostream& out) {
     out << "file,kind,item,tier,device,note";
     for (const MeasureInfo& measure : measures) out << ',' << measure.name;
-    out << ",error\n";
+    out << ",error,unpriced\n";
     for (const AssetReport& asset : report.assets) {
+        const std::string unpriced = csv_text(what_is_unpriced(asset));
         const auto write_row = [&](const CostRow& row, const std::string& error) {
             std::string line =
                 fmt::format("{},{},{},{},{},{}", csv_text(asset.file), name_of(asset.kind), csv_text(row.item),
@@ -107,9 +96,10 @@ void write_cost_csv(const Report& report, std::ostream& out) {
                 const Figure* figure = row.find(static_cast<Measure>(measure));
                 line += figure ? fmt::format(",{}", figure->value) : ",";
             }
-            out << line << ',' << csv_text(error) << '\n';
+            out << line << ',' << csv_text(error) << ',' << unpriced << '\n';
         };
         for (const CostRow& row : asset.costs) write_row(row, "");
+        if (asset.costs.empty() && asset.faults.empty() && !unpriced.empty()) write_row({}, "");
         for (const ReadFault& fault : asset.faults) write_row({}, InputError(fault.where, fault.reason).what());
     }
 }

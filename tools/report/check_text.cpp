@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "rules/rule.h"
 #include "tools/report/check_formats.h"
 
 namespace drawcost {
@@ -12,16 +13,44 @@ std::string counted(std::size_t count, std::string_view noun) {
     return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
 }
 
+void write_remark(const Remark& remark, const Terminal& out) {
+    const Finding& finding = *remark.worst;
+    out.line({{finding.where.text() + ": ", Tone::heading},
+              {fmt::format("{}: ", name_of(finding.severity)),
+               finding.severity == Severity::error ? Tone::bad : Tone::warning},
+              remark.text,
+              {fmt::format(" [{}]", finding.rule), Tone::faint}});
+}
+
+/// A project may have hundreds of unpriced files, so they come first and share one fix.
 void write_remarks(const Report& report, const Terminal& out) {
-    for (const Remark& remark : remarks_of(report)) {
-        const Finding& finding = *remark.worst;
-        out.line({{finding.where.text() + ": ", Tone::heading},
-                  {fmt::format("{}: ", name_of(finding.severity)),
-                   finding.severity == Severity::error ? Tone::bad : Tone::warning},
-                  remark.text,
-                  {fmt::format(" [{}]", finding.rule), Tone::faint}});
-        out.line({{"    fix: ", Tone::faint}, finding.fix});
+    const auto write_fix = [&](std::string_view fix) { out.line({{"    fix: ", Tone::faint}, std::string(fix)}); };
+    const auto is_unpriced = [](const Remark& remark) { return remark.worst->rule == unpriced_file_rule.name; };
+    const std::vector<Remark> remarks = remarks_of(report);
+    for (const Remark& remark : remarks)
+        if (is_unpriced(remark)) write_remark(remark, out);
+    if (std::ranges::any_of(remarks, is_unpriced)) write_fix(unpriced_file_rule.fix);
+    for (const Remark& remark : remarks) {
+        if (is_unpriced(remark)) continue;
+        write_remark(remark, out);
+        write_fix(remark.worst->fix);
     }
+}
+
+/// Sentences, each after a space, on what has no cost.
+std::string coverage_text(const Totals& totals) {
+    std::string text;
+    if (totals.unread > 0) text += fmt::format(" {} could not be read.", counted(totals.unread, "file"));
+    if (totals.unpriced > 0)
+        text +=
+            fmt::format(" {} {} not priced.", counted(totals.unpriced, "file"), totals.unpriced == 1 ? "was" : "were");
+    if (totals.partly_priced > 0)
+        text += fmt::format(" {} of those checked {} priced only in part.", with_commas(totals.partly_priced),
+                            totals.partly_priced == 1 ? "was" : "were");
+    if (totals.header_only > 0)
+        text += fmt::format(" The pixels of {} could not be decoded, so only the header was judged.",
+                            counted(totals.header_only, "image"));
+    return text;
 }
 
 double share_of(const CostChange& change) {
@@ -39,13 +68,17 @@ Cell change_cell(const CostChange& change) {
 std::string summary_text(const Totals& totals) {
     std::string text = fmt::format("Checked {}: {}, {}.", counted(totals.checked, "file"),
                                    counted(totals.errors, "error"), counted(totals.warnings, "warning"));
-    if (totals.unread > 0) text += fmt::format(" {} could not be read.", counted(totals.unread, "file"));
+    text += coverage_text(totals);
     if (totals.accepted + totals.fixed > 0)
         text += fmt::format(" The baseline accepts {}", counted(totals.accepted, "finding")) +
                 (totals.fixed > 0 ? fmt::format(", and lists {} now gone.", totals.fixed) : ".");
     if (totals.moved_by_model > 0)
         text += fmt::format(" A new drawcost model moved the costs of {}; record them with --update-baseline.",
                             counted(totals.moved_by_model, "unchanged file"));
+    if (totals.raised_by_advice > 0)
+        text +=
+            fmt::format(" Fixes that findings asked for raised the costs of {}; record them with --update-baseline.",
+                        counted(totals.raised_by_advice, "file"));
     return text;
 }
 
@@ -78,7 +111,7 @@ Table changes_table(const Report& report) {
 void write_check_text(const Report& report, const Terminal& out) {
     write_remarks(report, out);
     const Totals totals = totals_of(report);
-    const Tone tone = totals.warnings > 0 ? Tone::warning : Tone::good;
+    const Tone tone = totals.warnings + totals.unpriced > 0 ? Tone::warning : Tone::good;
     out.line({{summary_text(totals), totals.errors + totals.unread > 0 ? Tone::bad : tone}});
 }
 
@@ -89,9 +122,9 @@ void write_diff_text(const Report& report, const Terminal& out) {
     const auto changed =
         std::ranges::count_if(report.assets, [](const AssetReport& asset) { return !asset.changes.empty(); });
     const Totals totals = totals_of(report);
-    out.line({{fmt::format("Costs changed in {}. Findings: {} new or worse, {} gone.",
+    out.line({{fmt::format("Costs changed in {}. Findings: {} new or worse, {} gone.{}",
                            counted(static_cast<std::size_t>(changed), "file"), totals.errors + totals.warnings,
-                           totals.fixed),
+                           totals.fixed, coverage_text(totals)),
                Tone::heading}});
 }
 

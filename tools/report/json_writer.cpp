@@ -7,6 +7,7 @@
 #include <ostream>
 
 #include "estimator/platform/parallel.h"
+#include "tools/report/terminal.h"
 
 namespace drawcost {
 
@@ -80,7 +81,8 @@ void JsonWriter::object(const Fill& fill) {
 void JsonWriter::value(const Json& json) {
     const bool for_page = style_ == Style::page;
     // File names and shader text need not be valid UTF-8.
-    const std::string dumped = json.dump(for_page ? -1 : 1, ' ', false, Json::error_handler_t::replace);
+    const std::string dumped =
+        with_hidden_controls_escaped(json.dump(for_page ? -1 : 1, ' ', false, Json::error_handler_t::replace));
     const char mark = for_page ? '<' : '\n';
     std::string_view rest = dumped;
     for (std::size_t at = rest.find(mark); at != std::string_view::npos; at = rest.find(mark)) {

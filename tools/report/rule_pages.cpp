@@ -86,7 +86,6 @@ void write_rules_manual(std::ostream& out) {
            "fragment shader at ten times its budget gets the error alone.\n";
     write_thresholds_markdown(shared_thresholds(), out);
     for (const Rule* rule : all_rules()) write_rule_markdown(*rule, out << '\n');
-    write_rule_markdown(cost_regression_rule, out << '\n');
 }
 
 }  // namespace drawcost

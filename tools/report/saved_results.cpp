@@ -1,29 +1,14 @@
 #include "tools/report/saved_results.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <map>
 
-#include "estimator/import/model/json_document.h"
+#include "rules/baseline/saved_costs.h"
 
 namespace drawcost {
 namespace {
 
-std::string text_of(const JsonValue& value) {
-    if (!value) value.fail("is missing");
-    return std::string(value.text());
-}
-
 int small_count(const JsonValue& value) { return static_cast<int>(std::min<std::uint64_t>(value.count(0), 1 << 30)); }
-
-/// Some are printed as counts.
-double cost_of(const JsonValue& value) {
-    if (value.number() < 0 || value.number() > 1e19) value.fail("should be from 0 to 1e19");
-    return value.number();
-}
-std::optional<double> cost_if_any(const JsonValue& value) {
-    return value ? std::optional(cost_of(value)) : std::nullopt;
-}
 
 SourceLocation place_of(const JsonValue& entry) {
     return {std::string(entry["file"].text()), small_count(entry["line"])};
@@ -36,42 +21,19 @@ Enum named(const JsonValue& value, const Names& names, NameOf name_of_entry = {}
     return static_cast<Enum>(found - names.begin());
 }
 
-CostRow read_row(const JsonValue& json) {
-    CostRow row{text_of(json["item"]), text_of(json["tier"]), text_of(json["device"]),
-                std::string(json["note"].text())};
-    for (const JsonValue& member : json.members()) {
-        const auto* const found = std::ranges::find(measures, member.key(), &MeasureInfo::name);
-        if (found != measures.end())
-            row.figures.push_back({static_cast<Measure>(found - measures.begin()), cost_of(member),
-                                   cost_if_any(json["budgets"][member.key()])});
-    }
-    return row;
-}
-
-/// What a baseline and a saved report have in common.
-AssetReport read_costs(const JsonValue& json) {
-    AssetReport asset{.provenance = {text_of(json["content"]), text_of(json["settings"]), text_of(json["model"])}};
-    for (const JsonValue& row : json["costs"].items()) asset.costs.push_back(read_row(row));
-    return asset;
-}
-
-Finding read_identity(const JsonValue& json) {
-    return {.rule = text_of(json["rule"]),
-            .subject = text_of(json["subject"]),
-            .tier = text_of(json["tier"]),
-            .value = json["value"].number()};
-}
-
 AssetReport read_asset(const JsonValue& json) {
     AssetReport asset = read_costs(json);
     asset.file = text_of(json["file"]);
     asset.kind = named<AssetKind>(json["kind"], asset_kind_names);
+    asset.unpriced = json["unpriced"].text();
+    asset.moved_from = json["moved_from"].text();
     asset.accepted_findings = small_count(json["accepted_findings"]);
     asset.fixed_findings = small_count(json["fixed_findings"]);
     for (const JsonValue& fault : json["faults"].items())
         asset.faults.push_back({place_of(fault), text_of(fault["reason"])});
     for (const JsonValue& guess : json["assumptions"].items())
-        asset.assumptions.push_back({text_of(guess["kind"]), text_of(guess["message"]), place_of(guess)});
+        asset.assumptions.push_back(
+            {text_of(guess["kind"]), text_of(guess["message"]), place_of(guess), guess["omission"].flag()});
     for (const JsonValue& change : json["changes"].items())
         asset.changes.push_back({text_of(change["item"]), text_of(change["tier"]), text_of(change["device"]),
                                  named<Measure>(change["measure"], measures, &MeasureInfo::name),
@@ -122,22 +84,6 @@ Report read_saved_report(const FileData& file) {
         report.assets[owner->second].findings.push_back(std::move(finding));
     }
     return report;
-}
-
-Baseline read_baseline(const FileData& file) {
-    const JsonDocument document(file.path, file.text(), true);
-    const JsonValue root = document.root();
-    if (!root.is_object() || !root["format"] || !root["assets"].is_object())
-        throw InputError({file.path}, "is not a baseline; 'drawcost check --update-baseline' writes one");
-    if (root["format"].count() > baseline_format)
-        root["format"].fail(fmt::format("is {}, and this drawcost reads up to {}; upgrade it", root["format"].count(),
-                                        baseline_format));
-    Baseline baseline;
-    for (const JsonValue& json : root["assets"].members()) {
-        AssetReport& asset = baseline.assets[std::string(json.key())] = read_costs(json);
-        for (const JsonValue& finding : json["findings"].items()) asset.findings.push_back(read_identity(finding));
-    }
-    return baseline;
 }
 
 }  // namespace drawcost

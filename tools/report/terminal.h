@@ -33,7 +33,10 @@ struct Table {
     std::vector<std::vector<Cell>> rows;
 };
 
-/// Replaces control characters, so that a name cannot move the cursor, start a line or recolour the screen.
+/// Writes the characters beyond ASCII that steer a terminal or reorder text as JSON does.
+[[nodiscard]] std::string with_hidden_controls_escaped(std::string_view text);
+/// Replaces all control characters, so that a name cannot move the cursor, start a line, recolour the screen or reverse
+/// what follows it.
 [[nodiscard]] std::string printable(std::string_view text);
 
 /// All text for people goes through this.

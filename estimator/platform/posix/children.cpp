@@ -27,9 +27,27 @@ namespace {
 
 constexpr int nowhere = -1;
 
+std::vector<std::string> environment_with(const std::vector<std::string>& variables) {
+    const auto name_of = [](std::string_view entry) { return entry.substr(0, entry.find('=')); };
+    std::vector<std::string> environment;
+    for (char* const* entry = environ; *entry != nullptr; ++entry)
+        if (std::ranges::count(variables, name_of(*entry), name_of) == 0) environment.emplace_back(*entry);
+    for (const std::string& variable : variables)
+        if (name_of(variable) != variable) environment.push_back(variable);
+    return environment;
+}
+
+/// With a null at the end.
+std::vector<char*> pointers_to(std::vector<std::string>& words) {
+    std::vector<char*> pointers(words.size() + 1);
+    std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
+    return pointers;
+}
+
 /// Starts a program with these standard streams and no other open file, and with signals as a new program expects
 /// them, whatever the host of the library does with its own. Throws std::system_error.
-pid_t spawn(std::vector<std::string> words, std::array<int, 3> streams, int flags) {
+pid_t spawn(std::vector<std::string> words, std::vector<std::string> environment, std::array<int, 3> streams,
+            int flags) {
     posix_spawn_file_actions_t actions;
     ::posix_spawn_file_actions_init(&actions);
     for (int stream = 0; const int descriptor : streams) {
@@ -53,10 +71,9 @@ pid_t spawn(std::vector<std::string> words, std::array<int, 3> streams, int flag
     ::posix_spawnattr_setsigdefault(&attributes, &signals);
     ::posix_spawnattr_setflags(&attributes, static_cast<short>(flags | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF));
 
-    std::vector<char*> pointers(words.size() + 1);
-    std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
     pid_t id = 0;
-    const int error = ::posix_spawnp(&id, words.front().c_str(), &actions, &attributes, pointers.data(), environ);
+    const int error = ::posix_spawnp(&id, words.front().c_str(), &actions, &attributes, pointers_to(words).data(),
+                                     pointers_to(environment).data());
     ::posix_spawnattr_destroy(&attributes);
     ::posix_spawn_file_actions_destroy(&actions);
     if (error != 0) throw std::system_error(error, std::generic_category());
@@ -85,15 +102,19 @@ std::array<int, 2> socket_pair() {
 
 }  // namespace
 
-// Its output goes to unnamed files, which cannot fill up and block it as pipes can.
-ProgramResult run_program(const std::vector<std::string>& words) {
+// Its streams are unnamed files, which cannot fill up and block it as pipes can.
+ProgramResult run_program(const std::vector<std::string>& words, std::string_view input,
+                          const std::vector<std::string>& variables) {
     using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
     try {
         const File out(std::tmpfile(), std::fclose);
         const File err(std::tmpfile(), std::fclose);
-        if (!out || !err) throw std::system_error(errno, std::generic_category());
-        const std::array streams{nowhere, ::fileno(out.get()), ::fileno(err.get())};
-        const int status = wait_for(spawn(words, streams, 0));
+        const File in(input.empty() ? nullptr : std::tmpfile(), std::fclose);
+        const bool has_input =
+            in && std::fwrite(input.data(), input.size(), 1, in.get()) == 1 && std::fseek(in.get(), 0, SEEK_SET) == 0;
+        if (!out || !err || (!input.empty() && !has_input)) throw std::system_error(errno, std::generic_category());
+        const std::array streams{in ? ::fileno(in.get()) : nowhere, ::fileno(out.get()), ::fileno(err.get())};
+        const int status = wait_for(spawn(words, environment_with(variables), streams, 0));
         return {status == 0, read_whole(streams[1], SIZE_MAX), read_whole(streams[2], SIZE_MAX)};
     } catch (const std::system_error& error) {
         throw InputError({}, "cannot run " + words.front() + ": " + error.code().message());
@@ -128,7 +149,7 @@ ChildProcess::ChildProcess(const std::string& program) {
     const auto [ours, theirs] = socket_pair();
     try {
         // In the terminal's group it would die of Ctrl-C, which a parent that lives on would take for a crash.
-        id_ = spawn({program}, {theirs, nowhere, nowhere}, POSIX_SPAWN_SETPGROUP);
+        id_ = spawn({program}, environment_with({}), {theirs, nowhere, nowhere}, POSIX_SPAWN_SETPGROUP);
     } catch (...) {
         ::close(ours);
         ::close(theirs);

@@ -1,14 +1,15 @@
 #include <fmt/core.h>
 
+#include <filesystem>
 #include <memory>
 #include <set>
 
 #include "estimator/platform/os.h"
-#include "rules/check/digest.h"
+#include "estimator/platform/path_text.h"
 #include "tools/cli/checking.h"
 #include "tools/cli/output_guard.h"
 #include "tools/report/check_formats.h"
-#include "tools/report/saved_results.h"
+#include "tools/report/depfile.h"
 
 namespace drawcost {
 namespace {
@@ -25,80 +26,58 @@ void refuse_conflicts(const Arguments& given) {
     if (given.update_baseline && (request.only_changed || !request.tiers.empty() || request.shard.count > 1))
         throw InputError(
             {}, "--update-baseline records every tier of the working tree; leave out --staged, --tier and --shard");
-    if (given.no_baseline && (given.baseline || given.update_baseline))
+    if (given.no_baseline && (request.baseline || given.update_baseline))
         throw InputError({}, "--no-baseline cannot go with --baseline or --update-baseline");
     if (given.depfile && !given.output.file) throw InputError({}, "--depfile needs --output, which is its target");
     if (given.depfile && absolute_path(*given.depfile) == absolute_path(*given.output.file))
         throw InputError({}, "--depfile and --output name the same file");
 }
 
-std::string make_escaped(const std::string& path) {
-    std::string safe;
-    for (const char letter : absolute_path(path)) {
-        if (letter == '\n') throw InputError({path}, "a depfile cannot name a file with a line break in its name");
-        if (letter == ' ' || letter == '#') safe += '\\';
-        safe.append(letter == '$' ? 2 : 1, letter);
-    }
-    return safe;
+/// A file that does not exist is left out, since it would make every build run the check again. So is a folder that
+/// the build writes to; the others are there so that a new file is checked.
+std::set<std::string> prerequisites(const Arguments& given, std::set<std::string> inputs, const CheckJob& job) {
+    const std::set<std::string> written{absolute_path(*given.output.file + "/.."),
+                                        absolute_path(*given.depfile + "/..")};
+    inputs.insert(job.tree().sources().begin(), job.tree().sources().end());
+    const bool is_absolute = std::filesystem::path(*given.output.file).is_absolute();
+    std::set<std::string> names;
+    for (const std::string& input : inputs)
+        if (FileSource().exists(input) && !written.contains(absolute_path(input)) && file_name(input) != ".git")
+            names.insert(is_absolute ? absolute_path(input) : normal_path(input));
+    return names;
 }
 
-/// A file that does not exist is left out, since it would make every build run the check again.
-void write_depfile(const Arguments& given, const std::set<std::string>& files) {
-    std::string text = make_escaped(*given.output.file) + ":";
-    for (const std::string& file : files)
-        if (FileSource().exists(file)) text += " \\\n  " + make_escaped(file);
-    replace_file(*given.depfile, text + "\n", Durability::none);
-}
-
-void update_baseline(const std::string& file, const ProjectReport& part, const Snapshot& files,
-                     const Session& session) {
-    files.boundary().require(file);
-    const Config& config = part.project->config();
-    Baseline baseline = files.exists(file) ? read_baseline(files.read(file)) : Baseline();
-    forget_absent_assets(config, baseline);
-    record_assets(part.report, config, baseline);
-    replace_file(file, baseline_text(baseline));
-    const std::size_t count = baseline.assets.size();
-    session.err.line({fmt::format("Recorded {} {} in {}.", with_commas(count), count == 1 ? "file" : "files", file)});
+void report_update(const BaselineUpdate& update, const Session& session) {
+    const std::string removed =
+        update.removed == 0 ? "" : fmt::format("; removed {} gone or excluded", with_commas(update.removed));
+    session.err.line({fmt::format("Recorded {} {} in {}{}.", with_commas(update.recorded),
+                                  update.recorded == 1 ? "file" : "files", update.file, removed)});
 }
 
 ExitCode run(const Arguments& given, const Session& session) {
     refuse_conflicts(given);
-    const CheckRequest& request = given.request;
-    const Boundary boundary = given.boundary(session);
-    const Snapshot files = request.only_changed
-                               ? Snapshot::staged(request.paths.empty() ? "" : request.paths.front(), boundary)
-                               : Snapshot(boundary);
-    ProjectTree tree(files, session.model_folders);
-    ResultCache cache = given.open_cache(session, files.boundary());
-    std::vector<ProjectReport> parts = given.run(session, tree, cache);
-    const std::set<std::string> inputs = given.output.file ? inputs_of(given, parts) : std::set<std::string>();
+    const std::unique_ptr<CheckJob> job = given.run(session);
+    const std::set<std::string> inputs = given.output.file ? job->inputs() : std::set<std::string>();
     for (const std::optional<std::string>& output : {given.output.file, given.depfile})
-        if (output) guard_output(*output, inputs, boundary);
-    for (ProjectReport& part : parts) {
-        if (given.no_baseline || (part.report.assets.empty() && parts.size() > 1)) continue;
-        const std::string file = baseline_file(given.baseline, part, parts);
-        if (given.update_baseline) update_baseline(file, part, files, session);
-        if (given.baseline && !given.update_baseline && !files.exists(file) && files.is_on_disk(file))
-            throw InputError({file}, "no such file; --update-baseline writes it");
-        if (given.baseline || files.exists(file))
-            apply_baseline(read_baseline(files.read(file)), part.project->config(), part.report);
-    }
-    if (given.depfile) write_depfile(given, inputs);
-    Report report = joined_report(std::move(parts));
-    // A baseline decides which findings a shard keeps.
-    if (given.no_baseline && request.shard.count > 1) report.shard.run += "-no-baseline";
-    if (given.baseline && request.shard.count > 1) report.shard.run += digest_text(files.read(*given.baseline).text());
+        if (output) guard_output(*output, inputs, job->files().boundary());
+    if (given.update_baseline)
+        for (const BaselineUpdate& update : job->update_baselines()) report_update(update, session);
+    if (!given.no_baseline) job->apply_baselines();
+    const Report report = job->finish();
+    if (given.depfile)
+        replace_file(*given.depfile,
+                     depfile_text(*given.output.file, prerequisites(given, inputs, *job),
+                                  given.output.exit_code(report) != ExitCode::ok),
+                     Durability::none);
     return given.output.deliver(report, session);
 }
 
 Action declare(Options& options) {
     const auto given = std::make_shared<Arguments>();
     options.arguments("PATH", given->request.paths, 0, -1, "Files and folders; the working folder by default");
-    options.flag("--staged", given->request.only_changed,
-                 "Check what git would commit, and the shaders and models that use it");
+    options.flag("--staged", given->request.only_changed, "Check what git would commit, and whatever it affects");
     given->declare(options);
-    options.text("--baseline", "FILE", given->baseline,
+    options.text("--baseline", "FILE", given->request.baseline,
                  "Fail only on what is worse than in this file; drawcost-baseline.json by default");
     options.flag("--update-baseline", given->update_baseline, "Record today's costs and findings in the baseline");
     options.flag("--no-baseline", given->no_baseline, "Show the findings that the baseline accepts too");

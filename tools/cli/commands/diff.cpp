@@ -1,11 +1,7 @@
-#include <algorithm>
 #include <memory>
 
-#include "rules/check/revision.h"
-#include "rules/rule.h"
 #include "tools/cli/checking.h"
 #include "tools/report/check_formats.h"
-#include "tools/report/saved_results.h"
 
 namespace drawcost {
 namespace {
@@ -18,45 +14,24 @@ ExitCode run(Arguments given, const Session& session) {
     std::vector<std::string>& paths = given.request.paths;
     paths = given.words;
     std::optional<std::string> revision_name;
-    if (!given.baseline && !paths.empty() && (paths[0].ends_with(".json") || !FileSource().exists(paths[0]))) {
+    if (!given.request.baseline && !paths.empty() && (paths[0].ends_with(".json") || !FileSource().exists(paths[0]))) {
         const std::string against = paths[0];
         paths.erase(paths.begin());
         if (against.ends_with(".json"))
-            given.baseline = against;
+            given.request.baseline = against;
         else
             revision_name = against;
     }
-    if (paths.empty()) paths = {"."};
-    const Snapshot files(given.boundary(session));
-    std::optional<Snapshot> revision;
-    if (revision_name) revision = Snapshot::revision(paths[0], *revision_name, files.boundary());
     given.request.may_be_empty = true;  // Every asset may have been removed.
-
-    ProjectTree tree(files, session.model_folders);
-    ResultCache cache = given.open_cache(session, files.boundary());
-    std::vector<ProjectReport> parts = given.run(session, tree, cache);
-    std::ranges::transform(paths, paths.begin(), absolute_path);
-    for (ProjectReport& part : parts) {
-        if (!revision && part.report.assets.empty() && parts.size() > 1) continue;
-        const std::string file = baseline_file(given.baseline, part, parts);
-        if (!revision && !files.exists(file))
-            throw InputError({file},
-                             "no such file; record it with 'drawcost check --update-baseline', or name a git revision");
-        const Baseline before =
-            revision ? baseline_at(*revision, given.request.tiers, tree, cache, part) : read_baseline(files.read(file));
-        apply_baseline(before, part.project->config(), part.report);
-        add_removed_assets(before, part.project->config(), paths, part.report);
-    }
-    Report report = joined_report(std::move(parts));
-    // The table of changes says it already.
-    for (AssetReport& asset : report.assets)
-        std::erase_if(asset.findings, [](const Finding& finding) { return finding.rule == cost_regression_rule.name; });
+    const std::unique_ptr<CheckJob> job = given.run(session);
+    job->compare(revision_name);
+    const Report report = job->finish();
     const ExitCode code = report_faults(report, session);
     if (session.format == "text")
         write_diff_text(report, session.out);
     else
         write_check(report, session.format, session.out);
-    return code == ExitCode::bad_input ? code : ExitCode::ok;
+    return code;
 }
 
 Action declare(Options& options) {
@@ -64,7 +39,7 @@ Action declare(Options& options) {
     options.arguments(
         "AGAINST_AND_PATHS", given->words, 0, -1,
         "A git revision or a baseline (.json), then files and folders; the project's baseline by default");
-    options.text("--baseline", "FILE", given->baseline, "Compare with this baseline, whatever its name");
+    options.text("--baseline", "FILE", given->request.baseline, "Compare with this baseline, whatever its name");
     given->declare(options);
     return [given](const Session& session) { return run(*given, session); };
 }

@@ -38,12 +38,14 @@ void write_config(const std::string& folder, const std::string& path, const Argu
     session.out.line({fmt::format("Wrote {} (tiers: {}; shaders: {}, models: {}, textures: {}, frames: {}).", path,
                                   tiers, survey.counts[AssetKind::shader], survey.counts[AssetKind::model],
                                   survey.counts[AssetKind::texture], survey.counts[AssetKind::frame])});
+    if (const auto unread = survey.counts[AssetKind::other]; unread > 0)
+        session.out.line({fmt::format("{} more may be GPU assets, in formats that drawcost does not price.", unread)});
     session.out.line({"Next: `drawcost check`. To accept what it finds today: `drawcost check --update-baseline`."});
 }
 
 /// Git says where, since a worktree or core.hooksPath moves it.
-std::string hook_path(const std::string& folder) {
-    std::string path = run_git(folder, {"rev-parse", "--git-path", "hooks/pre-commit"});
+std::string git_path(const std::string& folder, const char* name) {
+    std::string path = run_git(folder, {"rev-parse", "--git-path", name});
     path.pop_back();
     return (fs::path(folder) / path).lexically_normal().string();
 }
@@ -60,15 +62,28 @@ void install_hook(const std::string& path, const Session& session) {
     session.out.line({fmt::format("{} checks each commit.", path)});
 }
 
+/// Git's own merge of lines stops where two branches each add an entry at the same place.
+void install_merge_driver(const std::string& folder) {
+    run_git(folder,
+            {"config", "merge.drawcost.driver", "drawcost merge --baselines %O %A %B || git merge-file %A %O %B"});
+    const std::string path = git_path(folder, "info/attributes");
+    const std::string line = fmt::format("\n{} merge=drawcost\n", baseline_file_name);
+    const std::string text = FileSource().exists(path) ? std::string(FileSource().read(path).text()) : "";
+    if (text.find(line) != std::string::npos) return;
+    fs::create_directories(fs::path(path).parent_path());
+    replace_file(path, text + line);
+}
+
 ExitCode run(const Arguments& given, const Session& session) {
     const std::string folder = given.folder.empty() ? "." : given.folder.front();
     if (!is_folder(folder)) throw InputError({folder}, "no such folder");
     const std::string path = (fs::path(folder) / config_file_name).lexically_normal().string();
-    const std::string hook = given.hook ? hook_path(folder) : "";
+    const std::string hook = given.hook ? git_path(folder, "hooks/pre-commit") : "";
     if (!FileSource().exists(path))
         write_config(folder, path, given, session);
     else if (!given.hook || !given.presets.empty())
         throw InputError({path}, "exists already, and was left alone");
+    if (given.hook) install_merge_driver(folder);
     if (given.hook) install_hook(hook, session);
     return ExitCode::ok;
 }
@@ -78,7 +93,8 @@ Action declare(Options& options) {
     options.arguments("FOLDER", given->folder, 0, 1, "The project; the working folder by default");
     options.list("--preset", "PRESET", given->presets,
                  "Make a tier of this preset; low, mid and high phones by default");
-    options.flag("--hook", given->hook, "Also install a git hook that checks each commit");
+    options.flag("--hook", given->hook,
+                 "Also install a git hook that checks each commit, and a driver that merges baselines");
     return [given](const Session& session) { return run(*given, session); };
 }
 

@@ -1,6 +1,8 @@
 #include <memory>
 
 #include "estimator/platform/find_files.h"
+#include "estimator/platform/os.h"
+#include "rules/baseline/baseline_file.h"
 #include "tools/cli/checking.h"
 #include "tools/cli/output_guard.h"
 #include "tools/report/check_formats.h"
@@ -12,9 +14,24 @@ namespace {
 struct Arguments {
     std::vector<std::string> paths;
     OutputOptions output;
+    bool baselines = false;
 };
 
+/// As a merge driver of git's, which leaves its result in the second file.
+ExitCode merge_baseline_files(const std::vector<std::string>& paths) {
+    if (paths.size() != 3) throw InputError({}, "--baselines takes three files: the common ancestor, ours and theirs");
+    const auto read = [](const std::string& path) {
+        const FileData file = FileSource().read(path);
+        return file.bytes.empty() ? Baseline() : read_baseline(file);
+    };
+    Baseline ours = read(paths[1]);
+    if (!merge_baselines(read(paths[0]), read(paths[2]), ours)) return ExitCode::findings;
+    replace_file(paths[1], baseline_text(ours));
+    return ExitCode::ok;
+}
+
 ExitCode run(const Arguments& given, const Session& session) {
+    if (given.baselines) return merge_baseline_files(given.paths);
     std::vector<Report> parts;
     std::set<std::string> inputs;
     for (const FoundFile& file :
@@ -31,6 +48,7 @@ Action declare(Options& options) {
     const auto given = std::make_shared<Arguments>();
     options.arguments("RESULT", given->paths, 1, -1, "What `drawcost check --format json` wrote, or folders of it");
     given->output.declare(options);
+    options.flag("--baselines", given->baselines, "For git: merge the baselines ANCESTOR, OURS and THEIRS into OURS");
     return [given](const Session& session) { return run(*given, session); };
 }
 

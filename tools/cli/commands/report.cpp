@@ -6,7 +6,6 @@
 #include "tools/cli/checking.h"
 #include "tools/cli/output_guard.h"
 #include "tools/report/overview_report.h"
-#include "tools/report/saved_results.h"
 
 namespace drawcost {
 namespace {
@@ -28,27 +27,12 @@ Writer writer_for(const std::string& file) {
 }
 
 ExitCode run(const Arguments& given, const Session& session) {
-    if (given.no_baseline && given.baseline) throw InputError({}, "--no-baseline cannot go with --baseline");
+    if (given.no_baseline && given.request.baseline) throw InputError({}, "--no-baseline cannot go with --baseline");
     const Writer write = given.output ? writer_for(*given.output) : nullptr;
-    const Snapshot files(given.boundary(session));
-    ProjectTree tree(files, session.model_folders);
-    ResultCache cache = given.open_cache(session, files.boundary());
-    std::vector<ProjectReport> parts = given.run(session, tree, cache);
-    if (given.output) guard_output(*given.output, inputs_of(given, parts), files.boundary());
-
-    Overview overview;
-    for (ProjectReport& part : parts) {
-        if (part.report.assets.empty() && parts.size() > 1) continue;
-        const Config& config = part.project->config();
-        overview.title += (overview.title.empty() ? "" : ", ") + config.folder.substr(config.folder.rfind('/') + 1);
-        add_details(part, {given.request.tiers, !given.no_advice, write == write_overview_html}, files, cache,
-                    overview);
-        const std::string baseline = baseline_file(given.baseline, part, parts);
-        if (given.no_baseline || (!given.baseline && !files.exists(baseline))) continue;
-        apply_baseline(read_baseline(files.read(baseline)), config, part.report);
-        overview.has_baseline = true;
-    }
-    overview.check = joined_report(std::move(parts));
+    const std::unique_ptr<CheckJob> job = given.run(session);
+    if (given.output) guard_output(*given.output, job->inputs(), job->files().boundary());
+    const Overview overview =
+        make_overview(*job, {given.request.tiers, !given.no_advice, write == write_overview_html, !given.no_baseline});
     const ExitCode code = report_faults(overview.check, session);
 
     if (write) {
@@ -62,7 +46,7 @@ ExitCode run(const Arguments& given, const Session& session) {
         write_overview_markdown(overview, session.out.stream());
     else
         print_overview(overview, session.out);
-    return code == ExitCode::findings ? ExitCode::ok : code;
+    return code;
 }
 
 Action declare(Options& options) {
@@ -70,7 +54,7 @@ Action declare(Options& options) {
     options.arguments("PATH", given->request.paths, 0, -1, "Files and folders; the working folder by default");
     options.text("-o,--output", "FILE", given->output, "Write the report here, as .html, .md or .json");
     given->declare(options);
-    options.text("--baseline", "FILE", given->baseline,
+    options.text("--baseline", "FILE", given->request.baseline,
                  "Show the changes since this file; drawcost-baseline.json by default");
     options.flag("--no-baseline", given->no_baseline, "Show the findings that the baseline accepts too");
     options.flag("--no-advice", given->no_advice, "Leave out the priced fixes, which take most of the time");

@@ -7,7 +7,8 @@
 #include "models/device.h"
 #include "models/facts.h"
 #include "models/gpu.h"
-#include "rules/check/baseline.h"
+#include "rules/baseline/apply_baseline.h"
+#include "rules/baseline/baseline_file.h"
 #include "rules/target.h"
 #include "tools/fuzz/fuzz.h"
 #include "tools/report/check_formats.h"
@@ -70,8 +71,8 @@ void write_in_every_format(const Report& report) {
 }
 
 void use_baseline(const FileData& file) {
-    static const Config config = read_config({}, catalog());
-    const Baseline baseline = read_baseline(file);
+    static const Project project({}, {});
+    const Baseline baseline = salvage_baseline(file);
     (void)baseline_text(baseline);
     // Today's assets are the baseline's, at a higher cost.
     Report report{.targets = {{.tier = "low"}}};
@@ -81,8 +82,13 @@ void use_baseline(const FileData& file) {
             for (Figure& figure : row.figures) figure.value = std::abs(figure.value / 2) + 5000;
         report.assets.push_back(std::move(asset));
     }
-    apply_baseline(baseline, config, report);
-    write_in_every_format(report);
+    const Snapshot files;
+    ProjectTree tree(files, {});
+    ResultCache no_cache;
+    History history(file.path, "", project, tree, no_cache);
+    ProjectReport part{&project, report, std::vector<std::vector<Dependency>>(report.assets.size())};
+    apply_baseline(baseline, history, tree, no_cache, part);
+    write_in_every_format(part.report);
 }
 
 }  // namespace

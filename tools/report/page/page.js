@@ -21,6 +21,15 @@ function findingsSection() {
     ], rows, { controls: [] }));
 }
 
+function unpricedSection() {
+  if (!report.unpriced.length) return null;
+  return card(null, el("p.faint", null, "These files look like GPU assets, and no figure on this page includes them."),
+    table("unpriced files", [
+      textColumn("File", row => row.file, { wrap: true }),
+      textColumn("Reason", row => row.reason, { wrap: true }),
+    ], report.unpriced, { controls: [] }));
+}
+
 function changesSection() {
   if (!report.has_baseline) return null;
   const rows = report.assets.flatMap(asset => asset.changes.map(change => ({ ...change, file: asset.file })));
@@ -65,7 +74,7 @@ function evidenceSection() {
 }
 
 function headline() {
-  const { checked, unread, errors, warnings } = report.summary;
+  const { checked, unread, unpriced, errors, warnings } = report.summary;
   const tiersThat = holds => report.tiers.filter(tier => holds(tier.verdict)).map(tier => tier.tier).join(", ");
   const over = tiersThat(isOver);
   const incomplete = tiersThat(verdict => verdict.incomplete);
@@ -73,17 +82,18 @@ function headline() {
           incomplete && el("span.over", null, `Incomplete: ${incomplete}. `),
           report.frames.length > 0 && !over && !incomplete && !unread && "Every frame fits its tiers. ",
           unread > 0 && el("span.over", null, `${plural(unread, "file")} could not be read. `),
+          unpriced > 0 && el("span.over", null, `${plural(unpriced, "file")} ${unpriced === 1 ? "was" : "were"} not priced. `),
           `Checked ${plural(checked, "file")}: ${plural(errors, "error")}, ${plural(warnings, "warning")}.`];
 }
 
-document.title = `${report.title}: GPU costs`;
+document.title = visible(`${report.title}: GPU costs`);
 fill(document.getElementById("title"), document.title);
 fill(document.getElementById("headline"), headline());
 fill(document.querySelector("footer"),
   `Estimated from files alone by drawcost ${report.version}, model ${report.model}.`);
 for (const [title, build] of Object.entries({
   Tiers: tiersSection, Frames: framesSection, Shaders: shadersSection, Meshes: meshesSection, Textures: texturesSection,
-  Findings: findingsSection, Changes: changesSection, Evidence: evidenceSection,
+  Findings: findingsSection, Unpriced: unpricedSection, Changes: changesSection, Evidence: evidenceSection,
 })) {
   const content = build();
   if (!content) continue;

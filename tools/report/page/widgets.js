@@ -1,5 +1,9 @@
 // The parts that every section uses. Text enters the page only as text nodes, never as markup.
 
+/** Characters that reorder the text around them are shown as escapes, so that a name cannot pass for another. */
+const visible = text => text.replace(/[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]/g,
+  letter => `\\u${letter.charCodeAt(0).toString(16).padStart(4, "0")}`);
+
 const report = JSON.parse(document.getElementById("data").textContent);
 
 function el(tag, attributes, ...children) {
@@ -15,7 +19,7 @@ function el(tag, attributes, ...children) {
 
 function fill(node, ...children) {
   node.replaceChildren();
-  for (const child of children.flat(Infinity)) if (child || child === 0) node.append(child);
+  for (const child of children.flat(Infinity)) if (child || child === 0) node.append(typeof child === "string" ? visible(child) : child);
   return node;
 }
 

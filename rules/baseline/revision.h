@@ -1,7 +1,7 @@
 #pragma once
 
+#include "rules/baseline/baseline.h"
 #include "rules/check.h"
-#include "rules/check/baseline.h"
 
 namespace drawcost {
 

@@ -1,0 +1,112 @@
+#include "rules/baseline/baseline_file.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "models/base/names.h"
+#include "rules/baseline/saved_costs.h"
+
+namespace drawcost {
+namespace {
+
+std::string json_text(const std::string& text) {
+    return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+std::string figures_text(const CostRow& row) {
+    std::string text;
+    for (const Figure& figure : row.figures) {
+        // Where it is left out, as for a shader with no branch, the longest path is the expected one.
+        const bool is_implied = figure.measure == Measure::longest_cycles && row.find(Measure::cycles) != nullptr &&
+                                row.find(Measure::cycles)->value == figure.value;
+        if (info_of(figure.measure).least_rise && !is_implied)
+            text += fmt::format(",\"{}\":{}", info_of(figure.measure).name, figure.value);
+    }
+    return text;
+}
+
+/// The closing bracket has a line of its own, which keeps git from taking edits of two entries for one.
+std::string listed(std::string_view key, const std::set<std::string>& lines) {
+    std::string text = fmt::format(",\n   \"{}\": [", key);
+    for (const std::string& line : lines) text += (text.ends_with('[') ? "\n    " : ",\n    ") + line;
+    return text + "\n   ]";
+}
+
+std::size_t first_conflict_marker(std::string_view text) {
+    if (text.starts_with("<<<<<<<")) return 0;
+    const std::size_t before = text.find("\n<<<<<<<");
+    return before == std::string_view::npos ? before : before + 1;
+}
+
+/// The text with one side of each conflict: that which follows `opening`.
+FileData side_of(const FileData& file, std::string_view opening) {
+    std::string text;
+    bool is_wanted = true;
+    for (const std::string_view line : split(file.text(), '\n')) {
+        const std::string_view start = line.substr(0, opening.size());
+        if (start == "<<<<<<<" || start == "|||||||" || start == "=======" || start == ">>>>>>>")
+            is_wanted = start == opening || start == ">>>>>>>";
+        else if (is_wanted)
+            text.append(line).append("\n");
+    }
+    return FileData::from_text(file.path, std::move(text));
+}
+
+}  // namespace
+
+std::string baseline_text(const Baseline& baseline) {
+    std::string text = fmt::format("{{\n \"format\": {},\n \"assets\": {{", baseline_format);
+    for (const auto& [path, asset] : baseline.assets) {
+        std::set<std::string> costs;
+        std::set<std::string> findings;
+        for (const CostRow& row : asset.costs)
+            if (const std::string figures = figures_text(row); !figures.empty())
+                costs.insert(fmt::format(R"({{"item":{},"tier":{},"device":{}{}}})", json_text(row.item),
+                                         json_text(row.tier), json_text(row.device), figures));
+        for (const Finding& f : asset.findings)
+            findings.insert(fmt::format(R"({{"rule":{},"subject":{},"tier":{},"value":{}}})", json_text(f.rule),
+                                        json_text(f.subject), json_text(f.tier), f.value));
+        const Provenance& from = asset.provenance;
+        text += fmt::format("{}\n  {}: {{\n   \"content\": {}, \"settings\": {}, \"model\": {}{}{}\n  }}",
+                            text.ends_with('{') ? "" : ",", json_text(path), json_text(from.content),
+                            json_text(from.settings), json_text(from.model), listed("costs", costs),
+                            listed("findings", findings));
+    }
+    return text + "\n }\n}\n";
+}
+
+Baseline read_baseline(const FileData& file) {
+    const std::string_view text = file.text();
+    if (const std::size_t marker = first_conflict_marker(text); marker != std::string_view::npos)
+        throw InputError({file.path, static_cast<int>(std::ranges::count(text.substr(0, marker), '\n')) + 1},
+                         "has a merge conflict; resolve the other files, and then run 'drawcost check "
+                         "--update-baseline', which replaces the conflicting entries");
+    const JsonDocument document(file.path, text, true);
+    const JsonValue root = document.root();
+    if (!root.is_object() || !root["format"] || !root["assets"].is_object())
+        throw InputError({file.path}, "is not a baseline; 'drawcost check --update-baseline' writes one");
+    if (root["format"].count() > baseline_format)
+        root["format"].fail(fmt::format("is {}, and this drawcost reads up to {}; upgrade it", root["format"].count(),
+                                        baseline_format));
+    Baseline baseline;
+    for (const JsonValue& json : root["assets"].members()) {
+        AssetReport& asset = baseline.assets[std::string(json.key())] = read_costs(json);
+        for (CostRow& row : asset.costs)
+            if (const Figure* cycles = row.find(Measure::cycles); cycles && !row.find(Measure::longest_cycles))
+                row.figures.push_back({Measure::longest_cycles, cycles->value});
+        for (const JsonValue& finding : json["findings"].items()) asset.findings.push_back(read_identity(finding));
+    }
+    return baseline;
+}
+
+Baseline salvage_baseline(const FileData& file) {
+    if (first_conflict_marker(file.text()) == std::string_view::npos) return read_baseline(file);
+    Baseline ours = read_baseline(side_of(file, "<<<<<<<"));
+    ours.assets.merge(read_baseline(side_of(file, "=======")).assets);
+    return ours;
+}
+
+}  // namespace drawcost

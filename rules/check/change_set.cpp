@@ -1,0 +1,52 @@
+#include "rules/check/change_set.h"
+
+#include <algorithm>
+
+#include "estimator/platform/find_files.h"
+#include "models/base/names.h"
+#include "rules/check/paths.h"
+
+namespace drawcost {
+
+ChangeSet::ChangeSet(std::span<const std::string> paths, const Snapshot& files) : working_folder_(absolute_path(".")) {
+    for (const std::string& path : paths) {
+        paths_.insert(key_of(path));
+        has_folder_ = has_folder_ || files.is_folder(path) || (extension_of(path).empty() && !files.exists(path));
+    }
+    std::vector<std::pair<std::string, std::string>> links;
+    for (const auto& [link, target] : files.links()) links.emplace_back(key_of(link), key_of(target));
+
+    // A link to a folder above it gives a file names without end.
+    constexpr int most_links_on_a_path = 4;
+    std::set<std::string, std::less<>> newest = paths_;
+    for (int round = 0; round < most_links_on_a_path && !newest.empty(); ++round) {
+        std::set<std::string, std::less<>> aliases;
+        for (const auto& [link, target] : links) {
+            if (holds(target)) aliases.insert(link);
+            const std::string inside = in_folder(target, "");
+            for (auto at = newest.lower_bound(inside); at != newest.end() && at->starts_with(inside); ++at)
+                aliases.insert(in_folder(link, at->substr(inside.size())));
+        }
+        std::erase_if(aliases, [&](const std::string& alias) { return !paths_.insert(alias).second; });
+        newest = std::move(aliases);
+    }
+}
+
+std::string ChangeSet::key_of(const std::string& path) const {
+    const std::string whole = path.starts_with('/') ? path : in_folder(working_folder_, path);
+    const bool is_normal = whole.find("/.") == std::string::npos && whole.find("//") == std::string::npos;
+    return lower_case(is_normal ? whole : absolute_path(whole));
+}
+
+bool ChangeSet::holds(const std::string& path) const {
+    const std::string key = key_of(path);
+    for (std::size_t end = key.size(); end != std::string::npos && end > 0; end = key.rfind('/', end - 1))
+        if (paths_.contains(std::string_view(key).substr(0, end))) return true;
+    return false;
+}
+
+bool ChangeSet::affects(std::span<const Dependency> dependencies) const {
+    return std::ranges::any_of(dependencies, [this](const Dependency& dependency) { return holds(dependency.path); });
+}
+
+}  // namespace drawcost

@@ -102,9 +102,12 @@ void CheckJob::compare(const std::optional<std::string>& revision) {
         History history(file, then ? then->tree() : "", *part.project, tree_, cache_);
         apply_baseline(before, history, tree_, cache_, part);
         add_removed_assets(before, absolute_paths(), files_, part);
-        // The list of changes says it already.
+        // The list of changes, with what was added and removed, says these already.
         for (AssetReport& asset : part.report.assets)
-            std::erase_if(asset.findings, [](const Finding& f) { return f.rule == cost_regression_rule.name; });
+            std::erase_if(asset.findings, [](const Finding& f) {
+                return f.rule == cost_regression_rule.name ||
+                       (f.rule == baseline_not_applied_rule.name && f.subject == may_be_renamed);
+            });
     }
 }
 

@@ -260,7 +260,7 @@ void Comparison::warn_if_it_may_be_renamed(AssetReport& asset) {
             changes, [&](const CostChange& change) { return is_regression(change, config_.tolerance); });
         if (rise == changes.end() || claimed_entries().contains(entry)) continue;
         say_not_applied(
-            "renamed",
+            std::string(may_be_renamed),
             fmt::format("is not in the baseline, and {} is gone; if that was renamed, {} rose from {} to {}",
                         asset_of_key(entry->first, config_).file, words_for(rise->measure),
                         to_text(rise->measure, *rise->before), to_text(rise->measure, *rise->after)),

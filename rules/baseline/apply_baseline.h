@@ -9,6 +9,9 @@
 
 namespace drawcost {
 
+/// The subject of a finding on a new file that may be one that is gone.
+inline constexpr std::string_view may_be_renamed = "renamed";
+
 /// Leaves only the findings that are new or worse, adds one for each cost that regressed, and lists every change.
 /// An entry follows its asset through moves, renames, changed tiers and a new model, or a finding says that it could
 /// not. `tree` and `cache` are those that gave `part`.

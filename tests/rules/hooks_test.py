@@ -150,16 +150,16 @@ class Project(unittest.TestCase):
         self.make_game()
         self.set_taps("a", 8)
         self.shell("mkdir dir; mv a* dir; echo Broken > dir/c.png; touch dir/d.uasset")
-        expected = ["dir/c.png", "dir/a.frag", "dir/d.uasset"]
+        expected = ["dir/c.png", "dir/a.frag", "dir/a.frag", "dir/d.uasset"]  # Over budget, and too many samples.
         for command in ("drawcost check ./dir", 'drawcost check "$PWD/dir"', "cd dir; drawcost check"):
             issues = json.loads(self.shell(f"{command} --format gitlab 2> /dev/null", 2))
             self.assertEqual([issue["location"]["path"] for issue in issues], expected)
-            self.assertEqual(len({issue["fingerprint"] for issue in issues}), 3)
+            self.assertEqual(len({issue["fingerprint"] for issue in issues}), 4)
             run, = json.loads(self.shell(f"{command} --format sarif 2> /dev/null", 2))["runs"]
             self.assertTrue(run["invocations"][0]["executionSuccessful"])
             self.assertEqual([result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"]
                               for result in run["results"]], expected)
-            self.assertEqual(len({r["partialFingerprints"]["primaryLocationLineHash"] for r in run["results"]}), 3)
+            self.assertEqual(len({r["partialFingerprints"]["primaryLocationLineHash"] for r in run["results"]}), 4)
             self.assertEqual(re.findall(r"file=([^,]*)", self.shell(f"{command} --format github", 2)), expected)
 
     def test_github_example(self) -> None:

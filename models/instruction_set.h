@@ -11,7 +11,7 @@
 
 namespace drawcost {
 
-// The kinds of work that a family must price. docs/models.md says what each one is.
+// The kinds of work that a family must price. docs/reference/gpu-files.md says what each one is.
 // clang-format off
 #define DRAWCOST_INSTRUCTION_CLASSES(X)                                                                                \
     X(add) X(multiply) X(multiply_add) X(min_max) X(modifier) X(round) X(fract) X(sign) X(exponent)                    \

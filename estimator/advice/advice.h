@@ -33,7 +33,7 @@ struct Saving {
 };
 
 struct PricedFix {
-    std::string kind;     ///< Such as "mediump" or "add-mips"; docs/advice.md lists them.
+    std::string kind;     ///< Such as "mediump" or "add-mips"; docs/reference/advice.md lists them.
     std::string subject;  ///< The shader, texture, model, material or pass.
     std::string action;   ///< What to do, as a sentence without its full stop.
     std::string caution;  ///< What to check afterwards; may be empty.

@@ -1,7 +1,7 @@
 #pragma once
 
 // What a frame draws, with everything that it names already read. It is a plain value: copy it, change it, and
-// estimate it again. docs/frame-files.md describes each field as a key of the file.
+// estimate it again. docs/reference/frame-files.md describes each field as a key of the file.
 
 #include <array>
 #include <cstdint>

@@ -114,7 +114,7 @@ class Installations(unittest.TestCase):
 
     def test_the_docs_name_what_the_tarball_needs(self) -> None:
         depends = {item.split()[0] for item in run("dpkg-deb", "--field", self.deb, "Depends").split(",")}
-        named = set((ROOT / "docs/install.md").read_text().split())
+        named = set((ROOT / "docs/guides/install.md").read_text().split())
         self.assertEqual(depends - named, {"libc6", "libgcc-s1", "libstdc++6"})
 
     def test_the_manual_page_is_clean_and_has_every_option(self) -> None:

@@ -63,7 +63,7 @@ class Project(unittest.TestCase):
     def test_tutorial(self) -> None:
         for folder in ("shaders", "scenes", "textures"):
             shutil.copytree(ROOT / "samples" / folder, self.game / folder)
-        blocks = re.findall(r"```console\n(.*?)```", (ROOT / "docs/tutorial.md").read_text(), re.S)
+        blocks = re.findall(r"```console\n(.*?)```", (ROOT / "docs/guides/gate-a-project.md").read_text(), re.S)
         steps = re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", "".join(blocks), re.M)
         self.assertIn(len(steps), range(5, 10))
         for command, shown in steps:
@@ -214,7 +214,7 @@ class Project(unittest.TestCase):
         self.make_game()
         self.shell("drawcost check --update-baseline; echo Broken > c.png")
         self.set_taps("a", 8)
-        schemas = {"json": str(ROOT / "docs/check.schema.json"), "sarif": os.environ.get("SARIF_SCHEMA")}
+        schemas = {"json": str(ROOT / "docs/reference/check.schema.json"), "sarif": os.environ.get("SARIF_SCHEMA")}
         for name, schema in schemas.items():
             self.shell(f"drawcost check --format {name} --output ../result", 2)
             result = json.loads((self.home / "result").read_text())

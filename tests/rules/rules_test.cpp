@@ -423,10 +423,10 @@ TEST_CASE("every rule has a whole page, and budgets of its own") {
     CHECK_THAT(test::run({"explain", "wide-indexes"}).err, Catch::Contains("did you mean 'wide-indices'?"));
 }
 
-TEST_CASE("docs/rules.md is what the rules say") {
-    INFO("run: build/drawcost explain --format markdown > docs/rules.md");
+TEST_CASE("docs/reference/rules.md is what the rules say") {
+    INFO("run: build/drawcost explain --format markdown > docs/reference/rules.md");
     const bool is_current =
-        test::run({"explain", "--format", "markdown"}).out == test::read_file(test::source_path("docs/rules.md"));
+        test::run({"explain", "--format", "markdown"}).out == test::read_file(test::source_path("docs/reference/rules.md"));
     CHECK(is_current);
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// Turns a frame document into a Frame. docs/frame-files.md describes the format.
+// Turns a frame document into a Frame. docs/reference/frame-files.md describes the format.
 
 #include <memory>
 #include <string>

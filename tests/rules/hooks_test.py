@@ -30,11 +30,6 @@ void main() {
 """
 
 
-def without_figures(text: str) -> str:
-    """Figures, and the plurals that follow them, move with the model."""
-    return re.sub(r"[\d.]+|s\b", "", text)
-
-
 class Project(unittest.TestCase):
     def setUp(self) -> None:
         self.home = Path(self.enterContext(tempfile.TemporaryDirectory(prefix="drawcost 测试 ")))
@@ -59,18 +54,6 @@ class Project(unittest.TestCase):
         for name in "ab":
             (self.game / f"{name}.frag").write_text(SHADER.replace("HEADER", f"{name} taps.h"))
             self.set_taps(name, 2)
-
-    def test_tutorial(self) -> None:
-        for folder in ("shaders", "scenes", "textures"):
-            shutil.copytree(ROOT / "samples" / folder, self.game / folder)
-        blocks = re.findall(r"```console\n(.*?)```", (ROOT / "docs/guides/gate-a-project.md").read_text(), re.S)
-        steps = re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", "".join(blocks), re.M)
-        self.assertIn(len(steps), range(5, 10))
-        for command, shown in steps:
-            printed = self.shell(command, 1 if " error: " in shown else 0)
-            for line in shown.splitlines():
-                self.assertIn(without_figures(line), without_figures(printed))
-        self.assertEqual(self.shell("git rev-list --count HEAD; git status --short"), "2\n")
 
     def test_git_hook_sees_only_what_is_committed(self) -> None:
         self.make_game()

@@ -425,8 +425,8 @@ TEST_CASE("every rule has a whole page, and budgets of its own") {
 
 TEST_CASE("docs/reference/rules.md is what the rules say") {
     INFO("run: build/drawcost explain --format markdown > docs/reference/rules.md");
-    const bool is_current =
-        test::run({"explain", "--format", "markdown"}).out == test::read_file(test::source_path("docs/reference/rules.md"));
+    const bool is_current = test::run({"explain", "--format", "markdown"}).out ==
+                            test::read_file(test::source_path("docs/reference/rules.md"));
     CHECK(is_current);
 }
 

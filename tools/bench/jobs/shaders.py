@@ -23,7 +23,8 @@ SUFFIXES = {"vertex": ".vert", "fragment": ".frag", "compute": ".comp"}
 def add_options(group: argparse._ArgumentGroup) -> None:
     group.add_argument("--spirv", type=Path, help="a corpus of .spv files, in place of generated ones")
     group.add_argument("--libretro", type=Path, help="a checkout of libretro's slang-shaders")
-    group.add_argument("--mesa-stats", type=Path, help="the program that runs Mesa's compilers (see docs/internals/accuracy.md)")
+    group.add_argument("--mesa-stats", type=Path,
+                       help="the program that runs Mesa's compilers (see docs/internals/accuracy.md)")
 
 
 def shader(bench: Bench, *words: str | Path, gpus: Sequence[str] = ONE_GPU, form: str = "json") -> Command:

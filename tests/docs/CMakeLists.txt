@@ -1,0 +1,7 @@
+file(GLOB scripts CONFIGURE_DEPENDS *_test.py)
+foreach(script IN LISTS scripts)
+    cmake_path(GET script STEM name)
+    string(REGEX REPLACE "_test$" "" name docs_${name})
+    add_test(NAME ${name} COMMAND ${DRAWCOST_PYTHON} ${script})
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT_MODIFICATION "PATH=path_list_prepend:$<TARGET_FILE_DIR:drawcost>")
+endforeach()

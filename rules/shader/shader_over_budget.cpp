@@ -73,8 +73,8 @@ extern const Rule shader_over_budget_rule{
         "judged there instead: its draws must "
         "not take the whole frame's clocks.",
     .fix =
-        "Find the dear lines with `drawcost shader --lines`. If it covers little of the screen or runs once, set its "
-        "budget by path.",
+        "Find the expensive lines with `drawcost shader --lines`. If it covers little of the screen or runs once, set "
+        "its budget by path.",
     .source = "Arm's GPU counter guides",
     .thresholds = {&compute_cycles},
     .shader = check_shader,

@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Follows each guide with the drawcost on the PATH, and each link of the manual.
 
-A `console` block holds commands, each with lines that it prints. A `toml` block is added to the file that its first line
-names. The `sh` blocks of the guide to installing need root or a whole build, so the test of the packages covers them.
+A `console` block holds commands, each with lines that it prints. A `toml` or `glsl` block is added to the file that
+its first line names. The `sh` blocks of the guide to installing need root or a whole build, so the test of the packages
+covers them.
 """
 
 import os
@@ -52,8 +53,8 @@ class Guides(unittest.TestCase):
         game = self.copy_samples(guide)
         commands = 0
         for language, block in BLOCK.findall(guide.read_text(encoding="utf-8")):
-            if language == "toml":
-                with (game / block.splitlines()[0].removeprefix("# ")).open("a", encoding="utf-8") as file:
+            if language in ("toml", "glsl"):
+                with (game / block.splitlines()[0].split()[-1]).open("a", encoding="utf-8") as file:
                     file.write("\n" + block)
             elif language == "console":
                 self.assertTrue(block.startswith("$ "), block)

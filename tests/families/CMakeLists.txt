@@ -1,4 +1,4 @@
-# mesa.jsonl holds Mesa's figures for the project's own shaders. docs/internals/accuracy.md says how to renew it.
+# mesa.jsonl holds Mesa's figures for the project's own shaders. docs/internals/development.md says how to renew it.
 foreach(gpu adreno-660 adreno-740 nvidia-gk110 nvidia-tu102 amd-navi21 apple-m1)
     add_test(NAME mesa_${gpu} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
         COMMAND tools/accuracy/compare-mesa samples estimator/frame/compose/shaders tests/frames/measured/shaders

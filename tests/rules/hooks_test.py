@@ -148,7 +148,8 @@ class Project(unittest.TestCase):
     def test_github_example(self) -> None:
         self.make_game()
         self.set_taps("a", 8)
-        jobs = importlib.import_module("yaml").safe_load((ROOT / "docs/examples/github-actions.yml").read_text())["jobs"]
+        workflow = (ROOT / "docs/examples/github-actions.yml").read_text()
+        jobs = importlib.import_module("yaml").safe_load(workflow)["jobs"]
         commands = [step.get("run", step.get("uses")) for step in jobs["check"]["steps"]]
         self.assertIn("git-lfs", commands[0])
         self.assertIn("actions/checkout", commands[1])

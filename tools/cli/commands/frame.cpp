@@ -140,9 +140,10 @@ Action declare(Options& options) {
     options.list("-I", "FOLDER", to.options.include_folders, "Look for shader includes here");
     options.list("-D", "NAME[=VALUE]", to.options.defines, "Define a macro in the frame's shaders");
     options.text("--pictures", "FOLDER", to.pictures, "Write the shaded view, overdraw and other maps here, as PNG");
-    options.flag("--details", to.details, "Show every counter for the frame and each pass, and the dearest draws");
+    options.flag("--details", to.details,
+                 "Show every counter for the frame and each pass, and the most expensive draws");
     options.flag("--advise", to.advise, "Try each fix in memory, and rank the fixes by what they save");
-    options.integer("--draws", to.draws, 0, 1 << 30, "List so many of the dearest draws");
+    options.integer("--draws", to.draws, 0, 1 << 30, "List so many of the most expensive draws");
     return [arguments](Session& session) { return run(*arguments, session); };
 }
 

@@ -61,7 +61,7 @@ std::vector<PricedShaderFile> price_together(const std::vector<std::string>& pat
     std::vector<Outcome> outcomes;
     outcomes.reserve(tiers.size());
     for (const ShaderTier& tier : tiers) outcomes.push_back({tier, {tier.name}});
-    merge(outcomes, [](const Outcome& a, const Outcome& b) { return inputs_of(a.tier.job) == inputs_of(b.tier.job); });
+    merge(outcomes, [](const Outcome& a, const Outcome& b) { return compile_alike(a.tier.job, b.tier.job); });
     for (auto& [tier, names, priced] : outcomes) {
         tier.job.one_program = one_program;
         tier.job.keeps_code = true;
@@ -84,6 +84,8 @@ std::vector<PricedShaderFile> price_together(const std::vector<std::string>& pat
 }
 
 }  // namespace
+
+bool compile_alike(const ShaderJob& a, const ShaderJob& b) { return inputs_of(a) == inputs_of(b); }
 
 std::vector<PricedShaderFile> price_shader_tiers(
     const std::vector<std::string>& paths, const std::function<std::vector<ShaderTier>(const std::string&)>& tiers_of,

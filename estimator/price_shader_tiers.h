@@ -15,6 +15,9 @@ struct ShaderTier {
     ShaderJob job;
 };
 
+/// Whether two jobs give one file the same costs, whatever is in it.
+[[nodiscard]] bool compile_alike(const ShaderJob& a, const ShaderJob& b);
+
 /// Prices each file on each of its tiers. Tiers that compile a file to the same code share one result; the others'
 /// results name their tiers. With `one_program`, the files are priced together, on the tiers of the first.
 /// `progress` counts files.

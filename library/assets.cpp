@@ -1,14 +1,9 @@
 #include "estimator/mesh_files.h"
-#include "estimator/price_mesh_files.h"
 #include "library/state.h"
+#include "rules/asset_job.h"
 
 namespace drawcost {
 namespace {
-
-TextureJob texture_job(const Tier& tier, const Settings& settings) {
-    if (tier.name.empty()) return {};
-    return {.tiers = {{tier.name, settings.textures}}};
-}
 
 TextureForm form_of(const TextureLayout& layout) {
     return {layout.width, layout.height, layout.levels, std::string(layout.format.name), layout.gpu_bytes().value};
@@ -50,12 +45,7 @@ MeshEstimate estimate_of(const PricedMesh& mesh) {
 MeshEstimate Estimator::mesh(const Source& source, const MeshRequest& request) const {
     MeshEstimate estimate;
     state_->run(source, [&](const FileSource& files) {
-        const Project& project = state_->project;
-        const Tier tier = state_->tier(request.tier);
-        const Settings settings = project.config().settings(source.path, tier);
-        const MeshJob job{.scene = settings.scene,
-                          .devices = request.devices.empty() ? tier.devices : project.devices(request.devices),
-                          .textures = texture_job(tier, settings)};
+        const MeshJob job = mesh_job(state_->project, state_->tiers(request.tier), request.devices, source.path);
         estimate = estimate_of(price_mesh_files({source.path}, job, files).meshes.at(0));
     });
     return estimate;
@@ -65,8 +55,7 @@ TextureEstimate Estimator::texture(const Source& source, const TextureRequest& r
     TextureEstimate estimate;
     state_->run(source, [&](const FileSource& files) {
         if (is_model_file(source.path)) throw InputError({source.path}, "is a model; its textures come with mesh()");
-        const Tier tier = state_->tier(request.tier);
-        const TextureJob job = texture_job(tier, state_->project.config().settings(source.path, tier));
+        const TextureJob job = texture_job(state_->project, state_->tiers(request.tier), {}, source.path);
         estimate = estimate_of(price_texture_files({source.path}, job, files).at(0));
     });
     return estimate;

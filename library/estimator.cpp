@@ -38,7 +38,7 @@ void with_public_errors(const std::function<void()>& work) {
     try {
         work();
     } catch (const InputError& error) {
-        throw Error(error.what(), error.where().file, error.where().line);
+        throw Error(error.what(), error.where().file, error.where().line, error.kind() == ErrorKind::unsupported);
     } catch (const std::bad_alloc&) {
         throw;
     } catch (const std::exception& error) {
@@ -53,8 +53,8 @@ ConfigFile config_file(const std::string& path) {
 
 }  // namespace
 
-Error::Error(const std::string& message, std::string file, int line)
-    : std::runtime_error(message), file_(std::move(file)), line_(line) {}
+Error::Error(const std::string& message, std::string file, int line, bool is_unsupported)
+    : std::runtime_error(message), file_(std::move(file)), line_(line), is_unsupported_(is_unsupported) {}
 
 std::vector<Guess> guesses_of(const std::vector<Assumption>& assumptions) {
     std::vector<Guess> guesses;
@@ -65,7 +65,9 @@ std::vector<Guess> guesses_of(const std::vector<Assumption>& assumptions) {
 }
 
 Estimator::State::State(const EstimatorSetup& setup)
-    : project(config_file(setup.config_file), setup.model_folders), threads(setup.threads) {
+    : project(config_file(setup.config_file), setup.model_folders),
+      model_folders(setup.model_folders),
+      threads(setup.threads) {
     if (threads < 0) throw InputError({}, "threads cannot be negative");
     std::ignore = project.config();  // It is read when first asked for, which must not be from several threads.
 }
@@ -74,8 +76,16 @@ Tier Estimator::State::tier(const std::string& name) const {
     return name.empty() ? Tier() : project.tiers({name}).front();
 }
 
+std::vector<Tier> Estimator::State::tiers(const std::string& name) const {
+    return name.empty() ? std::vector<Tier>() : project.tiers({name});
+}
+
+void Estimator::State::run(const std::function<void()>& work) const {
+    with_public_errors([&] { with_jobs(threads, work); });
+}
+
 void Estimator::State::run(const Source& source, const std::function<void(const FileSource&)>& work) const {
-    with_public_errors([&] { with_jobs(threads, [&] { work(MemoryThenDisk(source)); }); });
+    run([&] { work(MemoryThenDisk(source)); });
 }
 
 Estimator::Estimator(const EstimatorSetup& setup) {

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "library/state.h"
 #include "rules/frame_job.h"
 
@@ -13,6 +15,31 @@ TargetSettings targets_of(const FrameRequest& request) {
     const bool is_rate = !request.fps || (*request.fps >= 1 && *request.fps <= 1000);
     if (!is_rate) throw InputError({}, "fps must be from 1 to 1000");
     return targets;
+}
+
+SavingEstimate estimate_of(const Saving& saving) {
+    return {saving.clocks.value, std::llround(saving.bytes.value), std::llround(saving.memory.value)};
+}
+
+FixSetEstimate estimate_of(const FixSet& set) { return {set.fixes, estimate_of(set.saving), set.verdict.fits()}; }
+
+AdviceEstimate estimate_of(const FrameAdvice& advice) {
+    AdviceEstimate estimate{.outcome = std::string(advice_outcome_names.at(static_cast<std::size_t>(advice.outcome))),
+                            .summary = advice.summary,
+                            .lossless = estimate_of(advice.lossless),
+                            .combined = estimate_of(advice.combined)};
+    for (const PricedFix& fix : advice.fixes)
+        estimate.fixes.push_back({.kind = fix.kind,
+                                  .subject = fix.subject,
+                                  .action = fix.action,
+                                  .steps = fix.steps,
+                                  .caution = fix.caution,
+                                  .file = fix.where.file,
+                                  .line = fix.where.line,
+                                  .lossless = fix.lossless,
+                                  .saving = estimate_of(fix.saving)});
+    if (!advice.short_list.fixes.empty()) estimate.short_list = estimate_of(advice.short_list);
+    return estimate;
 }
 
 FrameEstimate estimate_of(const FrameCost& frame) {
@@ -64,6 +91,9 @@ std::vector<FrameEstimate> Estimator::frame(const Source& source, const FrameReq
         if (!tier.name.empty()) job.known_tiers = project.tiers();
         const FrameResult result = run_frame_job(job, files);
         for (const FrameCost& cost : result.costs) estimates.push_back(estimate_of(cost));
+        if (!request.advise) return;
+        const std::vector<FrameAdvice> advice = advise_on(job, result, project.config(), files);
+        for (std::size_t i = 0; i < advice.size(); ++i) estimates[i].advice = estimate_of(advice[i]);
     });
     return estimates;
 }

@@ -1,30 +1,44 @@
-#include <algorithm>
-
-#include "estimator/price_shader_files.h"
 #include "library/state.h"
 #include "models/base/names.h"
-#include "models/gpu.h"
+#include "rules/shader_job.h"
 
 namespace drawcost {
 namespace {
 
-ShaderJob job_for(const ShaderRequest& request, Settings settings) {
-    ShaderJob job{.import = std::move(settings.shader)};
-    ShaderImportOptions& import = job.import;
-    import.include_folders.insert(import.include_folders.begin(), request.include_folders.begin(),
-                                  request.include_folders.end());
-    import.defines.insert(import.defines.end(), request.defines.begin(), request.defines.end());
-    if (!request.stage.empty()) import.stage = parse_name<Stage>("stage", request.stage, stage_names);
-    job.pricing.assumed = request.uniforms;
-    job.pricing.assumed.merge(settings.assumed);
+ShaderJob job_of(const ShaderRequest& request) {
+    ShaderJob job{.import = {.include_folders = request.include_folders,
+                             .defines = request.defines,
+                             .dialect = request.dialect,
+                             .entry_point = request.entry_point},
+                  .pricing = {.assumed = request.uniforms, .lines = request.lines}};
+    if (!request.stage.empty()) job.import.stage = parse_name<Stage>("stage", request.stage, stage_names);
+    for (const std::string& set : request.variants) job.import.variants.add(set);
     return job;
 }
 
-/// A mistyped name would otherwise pass for a value that was given.
-void refuse_unread_uniforms(std::map<std::string, double> unread, const PricedShaderFile& file) {
-    for (const std::vector<ShaderCost>& costs : file.costs)
-        for (const std::string& name : costs.front().assumed_uniforms) unread.erase(name);
-    if (!unread.empty()) throw InputError({file.path}, "reads no uniform named '" + unread.begin()->first + "'");
+void refuse_faults(const ShaderJob& given, const PricedShaderFile& file) {
+    if (file.error) throw InputError(*file.error);
+    if (file.file.include_only) throw no_entry_point(file.path);
+    if (const std::vector<std::string> names = unused_uniforms(given, {&file, 1}); !names.empty())
+        throw InputError({file.path}, "reads no uniform named '" + names.front() + "'");
+    if (const std::vector<std::string> names = unused_variants(given, {&file, 1}); !names.empty())
+        throw InputError({file.path}, "uses no keyword named '" + names.front() + "'");
+}
+
+CyclesEstimate estimate_of(const UnitCycles& cycles) {
+    return {cycles[Unit::arithmetic].value, cycles[Unit::load_store].value, cycles[Unit::varying].value,
+            cycles[Unit::texture].value};
+}
+
+LoopEstimate estimate_of(const OpenLoop& loop) {
+    return {.file = loop.where.file,
+            .line = loop.where.line,
+            .bound_by = loop.bound_by,
+            .trips = loop.trips,
+            .assumed = loop.assumed,
+            .most_trips = loop.most_trips,
+            .per_trip = estimate_of(loop.per_trip),
+            .samples_per_trip = loop.samples_per_trip};
 }
 
 PathEstimate estimate_of(const PathCost& path) {
@@ -37,19 +51,24 @@ PathEstimate estimate_of(const PathCost& path) {
 }
 
 ShaderEstimate estimate_of(const ShaderModule& module, const ShaderCost& cost, const PartCost& part) {
-    return {.stage = std::string(name_of(module.stage)),
-            .entry_point = module.entry_point,
-            .pass = module.pass,
-            .keywords = module.keywords,
-            .gpu = cost.gpu,
-            .part = std::string(name_of(part.part)),
-            .total = estimate_of(part.total),
-            .shortest = estimate_of(part.shortest),
-            .longest = estimate_of(part.longest),
-            .bound = std::string(name_of(part.longest.cycles.busiest())),
-            .registers = part.registers,
-            .occupancy = part.occupancy,
-            .assumptions = guesses_of(cost.assumptions)};
+    ShaderEstimate estimate{.stage = std::string(name_of(module.stage)),
+                            .entry_point = module.entry_point,
+                            .pass = module.pass,
+                            .keywords = module.keywords,
+                            .gpu = cost.gpu,
+                            .part = std::string(name_of(part.part)),
+                            .total = estimate_of(part.total),
+                            .shortest = estimate_of(part.shortest),
+                            .longest = estimate_of(part.longest),
+                            .bound = std::string(name_of(part.longest.cycles.busiest())),
+                            .registers = part.registers,
+                            .occupancy = part.occupancy,
+                            .assumptions = guesses_of(cost.assumptions),
+                            .expected = estimate_of(part.expected)};
+    for (const OpenLoop& loop : part.open_loops) estimate.open_loops.push_back(estimate_of(loop));
+    for (const LineCost& line : part.lines)
+        estimate.lines.push_back({line.where.file, line.where.line, estimate_of(line.own), estimate_of(line.called)});
+    return estimate;
 }
 
 }  // namespace
@@ -57,20 +76,13 @@ ShaderEstimate estimate_of(const ShaderModule& module, const ShaderCost& cost, c
 std::vector<ShaderEstimate> Estimator::shader(const Source& source, const ShaderRequest& request) const {
     std::vector<ShaderEstimate> estimates;
     state_->run(source, [&](const FileSource& files) {
-        const Project& project = state_->project;
-        const Tier tier = state_->tier(request.tier);
-        std::vector<std::string> gpus = request.gpus;
-        if (gpus.empty())
-            for (const Device* device : tier.devices) gpus.push_back(device->gpu->name);
-        if (gpus.empty()) throw InputError({}, "name a GPU or a tier");
-
-        const ShaderJob job = job_for(request, project.config().settings(source.path, tier));
-        const PricedShaderFile file =
-            std::move(price_shader_files({source.path}, project.gpus(gpus), job, files).at(0));
-        if (file.error) throw InputError(*file.error);
-        if (file.file.include_only)
-            throw InputError({source.path}, "has no entry point; price a shader that includes it");
-        refuse_unread_uniforms(request.uniforms, file);
+        if (request.gpus.empty() && request.tier.empty()) throw InputError({}, "name a GPU or a tier");
+        std::vector<std::string> tiers;
+        if (!request.tier.empty()) tiers.push_back(request.tier);
+        const ShaderJob given = job_of(request);
+        const ShaderTier tier = std::move(shader_tiers(source.path, state_->project, tiers, request.gpus, given).at(0));
+        const PricedShaderFile file = std::move(price_shader_files({source.path}, tier.gpus, tier.job, files).at(0));
+        refuse_faults(given, file);
         for (std::size_t index = 0; index < file.costs.size(); ++index)
             for (const ShaderCost& cost : file.costs[index])
                 for (const PartCost& part : cost.parts)

@@ -16,10 +16,15 @@ struct Estimator::State {
 
     /// For no name, a tier with no name and no devices.
     [[nodiscard]] Tier tier(const std::string& name) const;
-    /// Runs `work` on the threads allowed, with the files of `source`. Its faults leave as Errors.
+    /// For no name, none.
+    [[nodiscard]] std::vector<Tier> tiers(const std::string& name) const;
+    /// Runs `work` on the threads allowed. Its faults leave as Errors.
+    void run(const std::function<void()>& work) const;
+    /// The same, with the files of `source`.
     void run(const Source& source, const std::function<void(const FileSource&)>& work) const;
 
     Project project;
+    std::vector<std::string> model_folders;
     int threads;
 };
 

@@ -4,22 +4,15 @@
 #include <set>
 
 #include "estimator/platform/find_files.h"
-#include "estimator/price_shader_tiers.h"
-#include "models/device.h"
 #include "rules/check/recorder.h"
+#include "rules/shader_job.h"
+#include "rules/tier_hardware.h"
 
 namespace drawcost {
 namespace {
 
 /// Of one file on one tier. The table of costs still has them all.
 constexpr std::size_t most_listed_variants = 64;
-
-ShaderTier shader_tier(const Tier& tier, const Settings& settings) {
-    ShaderTier own{tier.name, {}, {settings.shader, {.assumed = settings.assumed, .lines = true}}};
-    for (const Device* device : tier.devices)
-        if (std::ranges::count(own.gpus, device->gpu) == 0) own.gpus.push_back(device->gpu);
-    return own;
-}
 
 /// Only files that compiling it read: a `#line` or a module's debug information can name any file at all.
 std::vector<std::string> sources_of(const ShaderListing& listing, const Recorder& files) {
@@ -55,7 +48,9 @@ std::vector<ShaderListing> list_shader(const std::string& file, const Config& co
     const auto tiers_of = [&](const std::string& path) {
         std::vector<ShaderTier> own;
         own.reserve(tiers.size());
-        for (const Tier& tier : tiers) own.push_back(shader_tier(tier, config.settings(path, tier)));
+        for (const Tier& tier : tiers)
+            own.push_back(
+                {tier.name, gpus_of(tier), shader_job(config.settings(path, tier), {.pricing = {.lines = true}})});
         return own;
     };
     std::vector<ShaderListing> listings;

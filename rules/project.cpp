@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "models/base/names.h"
+#include "rules/tier_hardware.h"
 
 namespace drawcost {
 namespace {
@@ -48,11 +49,9 @@ std::vector<const Gpu*> Project::gpus(const std::vector<std::string>& names) con
 }
 
 std::vector<const Device*> Project::devices(const std::vector<std::string>& names) const {
+    if (names.empty()) return devices_of(tiers());
     std::vector<const Device*> chosen;
     for (const std::string& name : names) add_once(chosen, &catalog_.device(name));
-    if (names.empty())
-        for (const Tier& tier : tiers())
-            for (const Device* device : tier.devices) add_once(chosen, device);
     return chosen;
 }
 

@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "estimator/price_shader_files.h"
 #include "rules/check/check_asset.h"
 #include "rules/shader_facts.h"
+#include "rules/shader_job.h"
 
 namespace drawcost {
 namespace {
@@ -59,22 +59,17 @@ void judge_module(const ShaderFacts& shader, bool alone, const TierSettings& tie
                                              {check.report.file}});
 }
 
-bool compile_alike(const Settings& a, const Settings& b) {
-    const auto inputs = [](const Settings& settings) {
-        const ShaderImportOptions& o = settings.shader;
-        return std::tie(o.include_folders, o.defines, o.stage, o.glsl_version, o.api, o.specialization, o.dialect,
-                        o.prelude, o.entry_point, o.variants, settings.assumed);
-    };
-    return inputs(a) == inputs(b);
-}
-
 /// Tiers that compile alike share one compilation and one graph.
-void check_together(const std::vector<const TierSettings*>& tiers, AssetCheck& check) {
-    const Settings& settings = tiers.front()->settings;
+struct TierGroup {
+    ShaderJob job;
+    std::vector<const TierSettings*> tiers;
+};
+
+void check_together(const TierGroup& group, AssetCheck& check) {
+    const auto& [job, tiers] = group;
     std::vector<const Gpu*> gpus;
     for (const TierSettings* tier : tiers)
         for (const Device* device : tier->tier->devices) gpus.push_back(device->gpu);
-    const ShaderJob job{settings.shader, {.assumed = settings.assumed, .lines = true}};
     const PricedShaderFile priced = std::move(price_shader_files({check.report.file}, gpus, job, check.files).front());
     if (priced.error) throw InputError(*priced.error);
     const ShaderFile& file = priced.file;
@@ -94,13 +89,17 @@ void check_together(const std::vector<const TierSettings*>& tiers, AssetCheck& c
 }  // namespace
 
 void check_shader(AssetCheck& check) {
-    std::vector<std::vector<const TierSettings*>> groups;
+    std::vector<TierGroup> groups;
     for (const TierSettings& tier : check.tiers) {
-        const auto alike = std::ranges::find_if(
-            groups, [&](const auto& group) { return compile_alike(group.front()->settings, tier.settings); });
-        (alike == groups.end() ? groups.emplace_back() : *alike).push_back(&tier);
+        ShaderJob job = shader_job(tier.settings, {.pricing = {.lines = true}});
+        const auto alike =
+            std::ranges::find_if(groups, [&](const TierGroup& group) { return compile_alike(group.job, job); });
+        if (alike == groups.end())
+            groups.push_back({std::move(job), {&tier}});
+        else
+            alike->tiers.push_back(&tier);
     }
-    for (const auto& group : groups) check_together(group, check);
+    for (const TierGroup& group : groups) check_together(group, check);
 }
 
 }  // namespace drawcost

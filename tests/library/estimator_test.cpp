@@ -74,6 +74,15 @@ TEST_CASE("the library counts meshes, from memory too") {
     CHECK(quad.devices.empty());
 }
 
+TEST_CASE("a model without its texture has its figures, and says what they lack") {
+    const MeshEstimate quad =
+        Estimator().mesh({"quad.gltf", test::read_file(source_path("tests/cases/webp-texture/quad.gltf"))});
+    const auto missing = std::ranges::find(quad.assumptions, "missing-texture", &Guess::kind);
+    REQUIRE(missing != quad.assumptions.end());
+    CHECK(missing->is_omission);
+    CHECK_THAT(missing->message, Contains("pic.webp"));
+}
+
 TEST_CASE("the library gives a texture as stored and as shipped") {
     const TextureEstimate red = Estimator().texture(source_path("tests/cases/ktx2-astc/red.ktx2"));
     CHECK(red.stored.levels == 7);
@@ -139,9 +148,6 @@ TEST_CASE("every fault is an Error, with its place") {
     CHECK_THROWS_MATCHES(estimator.shader(shader, {.tier = "low", .uniforms = {{"tap", 1}}}), Error, says("'tap'"));
     CHECK_THROWS_MATCHES(estimator.mesh("missing.glb"), Error, says("missing.glb: no such file"));
     CHECK_THROWS_MATCHES(estimator.mesh(""), Error, says("no such file"));
-    CHECK_THROWS_MATCHES(
-        estimator.mesh({"quad.gltf", test::read_file(source_path("tests/cases/webp-texture/quad.gltf"))}), Error,
-        says("pic.webp"));
     CHECK_THROWS_MATCHES(estimator.texture({"empty.png", ""}), Error, says("is empty"));
     CHECK_THROWS_MATCHES(estimator.texture(scene), Error, says("is a model"));
     CHECK_THROWS_MATCHES(estimator.frame(scene, {}), Error, says("name a device or a tier"));

@@ -70,27 +70,4 @@ void declare_shader_options(Options& options, ShaderJob& job) {
         "Choose branches and loop trips by this value");
 }
 
-ShaderImportOptions overridden(ShaderImportOptions settings, const ShaderImportOptions& given) {
-    settings.include_folders.insert(settings.include_folders.begin(), given.include_folders.begin(),
-                                    given.include_folders.end());
-    // A set of variants on the command line takes the place of the project's, and of any value fixed for its keywords.
-    if (!given.variants.axes.empty()) settings.variants = given.variants;
-    for (const VariantAxis& axis : given.variants.axes) {
-        for (const std::string& keyword : axis.keywords) {
-            std::erase_if(settings.defines,
-                          [&](const std::string& define) { return keyword_name(define) == keyword_name(keyword); });
-            if (const auto constant = keyword_constant(keyword)) settings.specialization.erase(constant->first);
-        }
-    }
-    settings.defines.insert(settings.defines.end(), given.defines.begin(), given.defines.end());
-    for (const auto& [id, value] : given.specialization) settings.specialization[id] = value;
-    if (given.stage) settings.stage = given.stage;
-    if (given.glsl_version) settings.glsl_version = given.glsl_version;
-    if (given.api) settings.api = given.api;
-    if (!given.dialect.empty()) settings.dialect = given.dialect;
-    if (!given.prelude.empty()) settings.prelude = given.prelude;
-    if (!given.entry_point.empty()) settings.entry_point = given.entry_point;
-    return settings;
-}
-
 }  // namespace drawcost

@@ -8,7 +8,4 @@ namespace drawcost {
 /// How shaders are read and priced: -I, -D, --api, --spec, --assume and the like.
 void declare_shader_options(Options& options, ShaderJob& job);
 
-/// What a project's settings say, with the command line's `given` laid over them.
-[[nodiscard]] ShaderImportOptions overridden(ShaderImportOptions settings, const ShaderImportOptions& given);
-
 }  // namespace drawcost

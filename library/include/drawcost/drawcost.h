@@ -1,8 +1,10 @@
 #pragma once
 
-// drawcost's library: what shaders, meshes, textures and frames cost on each GPU. It needs C++17.
-// Paths and text are UTF-8. Figures have the meaning that they have in the JSON of the command of the same name.
+// drawcost's library: what shaders, meshes, textures and frames cost on each GPU, and whether a project keeps to its
+// budgets. It needs C++17. Paths and text are UTF-8. Figures have the meaning that they have in the JSON of the command
+// of the same name.
 
+#include <cstddef>
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -19,16 +21,20 @@ namespace drawcost {
 /// Why there is no estimate. `what()` reads "file:line: reason".
 class DRAWCOST_EXPORT Error : public std::runtime_error {
 public:
-    Error(const std::string& message, std::string file, int line);
+    Error(const std::string& message, std::string file, int line, bool is_unsupported = false);
 
     /// Empty when the fault is in the request.
     [[nodiscard]] const std::string& file() const { return file_; }
     /// From 1; 0 when there is none.
     [[nodiscard]] int line() const { return line_; }
+    /// The file may well be sound, and is of a kind that drawcost cannot price. Otherwise it or the request is at
+    /// fault.
+    [[nodiscard]] bool is_unsupported() const { return is_unsupported_; }
 
 private:
     std::string file_;
     int line_;
+    bool is_unsupported_;
 };
 
 /// An assumption that a figure rests on. Show these to whoever sees the figure.
@@ -59,6 +65,11 @@ struct ShaderRequest {
     std::vector<std::string> include_folders;
     std::string stage;                       ///< Such as "fragment", when the file does not say.
     std::map<std::string, double> uniforms;  ///< Values that choose branches and loop trips.
+    /// Sets of keywords to price every combination of, such as "FOG", "QUALITY=0,1,2" or "_,HARD,SOFT".
+    std::vector<std::string> variants;
+    std::string entry_point;  ///< Of HLSL or SPIR-V; empty for all.
+    std::string dialect;      ///< Such as "hlsl"; empty to recognise it by content.
+    bool lines = false;       ///< Also give the cost of each line.
 };
 
 /// One way through a shader. Cycles are for one thread on one core; the busiest unit sets the pace.
@@ -69,6 +80,33 @@ struct PathEstimate {
     double texture_cycles = 0;
     double instructions = 0;
     double texture_samples = 0;
+};
+
+/// Cycles for one thread on one core, by unit.
+struct CyclesEstimate {
+    double arithmetic = 0;
+    double load_store = 0;
+    double varying = 0;
+    double texture = 0;
+};
+
+struct LineEstimate {
+    std::string file;  ///< Empty for work that belongs to no line.
+    int line = 0;
+    CyclesEstimate own;     ///< Adds up to the `total` path over all lines.
+    CyclesEstimate called;  ///< Spent in the functions that the line calls.
+};
+
+/// A loop whose trips the compiler cannot know.
+struct LoopEstimate {
+    std::string file;
+    int line = 0;
+    std::string bound_by;              ///< The uniforms that end it; empty when each thread decides.
+    double trips = 0;                  ///< On the expected path.
+    bool assumed = true;               ///< Whether `trips` rests on a guess or a default.
+    std::optional<double> most_trips;  ///< What the code proves.
+    CyclesEstimate per_trip;           ///< What one more trip adds to the longest path.
+    double samples_per_trip = 0;
 };
 
 /// One stage of one variant, on one GPU.
@@ -87,6 +125,10 @@ struct ShaderEstimate {
     int registers = 0;
     double occupancy = 0;  ///< From 0 to 1.
     std::vector<Guess> assumptions;
+
+    PathEstimate expected;  ///< What frames and budgets use: midway between the sides of a branch of unknown outcome.
+    std::vector<LoopEstimate> open_loops;
+    std::vector<LineEstimate> lines;  ///< When the request asks for them.
 };
 
 struct TextureRequest {
@@ -143,8 +185,9 @@ struct FrameRequest {
     int width = 0;  ///< 0, with `height`, to leave it unset.
     int height = 0;
     std::optional<double> fps;
-    std::string preset;  ///< How to draw a bare scene, such as "mobile-forward"; empty for one forward pass.
-    std::string camera;  ///< Empty for the worst of all cameras.
+    std::string preset;   ///< How to draw a bare scene, such as "mobile-forward"; empty for one forward pass.
+    std::string camera;   ///< Empty for the worst of all cameras.
+    bool advise = false;  ///< Also try each fix in memory, which estimates the frame again for each.
 };
 
 struct PassEstimate {
@@ -152,6 +195,41 @@ struct PassEstimate {
     double clocks = 0;
     std::uint64_t bytes_read = 0;
     std::uint64_t bytes_written = 0;
+};
+
+/// For one frame. A figure is negative where a fix costs more than it saves.
+struct SavingEstimate {
+    double clocks = 0;
+    std::int64_t bytes = 0;         ///< Read and written.
+    std::int64_t memory_bytes = 0;  ///< Of textures.
+};
+
+struct FixEstimate {
+    std::string kind;     ///< A stable name, such as "add-mips".
+    std::string subject;  ///< The shader, texture, model, material or pass.
+    std::string action;
+    std::vector<std::string> steps;  ///< When it stands for many small fixes, the action of each.
+    std::string caution;             ///< What to check afterwards; may be empty.
+    std::string file;
+    int line = 0;
+    bool lossless = false;  ///< The picture stays as it is.
+    SavingEstimate saving;  ///< Of this fix alone.
+};
+
+/// Several fixes applied together.
+struct FixSetEstimate {
+    std::vector<std::size_t> fixes;  ///< Indices in AdviceEstimate::fixes, in the order to apply them.
+    SavingEstimate saving;
+    bool fits = false;  ///< Afterwards.
+};
+
+struct AdviceEstimate {
+    std::string outcome;  ///< "fits", "fits_with_fixes", "cannot_fit" or "incomplete".
+    std::string summary;
+    std::vector<FixEstimate> fixes;  ///< The largest saving first.
+    FixSetEstimate lossless;
+    FixSetEstimate combined;
+    std::optional<FixSetEstimate> short_list;  ///< What brings it within budget, if that is needed and can be done.
 };
 
 /// One frame on one device.
@@ -183,6 +261,141 @@ struct FrameEstimate {
 
     std::vector<PassEstimate> passes;
     std::vector<Guess> assumptions;
+    std::optional<AdviceEstimate> advice;  ///< When the request asks for it.
+};
+
+/// A compute launch. A block is a workgroup, and a warp is a subgroup or wave. What is set here comes before the
+/// shader.
+struct OccupancyRequest {
+    std::string gpu;                  ///< As in the device that has most of its cores.
+    std::string device;               ///< Or a device.
+    std::vector<int> block;           ///< Threads along up to three axes.
+    std::vector<int> grid;            ///< Blocks, likewise.
+    std::vector<int> items;           ///< Or the threads that the grid must cover.
+    std::optional<int> registers;     ///< For each thread.
+    std::optional<int> shared_bytes;  ///< For each block.
+    std::optional<int> warp_size;     ///< On a GPU that has two; unset for its driver's choice.
+
+    std::vector<std::string> defines;  ///< This and what follows are for a shader, as in ShaderRequest.
+    std::vector<std::string> include_folders;
+    std::string entry_point;
+    std::map<std::string, double> uniforms;
+};
+
+struct OccupancyEstimate {
+    std::string gpu;
+    std::string device;  ///< Empty when no known device has the GPU.
+    int cores = 0;
+    int threads_per_block = 0;
+    int warp_size = 0;
+    int warps_per_block = 0;
+    int idle_lanes_per_block = 0;
+    int blocks_per_core = 0;
+    std::string limiter;   ///< "warps", "blocks", "registers" or "shared_memory".
+    double occupancy = 0;  ///< From 0 to 1.
+    std::uint64_t resident_blocks = 0;
+    int best_block_threads = 0;          ///< The block size that keeps most threads resident.
+    std::optional<std::uint64_t> waves;  ///< Set when the grid is known.
+    std::optional<double> time_ms;       ///< Set when the shader is, too.
+    std::vector<Guess> assumptions;
+};
+
+enum class BaselineUse {
+    apply,   ///< Where there is one, only what is new or worse than in it counts.
+    ignore,  ///< Give the findings that it accepts too.
+    update   ///< Write today's costs and findings to it, and then apply it. Not with `staged` or `tiers`.
+};
+
+/// Which files to check or compare. Each is held to the nearest drawcost.toml at or above it.
+struct ProjectFiles {
+    /// Files and folders. Empty for the folder of the setup's `config_file`, or with none for the working folder.
+    std::vector<std::string> paths;
+    std::vector<std::string> tiers;            ///< Empty for all.
+    std::string baseline_file;                 ///< Empty for the project's own.
+    std::string cache_folder;                  ///< Where results are kept between calls; empty to keep none.
+    std::vector<std::string> allowed_folders;  ///< Readable, though outside the project.
+};
+
+struct CheckMode {
+    bool staged = false;  ///< Check what git would commit, and whatever that affects.
+    BaselineUse baseline = BaselineUse::apply;
+};
+
+/// A file has at most one for each rule, subject and tier: the worst over devices, variants and places.
+struct CheckFinding {
+    std::string rule;
+    std::string severity;  ///< "warning" or "error".
+    std::string file;      ///< May be one that the checked file includes.
+    int line = 0;
+    std::string subject;  ///< What in the file it is about.
+    std::string tier;     ///< Empty, as is the device, for one that holds on all.
+    std::string device;
+    double value = 0;
+    double limit = 0;
+    std::string message;
+    std::string fix;
+};
+
+/// What one part of a file costs on one device of one tier.
+struct CheckCost {
+    std::string item;  ///< A shader's pass, stage and keywords, or a frame's pass. Empty for the whole file.
+    std::string tier;
+    std::string device;
+    std::string note;                       ///< What limits a shader or a frame, or the format that a texture ships in.
+    std::map<std::string, double> figures;  ///< By measure, such as "cycles" or "triangles".
+    std::map<std::string, double> budgets;  ///< For the measures that have one.
+};
+
+/// How a cost differs from the baseline or the revision.
+struct CheckChange {
+    std::string item;
+    std::string tier;
+    std::string device;
+    std::string measure;
+    std::optional<double> before;  ///< Unset for what was added.
+    std::optional<double> after;   ///< Unset for what was removed.
+    std::string origin;            ///< "asset", "settings", "model", "asset-and-model" or "advice".
+};
+
+struct CheckedFile {
+    std::string file;
+    std::string kind;  ///< "shader", "model", "texture", "frame", "include", "removed" or "other".
+    std::vector<CheckCost> costs;
+    std::vector<CheckFinding> findings;  ///< Without those that a baseline accepts.
+    std::vector<CheckChange> changes;
+    std::string moved_from;  ///< The file that it was in the baseline or the revision, if that is another.
+    int accepted_findings = 0;
+    int fixed_findings = 0;
+    std::vector<Guess> assumptions;
+};
+
+/// Why a file has no cost.
+struct FileProblem {
+    std::string file;
+    int line = 0;
+    std::string reason;
+};
+
+struct CheckResult {
+    /// Whether the command would exit 0: there are no faults and, for `check`, no findings of severity "error".
+    bool passed = false;
+    std::vector<CheckedFile> files;     ///< Sorted by name.
+    std::vector<FileProblem> faults;    ///< What is damaged, missing or wrong, each once.
+    std::vector<FileProblem> unpriced;  ///< What may well be sound, and cannot be priced.
+    std::vector<std::string> updated_baselines;
+    std::vector<std::string> notices;  ///< What the user should know of how it ran.
+};
+
+struct RuleDescription {
+    std::string name;
+    std::string group;
+    std::string severity;  ///< Unless the project sets another.
+    std::string summary;
+    std::string why;
+    std::string when;  ///< Exactly what makes it fire.
+    std::string fix;
+    std::string source;
+    std::map<std::string, std::optional<double>> budgets;  ///< Its own, with their defaults where they have one.
 };
 
 struct EstimatorSetup {
@@ -192,8 +405,9 @@ struct EstimatorSetup {
 };
 
 /// Holds a project's tiers and the GPU models, so keep one for many files. Any number of threads may call it at once.
-/// Each call gives a whole result or throws Error, or std::bad_alloc. It prints nothing, writes no file and changes no
-/// signal. Third-party parsers run in child processes, which last until this process ends.
+/// Each call gives a whole result or throws Error, or std::bad_alloc. It prints nothing and changes no signal. It
+/// writes no file, except in a `cache_folder` that you name and for BaselineUse::update. Third-party parsers run in
+/// child processes, which last until this process ends.
 class DRAWCOST_EXPORT Estimator {
 public:
     explicit Estimator(const EstimatorSetup& setup = {});
@@ -204,6 +418,16 @@ public:
     [[nodiscard]] TextureEstimate texture(const Source& source, const TextureRequest& request = {}) const;
     /// Of a scene or a frame file: one estimate for each device.
     [[nodiscard]] std::vector<FrameEstimate> frame(const Source& source, const FrameRequest& request) const;
+    /// Of a launch in numbers, or of a compute shader.
+    [[nodiscard]] OccupancyEstimate occupancy(const OccupancyRequest& request) const;
+    [[nodiscard]] OccupancyEstimate occupancy(const Source& source, const OccupancyRequest& request) const;
+
+    /// Holds files to their budgets. A file that cannot be read is among the result's `faults`; Error is for the
+    /// request, a configuration, a baseline or a repository. Both calls may run git.
+    [[nodiscard]] CheckResult check(const ProjectFiles& files = {}, const CheckMode& mode = {}) const;
+    /// What changed since a git revision or, with none, since the baseline, which must exist.
+    [[nodiscard]] CheckResult diff(const ProjectFiles& files = {}, const std::string& revision = {}) const;
+    [[nodiscard]] static std::vector<RuleDescription> rules();
 
     /// The names that requests take.
     [[nodiscard]] std::vector<std::string> gpus() const;

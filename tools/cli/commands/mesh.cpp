@@ -3,6 +3,7 @@
 #include "estimator/mesh_files.h"
 #include "estimator/platform/find_files.h"
 #include "models/base/names.h"
+#include "rules/asset_job.h"
 #include "tools/cli/command.h"
 #include "tools/cli/workspace.h"
 #include "tools/report/asset_report.h"
@@ -14,23 +15,18 @@ struct MeshArguments {
     std::vector<std::string> paths;
     std::vector<std::string> devices;
     std::vector<std::string> tiers;
-    MeshJob job;
+    SceneOptions scene;
+    bool advise = false;
     bool details = false;
 };
 
-ExitCode run(MeshArguments arguments, Session& session) {
+ExitCode run(const MeshArguments& arguments, Session& session) {
     const std::vector<std::string> paths = find_inputs(arguments.paths, is_model_file, "models");
     Workspaces workspaces(session);
     const Workspace& workspace = workspaces.shared_by(paths);
-    MeshJob& job = arguments.job;
-    job.devices = workspace.devices(arguments.devices);
-    if (arguments.devices.empty() && !arguments.tiers.empty()) job.devices.clear();
-    for (const Tier& tier : workspace.tiers(arguments.tiers)) {
-        job.textures.tiers.push_back({tier.name, tier.textures});
-        for (const Device* device : tier.devices)
-            if (arguments.devices.empty() && std::ranges::count(job.devices, device) == 0)
-                job.devices.push_back(device);
-    }
+    MeshJob job = mesh_job(workspace, workspace.tiers(arguments.tiers), arguments.devices);
+    job.scene = arguments.scene;
+    job.advise = arguments.advise;
 
     const PricedMeshes priced = price_mesh_files(paths, job, FileSource());
     ExitCode code = ExitCode::ok;
@@ -49,7 +45,7 @@ ExitCode run(MeshArguments arguments, Session& session) {
 
 Action declare(Options& options) {
     const auto arguments = std::make_shared<MeshArguments>();
-    SceneOptions& scene = arguments->job.scene;
+    SceneOptions& scene = arguments->scene;
     options.arguments("FILE", arguments->paths, 1, -1, "Models, or folders of them");
     options.list("--device", "DEVICE", arguments->devices, "Price for this device; by default, for those of the tiers");
     options.list("--tier", "TIER", arguments->tiers, "Only this tier's devices and texture settings");
@@ -60,7 +56,7 @@ Action declare(Options& options) {
             scene.packing = parse_name<VertexPacking>("packing", name, vertex_packing_names);
         },
         "How the engine ships the vertices of FBX, OBJ and other source formats");
-    options.flag("--advise", arguments->job.advise, "What reordering, quantising and splitting positions would save");
+    options.flag("--advise", arguments->advise, "What reordering, quantising and splitting positions would save");
     options.flag("--details", arguments->details, "Show every model in full, with all its primitives");
     return [arguments](Session& session) { return run(*arguments, session); };
 }

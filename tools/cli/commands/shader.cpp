@@ -1,14 +1,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
 #include <memory>
 #include <set>
 #include <unordered_map>
 
 #include "estimator/platform/find_files.h"
-#include "estimator/price_shader_tiers.h"
-#include "models/gpu.h"
+#include "rules/shader_job.h"
 #include "tools/cli/command.h"
 #include "tools/cli/progress.h"
 #include "tools/cli/shader_options.h"
@@ -27,66 +25,14 @@ struct ShaderArguments {
     bool each_variant = false;
 };
 
-/// A mistyped name would otherwise pass for a value that was given.
-bool report_unused_uniforms(const Session& session, const ShaderJob& job, std::span<const PricedShaderFile> files) {
-    std::map<std::string, double> unused = job.pricing.assumed;
-    for (const PricedShaderFile& file : files) {
-        if (file.error) return false;
-        for (const std::vector<ShaderCost>& costs : file.costs)
-            for (const std::string& name : costs.front().assumed_uniforms) unused.erase(name);
-    }
-    for (const auto& [name, value] : unused)
+bool report_unused(const Session& session, const ShaderJob& job, std::span<const PricedShaderFile> files) {
+    const std::vector<std::string> uniforms = unused_uniforms(job, files);
+    const std::vector<std::string> variants = unused_variants(job, files);
+    for (const std::string& name : uniforms)
         session.report(InputError({}, fmt::format("--assume {}: no shader reads a uniform of that name", name)));
-    return !unused.empty();
-}
-
-/// Likewise for a set of variants, which a file that does not use it leaves out.
-bool report_unused_variants(const Session& session, const ShaderImportOptions& import,
-                            std::span<const PricedShaderFile> files) {
-    std::set<std::string_view> used;
-    for (const std::string& define : import.defines) used.insert(keyword_name(define));
-    for (const PricedShaderFile& file : files) {
-        if (file.error) return false;
-        for (const ShaderModule& module : file.file.modules)
-            for (const std::string& keyword : module.keywords) used.insert(keyword_name(keyword));
-    }
-    bool any = false;
-    for (const VariantAxis& axis : import.variants.axes) {
-        if (std::ranges::any_of(axis.keywords, [&](const std::string& k) { return used.contains(keyword_name(k)); }))
-            continue;
-        session.report(
-            InputError({}, fmt::format("--variant {}: no shader uses it", keyword_name(axis.keywords.back()))));
-        any = true;
-    }
-    return any;
-}
-
-/// With --gpu, the project's settings that hold for all its tiers; otherwise those of each tier.
-std::vector<ShaderTier> tiers_of(const std::string& path, const ShaderArguments& arguments,
-                                 const Workspace& workspace) {
-    std::vector<ShaderTier> tiers;
-    const auto add = [&](const std::string& name, std::vector<const Gpu*> gpus, Settings settings) {
-        ShaderJob job = arguments.job;
-        job.import = overridden(std::move(settings.shader), job.import);
-        job.import.progress = arguments.job.import.progress;
-        job.pricing.assumed.merge(settings.assumed);
-        tiers.push_back({name, std::move(gpus), std::move(job)});
-    };
-    const bool has_file = !workspace.file().path.empty();
-    if (!has_file && arguments.tiers.empty()) {
-        add("", workspace.gpus(arguments.gpus), {});
-    } else if (!arguments.gpus.empty() && arguments.tiers.empty()) {
-        const bool has_settings = workspace.file().has_shader_settings();
-        add("", workspace.gpus(arguments.gpus), has_settings ? workspace.config().settings(path, {}) : Settings());
-    } else {
-        for (const Tier& tier : workspace.tiers(arguments.tiers)) {
-            std::vector<std::string> gpus = arguments.gpus;
-            for (const Device* device : tier.devices)
-                if (arguments.gpus.empty()) gpus.push_back(device->gpu->name);
-            add(tier.name, workspace.gpus(gpus), workspace.config().settings(path, tier));
-        }
-    }
-    return tiers;
+    for (const std::string& name : variants)
+        session.report(InputError({}, fmt::format("--variant {}: no shader uses it", name)));
+    return !uniforms.empty() || !variants.empty();
 }
 
 std::vector<PricedShaderFile> price(const std::vector<std::string>& paths, ShaderArguments arguments,
@@ -102,14 +48,16 @@ std::vector<PricedShaderFile> price(const std::vector<std::string>& paths, Shade
     if (arguments.compare || arguments.job.one_program) std::ignore = workspaces.shared_by(paths);
     // The workspace reads its models when first asked, which must not be from several threads.
     std::unordered_map<std::string_view, const Workspace*> workspace_of;
+    const auto tiers_of = [&](const std::string& path) {
+        return shader_tiers(path, *workspace_of.at(path), arguments.tiers, arguments.gpus, arguments.job);
+    };
     std::set<const Workspace*> ready;
     for (const std::string& path : paths) {
         const Workspace* workspace = workspace_of[path] = &workspaces.of(path);
-        if (ready.insert(workspace).second) std::ignore = tiers_of(path, arguments, *workspace);
+        if (ready.insert(workspace).second) std::ignore = tiers_of(path);
     }
-    return price_shader_tiers(
-        paths, [&](const std::string& path) { return tiers_of(path, arguments, *workspace_of.at(path)); },
-        arguments.job.one_program, [&](std::size_t done, std::size_t total) { files.show(done, total); });
+    return price_shader_tiers(paths, tiers_of, arguments.job.one_program,
+                              [&](std::size_t done, std::size_t total) { files.show(done, total); });
 }
 
 ExitCode run(const ShaderArguments& arguments, Session& session) {
@@ -118,11 +66,10 @@ ExitCode run(const ShaderArguments& arguments, Session& session) {
         find_inputs(arguments.paths, [&](const std::string& path) { return is_shader_file(path, disk); }, "shaders");
     std::vector<PricedShaderFile> files = price(paths, arguments, session);
 
-    bool failed = report_unused_uniforms(session, arguments.job, files);
-    failed |= report_unused_variants(session, arguments.job.import, files);
+    bool failed = report_unused(session, arguments.job, files);
     for (PricedShaderFile& file : files) {
         if (file.file.include_only && std::ranges::find(arguments.paths, file.path) != arguments.paths.end())
-            file.error = InputError({file.path}, "has no entry point; price a shader that includes it");
+            file.error = no_entry_point(file.path);
         if (file.error && !file.tiers.empty())
             file.error =
                 InputError(file.error->where(), fmt::format("on {}: {}", tiers_text(file), file.error->reason()),

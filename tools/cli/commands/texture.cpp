@@ -2,6 +2,7 @@
 
 #include "estimator/platform/find_files.h"
 #include "estimator/texture_files.h"
+#include "rules/asset_job.h"
 #include "tools/cli/command.h"
 #include "tools/cli/workspace.h"
 #include "tools/report/asset_report.h"
@@ -13,20 +14,15 @@ struct TextureArguments {
     std::vector<std::string> paths;
     std::vector<std::string> gpus;
     std::vector<std::string> tiers;
-    TextureJob job;
+    bool read_pixels = false;
 };
 
-ExitCode run(TextureArguments arguments, Session& session) {
+ExitCode run(const TextureArguments& arguments, Session& session) {
     const std::vector<std::string> paths = find_inputs(arguments.paths, is_texture_file, "textures");
     Workspaces workspaces(session);
     const Workspace& workspace = workspaces.shared_by(paths);
-    TextureJob& job = arguments.job;
-    for (const Tier& tier : workspace.tiers(arguments.tiers)) {
-        std::vector<const Gpu*> gpus;
-        for (const Device* device : tier.devices)
-            if (std::ranges::count(gpus, device->gpu) == 0) gpus.push_back(device->gpu);
-        job.tiers.push_back({tier.name, tier.textures, arguments.gpus.empty() ? gpus : workspace.gpus(arguments.gpus)});
-    }
+    TextureJob job = texture_job(workspace, workspace.tiers(arguments.tiers), arguments.gpus);
+    job.read_pixels = arguments.read_pixels;
 
     const std::vector<PricedTexture> textures = price_texture_files(paths, job, FileSource());
     ExitCode code = ExitCode::ok;
@@ -47,7 +43,7 @@ Action declare(Options& options) {
     options.arguments("FILE", arguments->paths, 1, -1, "Textures, folders of them, or models that use them");
     options.list("--tier", "TIER", arguments->tiers, "Only as this tier ships them");
     options.list("--gpu", "GPU", arguments->gpus, "Give sampling costs on this GPU; by default, on those of each tier");
-    options.flag("--pixels", arguments->job.read_pixels,
+    options.flag("--pixels", arguments->read_pixels,
                  "Decode images, to find unused alpha, flat colour and empty space");
     return [arguments](Session& session) { return run(*arguments, session); };
 }

@@ -1,7 +1,6 @@
 find_library(XXHASH_LIBRARY NAMES libxxhash.a xxhash REQUIRED)
-find_package(nlohmann_json REQUIRED)
 
-drawcost_layer(rules USES estimator LINKS ${XXHASH_LIBRARY} nlohmann_json::nlohmann_json)
+drawcost_layer(rules USES estimator LINKS ${XXHASH_LIBRARY})
 drawcost_registry(rules FUNCTION all_rules TYPE Rule HEADER rules/rule.h SUFFIX _rule
                   FILES shader/*.cpp mesh/*.cpp texture/*.cpp material/*.cpp pass/*.cpp frame/*.cpp gate/*.cpp)
 

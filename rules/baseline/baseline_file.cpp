@@ -3,29 +3,30 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 #include <set>
 
+#include "estimator/platform/json_writer.h"
 #include "models/base/names.h"
 #include "rules/baseline/saved_costs.h"
 
 namespace drawcost {
 namespace {
 
-std::string json_text(const std::string& text) {
-    return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-}
+std::string json_text(const Json& json) { return JsonWriter::text_of(json, {JsonEscapes::invalid, false}); }
 
-std::string figures_text(const CostRow& row) {
-    std::string text;
+/// Empty for a row with no figure that a baseline keeps.
+std::string row_text(const CostRow& row) {
+    Json json{{"item", row.item}, {"tier", row.tier}, {"device", row.device}};
+    bool has_figures = false;
     for (const Figure& figure : row.figures) {
         // Where it is left out, as for a shader with no branch, the longest path is the expected one.
         const bool is_implied = figure.measure == Measure::longest_cycles && row.find(Measure::cycles) != nullptr &&
                                 row.find(Measure::cycles)->value == figure.value;
-        if (info_of(figure.measure).least_rise && !is_implied)
-            text += fmt::format(",\"{}\":{}", info_of(figure.measure).name, figure.value);
+        if (!info_of(figure.measure).least_rise || is_implied) continue;
+        json[info_of(figure.measure).name] = Json::shortest(figure.value);
+        has_figures = true;
     }
-    return text;
+    return has_figures ? json_text(json) : "";
 }
 
 /// The closing bracket has a line of its own, which keeps git from taking edits of two entries for one.
@@ -63,12 +64,10 @@ std::string baseline_text(const Baseline& baseline) {
         std::set<std::string> costs;
         std::set<std::string> findings;
         for (const CostRow& row : asset.costs)
-            if (const std::string figures = figures_text(row); !figures.empty())
-                costs.insert(fmt::format(R"({{"item":{},"tier":{},"device":{}{}}})", json_text(row.item),
-                                         json_text(row.tier), json_text(row.device), figures));
+            if (std::string line = row_text(row); !line.empty()) costs.insert(std::move(line));
         for (const Finding& f : asset.findings)
-            findings.insert(fmt::format(R"({{"rule":{},"subject":{},"tier":{},"value":{}}})", json_text(f.rule),
-                                        json_text(f.subject), json_text(f.tier), f.value));
+            findings.insert(json_text(
+                {{"rule", f.rule}, {"subject", f.subject}, {"tier", f.tier}, {"value", Json::shortest(f.value)}}));
         const Provenance& from = asset.provenance;
         text += fmt::format("{}\n  {}: {{\n   \"content\": {}, \"settings\": {}, \"model\": {}{}{}\n  }}",
                             text.ends_with('{') ? "" : ",", json_text(path), json_text(from.content),

@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "library/include/drawcost/drawcost.h"
+#include "models/base/text.h"
 
 int main(int argc, char** argv) try {
     if (argc != 5) throw std::invalid_argument("usage: call_library shader|mesh|frame FILE GPU|DEVICE CALLS");
@@ -13,7 +14,7 @@ int main(int argc, char** argv) try {
     const drawcost::Source source(argv[2]);
     const std::vector<std::string> targets{argv[3]};
     const drawcost::Estimator estimator;
-    for (int calls = std::stoi(argv[4]); calls > 0; --calls) {
+    for (int calls = drawcost::to_number<int>(argv[4]).value(); calls > 0; --calls) {
         const auto start = std::chrono::steady_clock::now();
         if (kind == "shader")
             std::ignore = estimator.shader(source, {.gpus = targets});

@@ -13,9 +13,9 @@ foreach(package absl assimp CLI11 draco fmt glm glslang meshoptimizer nlohmann_j
     add_version(${package} "${${package}_VERSION}")
 endforeach()
 
-# These have no CMake package that knows its version. stb and modp_b64 have no version.
+# These have no CMake package that knows its version. stb has no version.
 find_package(PkgConfig QUIET)
-foreach(module libhwy libpng libtiff-4 libwebp libxxhash RapidJSON SPIRV-Tools)
+foreach(module libhwy libtiff-4 libwebp libxxhash RapidJSON SPIRV-Tools zlib)
     pkg_check_modules(DRAWCOST_${module} QUIET ${module})
     add_version(${module} "${DRAWCOST_${module}_VERSION}")
 endforeach()

@@ -16,6 +16,7 @@
 #include "estimator/frame/count/raster/vector_set.h"
 #include "estimator/frame_files.h"
 #include "estimator/frame_programs.h"
+#include "models/base/text.h"
 #include "models/catalog.h"
 #include "models/device.h"
 #include "models/gpu.h"
@@ -129,7 +130,7 @@ int run(std::span<char*> words) {
         throw InputError({}, "usage: compare_llvmpipe counts WxH SAMPLES MODEL... | speed WxH TRIANGLES MODEL...");
     if (mode == "speed-avx2") raster::limit_vector_set(raster::VectorSet::avx2);
     const Resolution size = Resolution::parse(words[2]);
-    const int number = std::max(std::stoi(words[3]), 1);
+    const int number = std::max(to_number<int>(words[3]).value(), 1);
     bool agree = true;
     for (const char* path : words.subspan(4)) {
         if (mode != "counts")

@@ -1,10 +1,12 @@
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "models/base/text.h"
 #include "models/device.h"
 #include "models/gpu.h"
 #include "tools/report/asset_report.h"
-#include "tools/report/json_writer.h"
+#include "tools/report/json_output.h"
 
 namespace drawcost {
 namespace {
@@ -207,7 +209,7 @@ void write_mesh(JsonWriter& writer, const PricedMesh& mesh) {
 void write_meshes_json(std::ostream& stream, const PricedMeshes& priced) {
     const std::vector<PricedMesh>& meshes = priced.meshes;
     const MeshTotals& totals = priced.totals;
-    JsonWriter::document(stream, [&](JsonWriter& writer) {
+    write_document(stream, [&](JsonWriter& writer) {
         writer.objects(
             "meshes", meshes.size(), [&](std::size_t i, JsonWriter& entry) { write_mesh(entry, meshes[i]); },
             [&](std::size_t i) { return meshes[i].figures.primitives.size(); });
@@ -223,7 +225,7 @@ void write_meshes_json(std::ostream& stream, const PricedMeshes& priced) {
 }
 
 void write_textures_json(std::ostream& stream, std::span<const PricedTexture> textures, const TextureTotals& totals) {
-    JsonWriter::document(stream, [&](JsonWriter& writer) {
+    write_document(stream, [&](JsonWriter& writer) {
         writer.list("textures", textures.size(), [&](std::size_t i) { return texture_json(textures[i]); });
         writer.members({{"totals", totals_json(totals)}});
     });

@@ -6,11 +6,12 @@
 #include <map>
 #include <ostream>
 
+#include "models/base/percent_escapes.h"
 #include "rules/check/digest.h"
 #include "rules/check/paths.h"
 #include "rules/rule.h"
 #include "tools/report/check_formats.h"
-#include "tools/report/json.h"
+#include "tools/report/json_output.h"
 
 namespace drawcost {
 namespace {
@@ -59,13 +60,6 @@ std::vector<Notice> notices_of(const Report& report) {
     return notices;
 }
 
-std::string percent_escaped(std::string_view text, bool (*is_plain)(char)) {
-    std::string safe;
-    for (const char letter : text)
-        safe += is_plain(letter) ? std::string(1, letter) : fmt::format("%{:02X}", static_cast<unsigned char>(letter));
-    return safe;
-}
-
 std::string uri_of(std::string_view path) {
     return (path.starts_with('/') ? "file://" : "") + percent_escaped(path, [](char letter) {
                const auto byte = static_cast<unsigned char>(letter);
@@ -93,9 +87,7 @@ Json sarif_message(std::string_view text) {
     return {{"text", safe}};
 }
 
-void print(const Json& json, std::ostream& out) {
-    out << json.dump(1, ' ', true, Json::error_handler_t::replace) << '\n';
-}
+void print(const Json& json, std::ostream& out) { out << JsonWriter::text_of(json, {JsonEscapes::ascii}) << '\n'; }
 
 }  // namespace
 
@@ -111,10 +103,11 @@ void write_github_annotations(const Report& report, std::ostream& out) {
 
 void write_sarif(const Report& report, std::ostream& out) {
     const Json unreadable = sarif_message("A file could not be read");
-    Json rules = Json::array({{{"id", unreadable_rule},
-                               {"shortDescription", unreadable},
-                               {"fullDescription", unreadable},
-                               {"help", sarif_message("Mend the file, or add it to `exclude`.")}}});
+    Json rules;
+    rules.push_back({{"id", unreadable_rule},
+                     {"shortDescription", unreadable},
+                     {"fullDescription", unreadable},
+                     {"help", sarif_message("Mend the file, or add it to `exclude`.")}});
     for (const Rule* rule : all_rules())
         rules.push_back({{"id", rule->name},
                          {"shortDescription", sarif_message(rule->summary)},
@@ -122,23 +115,24 @@ void write_sarif(const Report& report, std::ostream& out) {
                          {"help", sarif_message(rule->fix)},
                          {"defaultConfiguration", {{"level", name_of(rule->severity)}}}});
     const std::vector<Notice> notices = notices_of(report);
+    const std::size_t listed = std::min(notices.size(), most_sarif_results);
     Json results = Json::array();
-    for (const Notice& notice : std::span(notices).first(std::min(notices.size(), most_sarif_results))) {
+    for (const Notice& notice : std::span(notices).first(listed)) {
         const Json place{{"artifactLocation", {{"uri", uri_of(notice.where.file)}}},
                          {"region", {{"startLine", notice.line()}}}};
         results.push_back({{"ruleId", notice.rule},
                            {"level", name_of(notice.severity)},
                            {"message", sarif_message(notice.whole_text())},
-                           {"locations", Json::array({{{"physicalLocation", place}}})},
+                           {"locations", Json::array({Json{{"physicalLocation", place}}})},
                            {"partialFingerprints",
                             {{"primaryLocationLineHash", notice.identity}, {"drawcost/v1", notice.identity}}}});
     }
     // A file that cannot be read is a result. GitHub rejects the whole upload of a run that says it failed.
     Json invocation{{"executionSuccessful", true}};
-    if (notices.size() > results.size())
+    if (notices.size() > listed)
         invocation["toolExecutionNotifications"].push_back(
             {{"level", "warning"},
-             {"message", sarif_message(fmt::format("{} more results are left out", notices.size() - results.size()))}});
+             {"message", sarif_message(fmt::format("{} more results are left out", notices.size() - listed))}});
     const Json run{{"tool", {{"driver", {{"name", "drawcost"}, {"version", report.version}, {"rules", rules}}}}},
                    {"invocations", Json::array({invocation})},
                    {"results", results}};

@@ -116,7 +116,7 @@ void write_check_members(JsonWriter& writer, const Report& report) {
 }
 
 void write_check_json(const Report& report, std::ostream& out) {
-    JsonWriter::document(out, [&](JsonWriter& writer) { write_check_members(writer, report); });
+    write_document(out, [&](JsonWriter& writer) { write_check_members(writer, report); });
 }
 
 void write_rules_json(std::span<const Rule* const> rules, std::ostream& out) {

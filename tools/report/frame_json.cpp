@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "models/gpu.h"
 #include "tools/report/frame_report.h"
 #include "tools/report/json_parts.h"
@@ -58,9 +60,9 @@ void add_cost(const Cost& cost, Json& entry) {
     Json& limits = entry["clocks_by_limit"] = Json::object();
     for (std::size_t limit = 0; limit < limit_names.size(); ++limit)
         if (const double clocks = counters.limited_by.at(limit).value; clocks > 0)
-            limits[std::string(limit_names.at(limit))] = clocks;
+            limits[limit_names.at(limit)] = clocks;
     add_counts(cost, entry);
-    for (const Unit unit : all_units) entry["cycles"][std::string(name_of(unit))] = counters.shader_cycles[unit].value;
+    for (const Unit unit : all_units) entry["cycles"][name_of(unit)] = counters.shader_cycles[unit].value;
     entry["bandwidth"] = {{"read", counters.read.total().value},
                           {"write", counters.written.total().value},
                           {"read_by", traffic_json(counters.read)},
@@ -95,7 +97,7 @@ Json full_draw_json(const DrawCost& draw) {
                             {"anisotropy", texture.anisotropy},
                             {"filter_cost", texture.filter_cost},
                             {"read", texture.read.value},
-                            {"finest_level", texture.finest_level ? Json(*texture.finest_level) : Json()}});
+                            {"finest_level", texture.finest_level}});
     return entry;
 }
 
@@ -273,7 +275,7 @@ void write_frames_json(std::ostream& stream, std::span<const FrameEntry> entries
                                    : frame_json(entry.file, entry.tier, *entry.device, entry.cost));
         if (!entry.error) write_frame_parts(writer, entry.cost, entry.advice, full_draw_json);
     };
-    JsonWriter::document(stream, [&](JsonWriter& writer) {
+    write_document(stream, [&](JsonWriter& writer) {
         writer.objects("frames", entries.size(), write_frame,
                        [&](std::size_t i) { return draw_count(entries[i].cost); });
     });

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "tools/report/json_writer.h"
+#include "tools/report/json_output.h"
 
 namespace drawcost {
 

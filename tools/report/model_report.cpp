@@ -6,7 +6,7 @@
 
 #include "models/device.h"
 #include "models/gpu.h"
-#include "tools/report/json.h"
+#include "tools/report/json_output.h"
 
 namespace drawcost {
 namespace {

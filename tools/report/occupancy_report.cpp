@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "models/gpu.h"
-#include "tools/report/json.h"
+#include "tools/report/json_output.h"
 
 namespace drawcost {
 namespace {
@@ -71,15 +71,14 @@ void add_launch_rows(const Occupancy& result, Table& table) {
 void write_occupancy_json(std::ostream& stream, const Occupancy& result, const Device& device) {
     const Residency& placed = result.residency;
     Json allowed;
-    for (std::size_t i = 0; i < limiter_names.size(); ++i)
-        allowed[std::string(limiter_names.at(i))] = or_null(placed.allowed_by.at(i), std::identity{});
+    for (std::size_t i = 0; i < limiter_names.size(); ++i) allowed[limiter_names.at(i)] = placed.allowed_by.at(i);
     write_json(stream, {{"gpu", device.gpu->name},
                         {"device", device.name.empty() ? Json() : Json(device.name)},
                         {"sms", device.cores},
                         {"clock_mhz", device.max_clock.value / 1e6},
                         {"block", result.launch.block},
                         {"grid", or_null(result.waves, &Waves::blocks)},
-                        {"registers", or_null(result.launch.registers, std::identity{})},
+                        {"registers", result.launch.registers},
                         {"shared", result.launch.shared.value},
                         {"warp_size", placed.warp_size},
                         {"warps_per_block", placed.warps_per_block},

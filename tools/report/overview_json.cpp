@@ -1,7 +1,6 @@
 // The report as JSON, and the page, whose script draws that JSON.
 
-#include <fmt/core.h>
-#include <modp_b64.h>
+#include <absl/strings/escaping.h>
 
 #include <cmath>
 #include <ostream>
@@ -32,13 +31,13 @@ Json brief_draw_json(const DrawCost& draw) {
 }
 
 Json picture_json(const Picture& picture) {
-    const std::string png = png_of(picture.pixels);
-    std::string base64(modp_b64_encode_len(png.size()), '\0');
-    base64.resize(modp_b64_encode(base64.data(), png.data(), png.size()));
     Json legend = Json::array();
     for (const LegendEntry& entry : picture.legend)
         legend.push_back({{"label", entry.label}, {"color", entry.color}, {"share", entry.share}});
-    return {{"title", picture.title}, {"caption", picture.caption}, {"png", std::move(base64)}, {"legend", legend}};
+    return {{"title", picture.title},
+            {"caption", picture.caption},
+            {"png", absl::Base64Escape(png_of(picture.pixels))},
+            {"legend", legend}};
 }
 
 /// For each file, rows of a line's number, its cycles on each unit, and those of the functions that it calls.
@@ -86,9 +85,9 @@ void write_frame(JsonWriter& writer, const FrameOverview& frame, bool with_pictu
                     {"budget_texture_memory", frame.texture_budget},  // Infinity is written as null.
                     {"texture_memory", frame.texture_memory.value}});
     if (!with_pictures) return;
-    Json::array_t pictures(frame.pictures.size());
+    std::vector<Json> pictures(frame.pictures.size());
     parallel_for(pictures.size(), [&](std::size_t i) { pictures[i] = picture_json(frame.pictures[i]); });
-    writer.members({{"pictures", std::move(pictures)}});
+    writer.member("pictures", pictures);
 }
 
 void write_overview(JsonWriter& writer, const Overview& overview, bool with_pictures) {
@@ -116,14 +115,14 @@ void write_page_data(JsonWriter& writer, const Overview& overview) {
     for (const auto& [file, text] : overview.sources) sources.push_back(Json::array({file, text}));
     Json limits;
     for (std::size_t limit = 0; limit < limit_names.size(); ++limit)
-        limits[std::string(limit_names.at(limit))] = describe(static_cast<Limit>(limit));
+        limits[limit_names.at(limit)] = describe(static_cast<Limit>(limit));
     writer.members({{"sources", std::move(sources)}, {"limits", std::move(limits)}});
 }
 
 }  // namespace
 
 void write_overview_json(const Overview& overview, std::ostream& out) {
-    JsonWriter::document(out, [&](JsonWriter& writer) { write_overview(writer, overview, false); });
+    write_document(out, [&](JsonWriter& writer) { write_overview(writer, overview, false); });
 }
 
 void write_overview_html(const Overview& overview, std::ostream& out) {
@@ -136,8 +135,8 @@ void write_overview_html(const Overview& overview, std::ostream& out) {
         if (file)
             out << file->content;
         else
-            JsonWriter::document(
-                out, [&](JsonWriter& writer) { write_page_data(writer, overview); }, JsonWriter::Style::page);
+            write_document(out, [&](JsonWriter& writer) { write_page_data(writer, overview); },
+                           {JsonEscapes::page, false});
         rest.remove_prefix(close + 2);
     }
     out << rest;

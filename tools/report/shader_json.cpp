@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "tools/report/json_writer.h"
+#include "tools/report/json_output.h"
 #include "tools/report/shader_report.h"
 
 namespace drawcost {
@@ -203,7 +203,7 @@ void write_shaders_json(std::ostream& stream, std::span<const PricedShaderFile> 
         const auto [file, module] = shaders[index];
         return file->error ? 0 : 2 * file->costs[module].size();
     };
-    JsonWriter::document(stream, [&](JsonWriter& out) {
+    write_document(stream, [&](JsonWriter& out) {
         out.objects("shaders", shaders.size(), add_entry, weight);
         out.each("variants", variants,
                  [](JsonWriter& item, const auto& group) { add_variants(item, *group.first, group.second); });

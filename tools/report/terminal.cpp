@@ -5,8 +5,9 @@
 #include <algorithm>
 #include <array>
 #include <map>
-#include <optional>
 #include <ostream>
+
+#include "models/base/utf8.h"
 
 namespace drawcost {
 namespace {
@@ -40,54 +41,22 @@ void end_line(std::string& text) {
     text += '\n';
 }
 
-struct HiddenControl {
-    char32_t code = 0;
-    std::size_t size = 0;  ///< In UTF-8.
-};
-
-std::optional<HiddenControl> hidden_control_at(std::string_view text) {
-    const auto byte = [&](std::size_t i) -> char32_t {
-        return i < text.size() ? static_cast<unsigned char>(text[i]) : 0;
-    };
-    if (byte(0) < 0xC2 || byte(0) > 0xEF || (byte(1) & 0xC0) != 0x80) return std::nullopt;
-    HiddenControl found{(byte(0) & 0x1F) << 6 | (byte(1) & 0x3F), 2};
-    if (byte(0) >= 0xE0) {
-        if ((byte(2) & 0xC0) != 0x80) return std::nullopt;
-        found = {(found.code & 0x3FF) << 6 | (byte(2) & 0x3F), 3};
-    }
-    // The C1 controls, the marks and overrides of Unicode's bidirectional algorithm, and its line separators.
-    constexpr std::array<std::pair<char32_t, char32_t>, 5> ranges{
-        {{0x80, 0x9F}, {0x61C, 0x61C}, {0x200E, 0x200F}, {0x2028, 0x202E}, {0x2066, 0x2069}}};
-    const auto holds = [&](const auto& range) { return found.code >= range.first && found.code <= range.second; };
-    return std::ranges::any_of(ranges, holds) ? std::optional(found) : std::nullopt;
-}
-
 }  // namespace
-
-std::string with_hidden_controls_escaped(std::string_view text) {
-    std::string safe;
-    safe.reserve(text.size());
-    while (!text.empty()) {
-        const std::optional<HiddenControl> control = hidden_control_at(text);
-        if (control)
-            safe += fmt::format("\\u{:04x}", static_cast<unsigned>(control->code));
-        else
-            safe += text.front();
-        text.remove_prefix(control ? control->size : 1);
-    }
-    return safe;
-}
 
 std::string printable(std::string_view text) {
     std::string safe;
-    for (const char letter : with_hidden_controls_escaped(text)) {
-        const auto byte = static_cast<unsigned char>(letter);
-        if (byte == '\t')
+    while (!text.empty()) {
+        const Utf8Character next = first_character(text);
+        const auto code = static_cast<unsigned>(next.code);
+        if (code == '\t')
             safe += "    ";
-        else if (byte < 0x20 || byte == 0x7F)
-            safe += fmt::format("\\x{:02x}", byte);
+        else if (code < 0x20 || code == 0x7F)
+            safe += fmt::format("\\x{:02x}", code);
+        else if (is_hidden_control(code))
+            safe += fmt::format("\\u{:04x}", code);
         else
-            safe += letter;
+            safe += text.substr(0, next.size);
+        text.remove_prefix(next.size);
     }
     return safe;
 }

@@ -33,8 +33,6 @@ struct Table {
     std::vector<std::vector<Cell>> rows;
 };
 
-/// Writes the characters beyond ASCII that steer a terminal or reorder text as JSON does.
-[[nodiscard]] std::string with_hidden_controls_escaped(std::string_view text);
 /// Replaces all control characters, so that a name cannot move the cursor, start a line, recolour the screen or reverse
 /// what follows it.
 [[nodiscard]] std::string printable(std::string_view text);

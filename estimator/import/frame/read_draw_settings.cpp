@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "estimator/import/frame/frame_reader.h"
+#include "models/base/text.h"
 
 namespace drawcost {
 namespace {
@@ -41,11 +41,9 @@ FrameShader with_values(std::shared_ptr<const ShaderModule> module, const TomlVa
     for (const TomlValue& uniform : members_of(table, "assume")) shader.assumed[uniform.key()] = value_of(uniform);
     for (const TomlValue& constant : members_of(table, "constants")) {
         const std::string& key = constant.key();
-        std::uint32_t id = 0;
-        if (const auto [end, error] = std::from_chars(key.data(), key.data() + key.size(), id);
-            error != std::errc() || end != key.data() + key.size())
-            constant.fail(fmt::format("'{}' is not the id of a specialisation constant, such as 0", key));
-        shader.constants[id] = value_of(constant);
+        const auto id = to_number<std::uint32_t>(key);
+        if (!id) constant.fail(fmt::format("'{}' is not the id of a specialisation constant, such as 0", key));
+        shader.constants[*id] = value_of(constant);
     }
     return shader;
 }

@@ -1,25 +1,23 @@
 #include "estimator/import/model/glb_writer.h"
 
 #include <fmt/core.h>
-#include <rapidjson/ostreamwrapper.h>
-#include <rapidjson/writer.h>
 
 #include <cmath>
-#include <sstream>
 
+#include "estimator/platform/json_writer.h"
 #include "estimator/platform/message.h"
 
 namespace drawcost {
+namespace {
 
-std::string json_string(std::string_view text) {
-    // Not RapidJSON's StringBuffer, which adds an offset to a null pointer.
-    std::ostringstream quoted;
-    rapidjson::OStreamWrapper stream(quoted);
-    rapidjson::Writer<rapidjson::OStreamWrapper>(stream).String(std::string(text).c_str());
-    return quoted.str();
-}
+/// Names come back from the reader with the bytes that the model gave them.
+std::string text_of(const Json& json) { return JsonWriter::text_of(json, {JsonEscapes::none, false}); }
 
-std::string json_number(float number) { return fmt::format("{}", std::isfinite(number) ? number : 0); }
+}  // namespace
+
+std::string json_string(std::string_view text) { return text_of(text.substr(0, text.find('\0'))); }
+
+std::string json_number(float number) { return text_of(Json::shortest(std::isfinite(number) ? number : 0)); }
 
 std::string json_numbers(std::span<const float> numbers) {
     std::vector<std::string> items(numbers.size());
@@ -28,16 +26,16 @@ std::string json_numbers(std::span<const float> numbers) {
 }
 
 std::string json_array(const std::vector<std::string>& items) {
-    std::string text = "[";
-    for (const std::string& item : items) text.append(text.size() > 1 ? "," : "").append(item);
-    return text + "]";
+    Json list = Json::array();
+    for (const std::string& item : items) list.push_back(Json::written(item));
+    return text_of(list);
 }
 
 std::string json_object(const JsonMembers& members) {
-    std::string text = "{";
+    Json object = Json::object();
     for (const auto& [key, value] : members)
-        if (!value.empty()) text += fmt::format("{}\"{}\":{}", text.size() > 1 ? "," : "", key, value);
-    return text + "}";
+        if (!value.empty()) object[key] = Json::written(value);
+    return text_of(object);
 }
 
 std::string GlbWriter::add(const std::string& list, const JsonMembers& item) {
@@ -66,7 +64,7 @@ std::string GlbWriter::add_accessor(std::span<const std::byte> bytes, VertexForm
 
 std::string GlbWriter::finish(JsonMembers root) {
     add("buffers", {{"byteLength", std::to_string(binary_.size())}});
-    root["asset"] = R"({"version":"2.0"})";
+    root["asset"] = text_of({{"version", "2.0"}});
     for (const auto& [name, items] : lists_) root[name] = json_array(items);
     std::string json = json_object(root);
     json.resize((json.size() + 3) / 4 * 4, ' ');

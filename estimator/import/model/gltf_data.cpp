@@ -11,6 +11,7 @@
 #include "estimator/import/model/meshopt.h"
 #include "estimator/platform/path_text.h"
 #include "models/base/names.h"
+#include "models/base/percent_escapes.h"
 
 namespace drawcost {
 namespace {
@@ -31,7 +32,7 @@ std::optional<std::string> decode_data_uri(std::string_view uri) {
     const std::size_t comma = uri.find(',');
     if (comma == std::string_view::npos) return std::nullopt;
     const std::string_view payload = uri.substr(comma + 1);
-    if (!lower_case(uri.substr(0, comma)).ends_with(";base64")) return unescape_uri(payload);
+    if (!lower_case(uri.substr(0, comma)).ends_with(";base64")) return percent_unescaped(payload);
     return decode_base64(payload);
 }
 
@@ -125,7 +126,7 @@ FileData GltfData::load_uri(std::string_view uri, std::string_view kind) {
         if (!bytes) throw InputError({scene_->file}, fmt::format("has a {} whose data URI is damaged", kind));
         return FileData::from_text({}, std::move(*bytes));
     }
-    const std::string reference = unescape_uri(uri);
+    const std::string reference = percent_unescaped(uri);
     if (is_url(uri) || is_network_path(reference))
         throw InputError({scene_->file}, fmt::format("its {} '{}' is a URL, which is never opened", kind, uri));
     const std::string path = path_beside(scene_->file, reference);

@@ -7,6 +7,7 @@
 #include "estimator/import/model/linked_files.h"
 #include "estimator/import/model/model_images.h"
 #include "models/base/names.h"
+#include "models/base/percent_escapes.h"
 
 namespace drawcost {
 namespace {
@@ -98,7 +99,7 @@ private:
         const JsonValue json = root_["images"].item(index);
         const std::string_view uri = json["uri"].text();
         if (!uri.empty() && lower_case(uri.substr(0, 5)) != "data:") {
-            images_.add_linked(material, std::move(slot), unescape_uri(uri), scene_->file);
+            images_.add_linked(material, std::move(slot), percent_unescaped(uri), scene_->file);
             return;
         }
         // Images with the same bytes are one. Names need not be unique, so the number leads.

@@ -1,11 +1,10 @@
 #include "estimator/import/model/linked_files.h"
 
-#include <modp_b64.h>
-#include <modp_burl.h>
-
-#include <algorithm>
+#include <absl/strings/ascii.h>
+#include <absl/strings/escaping.h>
 
 #include "models/base/names.h"
+#include "models/base/percent_escapes.h"
 
 namespace drawcost {
 
@@ -21,28 +20,19 @@ void note_miscased(Scene& scene, const std::string& reference, const std::string
 }
 
 std::optional<std::string> decode_base64(std::string_view text) {
-    // The decoder wants whole, aligned groups of four.
-    std::string padded(text);
-    padded.resize((padded.size() + 3) / 4 * 4, '=');
-    std::string bytes(modp_b64_decode_len(padded.size()), '\0');
-    const std::size_t size = modp_b64_decode(bytes.data(), padded.data(), padded.size());
-    if (size > bytes.size()) return std::nullopt;
-    bytes.resize(size);
+    text = text.substr(0, text.find_last_not_of('=') + 1);
+    std::string bytes;
+    if (!absl::Base64Unescape({text.data(), text.size()}, &bytes)) return std::nullopt;
+    // The decoder skips blanks, which here are a sign of damage.
+    if ((bytes.size() * 4 + 2) / 3 != text.size()) return std::nullopt;
     return bytes;
 }
 
 std::string escape_uri(std::string_view path) {
-    // The library writes a space as "+", which only a web form reads as one.
-    std::string escaped(modp_burl_encode_len(path.size()), '\0');
-    escaped.resize(modp_burl_encode(escaped.data(), std::string(path).c_str(), path.size()));
-    std::ranges::replace(escaped, '+', ' ');
-    return escaped;
-}
-
-std::string unescape_uri(std::string_view uri) {
-    std::string path(modp_burl_decode_len(uri.size()), '\0');
-    path.resize(modp_burl_decode_raw(path.data(), std::string(uri).c_str(), uri.size()));
-    return path;
+    return percent_escaped(path, [](char letter) {
+        return absl::ascii_isalnum(static_cast<unsigned char>(letter)) ||
+               std::string_view(" -._").find(letter) != std::string_view::npos;
+    });
 }
 
 }  // namespace drawcost

@@ -18,8 +18,7 @@ void note_miscased(Scene& scene, const std::string& reference, const std::string
 /// Empty when it is damaged.
 [[nodiscard]] std::optional<std::string> decode_base64(std::string_view text);
 
-/// A path as a URI, and back.
+/// A path as a URI.
 [[nodiscard]] std::string escape_uri(std::string_view path);
-[[nodiscard]] std::string unescape_uri(std::string_view uri);
 
 }  // namespace drawcost

@@ -1,10 +1,10 @@
 #include "estimator/import/model/lod_names.h"
 
-#include <charconv>
 #include <map>
 #include <optional>
 
 #include "models/base/names.h"
+#include "models/base/text.h"
 
 namespace drawcost {
 namespace {
@@ -22,14 +22,12 @@ std::optional<LodName> split(const std::string& name) {
     const bool separated = start > 0 && separators.find(name[start - 1]) != std::string_view::npos;
     if (start > 0 && !separated && name[start] != 'L') return std::nullopt;  // "Clod1" is not one.
 
-    const char* end = name.data() + name.size();
-    const char* digits = name.data() + start + 3;
-    if (digits != end && separators.find(*digits) != std::string_view::npos) ++digits;
-    LodName lod;
-    const auto [rest, error] = std::from_chars(digits, end, lod.level);
-    if (error != std::errc()) return std::nullopt;
-    lod.object = name.substr(0, separated ? start - 1 : start).append(rest, end);
-    return lod;
+    std::string_view rest = std::string_view(name).substr(start + 3);
+    if (rest.find_first_of(separators) == 0) rest.remove_prefix(1);
+    const std::string_view digits = rest.substr(0, rest.find_first_not_of("0123456789"));
+    const auto level = to_number<unsigned>(digits);
+    if (!level) return std::nullopt;
+    return LodName{name.substr(0, separated ? start - 1 : start).append(rest.substr(digits.size())), *level};
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include "estimator/import/image/read_image.h"
 #include "estimator/import/model/linked_files.h"
 #include "estimator/platform/path_text.h"
+#include "models/base/percent_escapes.h"
 
 namespace drawcost {
 namespace {
@@ -77,7 +78,7 @@ ModelImages::Found ModelImages::find(const std::string& reference, const std::st
     }
     if (found.fault.empty() || !searches_) return found;
     const std::optional<std::string> path =
-        find_by_name(reference.starts_with("file:") ? unescape_uri(reference) : reference, named_in);
+        find_by_name(reference.starts_with("file:") ? percent_unescaped(reference) : reference, named_in);
     return path ? Found{*path} : found;
 }
 

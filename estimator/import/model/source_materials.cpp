@@ -26,7 +26,7 @@ std::string add_material(GlbWriter& glb, const SourceMaterial& material) {
     if (opacity < 1 || members.contains("opacityTexture"))
         members["alphaMode"] = json_string(opacity < 1 ? "BLEND" : "MASK");
     if (material.two_sided) members["doubleSided"] = "true";
-    if (material.unlit) members["extensions"] = R"({"KHR_materials_unlit":{}})";
+    if (material.unlit) members["extensions"] = json_object({{"KHR_materials_unlit", json_object({})}});
     members["name"] = json_string(material.name);
     const std::array color{material.color.r, material.color.g, material.color.b, opacity};
     members["pbrMetallicRoughness"] = json_object({{"baseColorFactor", json_numbers(color)}});

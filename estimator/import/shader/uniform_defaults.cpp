@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 
 #include "estimator/import/shader/text/declarations.h"
+#include "models/base/integer_text.h"
 #include "models/base/text.h"
 
 namespace drawcost::inline shader_import {
@@ -21,8 +21,10 @@ struct Number {
 using Numbers = std::vector<Number>;
 
 Numbers literal(std::string_view text) {
-    if (text.starts_with("0x") || text.starts_with("0X"))
-        return {{static_cast<double>(std::strtoull(std::string(text).c_str(), nullptr, 16)), true}};
+    if (text.starts_with("0x") || text.starts_with("0X")) {
+        const auto whole = to_integer_literal(text);
+        return whole ? Numbers{{static_cast<double>(*whole), true}} : Numbers{};
+    }
     const std::optional<double> value = to_number<double>(trimmed(text, "uUlLfFhH"));
     return value ? Numbers{{*value, text.find_first_of(".eEfFhH") == std::string_view::npos}} : Numbers{};
 }

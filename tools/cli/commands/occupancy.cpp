@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <memory>
 
+#include "models/base/text.h"
 #include "rules/occupancy_job.h"
 #include "tools/cli/device_options.h"
 #include "tools/cli/shader_options.h"
@@ -18,14 +18,13 @@ using Sides = OccupancyJob::Sides;
 /// Reads "256", "16,16" or "8x8x4".
 Sides parse_sides(const std::string& option, const std::string& text) {
     Sides sides{1, 1, 1};
-    const char* next = text.data();
-    const char* const end = next + text.size();
+    std::string_view rest = text;
     for (int& side : sides) {
-        const auto [stop, error] = std::from_chars(next, end, side);
-        if (error != std::errc() || side < 1) break;
-        if (stop == end) return sides;
-        if (*stop != ',' && *stop != 'x' && *stop != 'X') break;
-        next = std::find_if(stop + 1, end, [](char letter) { return letter != ' '; });
+        const std::size_t end = rest.find_first_of(",xX");
+        side = to_number<int>(rest.substr(0, end)).value_or(0);
+        if (side < 1) break;
+        if (end == std::string_view::npos) return sides;
+        rest.remove_prefix(std::min(rest.find_first_not_of(' ', end + 1), rest.size()));
     }
     throw InputError({}, fmt::format("{} '{}' must be X, X,Y or X,Y,Z, each from 1 to 2147483647", option, text));
 }

@@ -1,8 +1,9 @@
 // Radiance pictures.
 
-#include <sstream>
+#include <algorithm>
 
 #include "estimator/import/image/image_format.h"
+#include "models/base/names.h"
 #include "models/base/text.h"
 
 namespace drawcost {
@@ -48,15 +49,20 @@ TextureInfo read(const FileData& data) {
 
     // Nearly always "-Y height +X width". The second axis is the one along a row.
     const std::string_view resolution = file.take_until('\n');
-    std::istringstream words(std::string(resolution.substr(0, 100)));
-    std::string across_rows;
-    std::string along_row;
-    std::uint32_t rows = 0;
-    std::uint32_t length = 0;
-    words >> across_rows >> rows >> along_row >> length;
+    std::string size_line(trimmed(resolution.substr(0, 100), "\r"));
+    std::ranges::replace(size_line, '\t', ' ');
+    std::vector<std::string_view> words = split(size_line, ' ');
+    words.resize(4);
+    const std::string_view across_rows = words[0];
+    const std::string_view along_row = words[2];
+    const auto stated_rows = to_number<std::uint32_t>(words[1]);
+    const auto stated_length = to_number<std::uint32_t>(words[3]);
     const bool is_turned = across_rows.ends_with('X');
-    if (!words || !across_rows.ends_with(is_turned ? 'X' : 'Y') || !along_row.ends_with(is_turned ? 'Y' : 'X'))
+    if (!stated_rows || !stated_length || !across_rows.ends_with(is_turned ? 'X' : 'Y') ||
+        !along_row.ends_with(is_turned ? 'Y' : 'X'))
         file.fail("is damaged: it has no line that gives its size");
+    const std::uint32_t rows = *stated_rows;
+    const std::uint32_t length = *stated_length;
     const TextureLayout layout{texture_format("rgb16f"), is_turned ? rows : length, is_turned ? length : rows};
     check_layout(file, layout);
 

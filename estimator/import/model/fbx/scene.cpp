@@ -126,7 +126,7 @@ private:
         }
         // A group hides all of its levels but the one that the artist last saw.
         if (is_hidden(model) && !(model.parent && is_lod_group(*model.parent)))
-            extensions["KHR_node_visibility"] = R"({"visible":false})";
+            extensions["KHR_node_visibility"] = json_object({{"visible", "false"}});
 
         std::string name(model.name);
         std::vector<const Object*> shapes = model.all("Geometry");

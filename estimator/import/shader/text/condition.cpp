@@ -4,7 +4,8 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
+
+#include "models/base/integer_text.h"
 
 namespace drawcost::inline shader_import {
 namespace {
@@ -108,10 +109,9 @@ private:
         const Token& token = token_at(tokens_, at_);
         Value value = 0;  // A name that is no macro counts as 0.
         if (token.kind == TokenKind::number) {
-            const std::string digits(token.text);
-            char* end = nullptr;
-            value = std::strtoull(digits.c_str(), &end, 0);
-            if (std::string_view(end).find_first_not_of("uUlL") != std::string_view::npos) fail();
+            const std::optional<Value> number = to_integer_literal(token.text);
+            if (!number) fail();
+            value = *number;
         } else if (!token.is_word()) {
             fail();
         }

@@ -1,30 +1,55 @@
-#include "tools/report/json_writer.h"
+#include "estimator/platform/json_writer.h"
+
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <nlohmann/detail/conversions/to_chars.hpp>
 #include <ostream>
 
 #include "estimator/platform/parallel.h"
-#include "tools/report/terminal.h"
+#include "models/base/utf8.h"
 
 namespace drawcost {
+namespace {
 
-void JsonWriter::document(std::ostream& stream, const Fill& fill, Style style) {
+/// Unlike std::to_chars, it does not always find the fewest digits or the nearest last one.
+void append_real(double number, std::string& text) {
+    std::array<char, 64> digits{};
+    if (std::isfinite(number))
+        text.append(digits.data(), nlohmann::detail::to_chars(digits.data(), digits.data() + digits.size(), number));
+    else
+        text += "null";
+}
+
+bool needs_escape(char32_t code, JsonEscapes escapes) {
+    if (code < ' ') return true;
+    if (escapes == JsonEscapes::ascii) return code > '~';
+    if (escapes == JsonEscapes::page && code == '<') return true;
+    return escapes >= JsonEscapes::hidden && is_hidden_control(code);
+}
+
+}  // namespace
+
+void JsonWriter::print(std::ostream& stream, JsonStyle style, const Fill& fill) {
     JsonWriter writer(&stream, style, 0);
-    writer.object([&](JsonWriter& inner) {
-        inner.members({{"schema", 1}});
-        fill(inner);
-    });
+    writer.object(fill);
     writer.new_line();
     writer.flush();
 }
 
+std::string JsonWriter::text_of(const Json& json, JsonStyle style) {
+    JsonWriter writer(nullptr, style, 0);
+    writer.value(json);
+    return std::move(writer.text_);
+}
+
 void JsonWriter::members(const Json& object) {
-    for (auto member = object.begin(); member != object.end(); ++member) {
-        start_member(member.key());
-        value(*member);
+    for (std::size_t i = 0; i < object.keys_.size(); ++i) {
+        start_member(object.keys_[i]);
+        value(object.children_[i]);
     }
 }
 
@@ -79,19 +104,14 @@ void JsonWriter::object(const Fill& fill) {
 }
 
 void JsonWriter::value(const Json& json) {
-    const bool for_page = style_ == Style::page;
-    // File names and shader text need not be valid UTF-8.
-    const std::string dumped =
-        with_hidden_controls_escaped(json.dump(for_page ? -1 : 1, ' ', false, Json::error_handler_t::replace));
-    const char mark = for_page ? '<' : '\n';
-    std::string_view rest = dumped;
-    for (std::size_t at = rest.find(mark); at != std::string_view::npos; at = rest.find(mark)) {
-        text_ += rest.substr(0, at);
-        if (for_page) text_ += "\\u003c";
-        new_line();
-        rest.remove_prefix(at + 1);
+    switch (json.kind_) {
+        case Json::Kind::null: text_ += "null"; break;
+        case Json::Kind::written: text_ += json.text_; break;
+        case Json::Kind::real: append_real(json.real_, text_); break;
+        case Json::Kind::text: put_text(json.text_); break;
+        case Json::Kind::array: put(json.children_); break;
+        case Json::Kind::object: put([&] { members(json); }); break;
     }
-    text_ += rest;
 }
 
 void JsonWriter::put_real(double number) {
@@ -105,7 +125,7 @@ void JsonWriter::put_real(double number) {
         text_ += shortest;
         if (shortest.find('.') == std::string_view::npos) text_ += ".0";
     } else {
-        value(number);
+        append_real(number, text_);
     }
 }
 
@@ -116,10 +136,34 @@ void JsonWriter::put_text(std::string_view text) {
             table[letter] = letter != '"' && letter != '\\' && letter != '<';
         return table;
     }();
-    if (std::ranges::all_of(text, [](unsigned char letter) { return plain[letter]; }))
-        ((text_ += '"') += text) += '"';
-    else
-        value(text);
+    text_ += '"';
+    while (!text.empty()) {
+        const auto run = static_cast<std::size_t>(
+            std::ranges::find_if(text, [](unsigned char letter) { return !plain[letter]; }) - text.begin());
+        text_ += text.substr(0, run);
+        text.remove_prefix(run);
+        if (!text.empty()) put_character(text);
+    }
+    text_ += '"';
+}
+
+// Takes it from the front of `text`.
+void JsonWriter::put_character(std::string_view& text) {
+    constexpr std::string_view named = "\"\\\b\f\n\r\t";
+    constexpr std::string_view names = R"("\bfnrt)";
+    const auto escape = [&](unsigned unit) { text_ += fmt::format("\\u{:04x}", unit); };
+    const auto [code, size, is_valid] = first_character(text);
+    if (const std::size_t index = named.find(text.front()); index != std::string_view::npos) {
+        (text_ += '\\') += names[index];
+    } else if (!needs_escape(code, style_.escapes)) {
+        text_ += is_valid || style_.escapes == JsonEscapes::none ? text.substr(0, size) : "\xEF\xBF\xBD";
+    } else if (code < 0x10000) {
+        escape(code);
+    } else {
+        escape(0xD800 + ((code - 0x10000) >> 10));
+        escape(0xDC00 + (code & 0x3FF));
+    }
+    text.remove_prefix(size);
 }
 
 void JsonWriter::open(char bracket) {
@@ -145,11 +189,11 @@ void JsonWriter::start_member(std::string_view key) {
     start_item();
     put_text(key);
     text_ += ':';
-    if (style_ == Style::indented) text_ += ' ';
+    if (style_.is_indented) text_ += ' ';
 }
 
 void JsonWriter::new_line() {
-    if (style_ == Style::indented) (text_ += '\n').append(depth_, ' ');
+    if (style_.is_indented) (text_ += '\n').append(depth_, ' ');
 }
 
 void JsonWriter::flush() {

@@ -7,19 +7,32 @@
 #include <string_view>
 #include <type_traits>
 
-#include "tools/report/json.h"
+#include "models/base/json.h"
 
 namespace drawcost {
 
-/// Writes a JSON object a part at a time, so that a long list is never held as a tree.
+/// What is done to a text, beyond the escapes that JSON demands.
+enum class JsonEscapes {
+    none,     ///< Its bytes come back as they were, even where they are not UTF-8.
+    invalid,  ///< Invalid UTF-8 is replaced, as in all that follow.
+    hidden,   ///< Characters that steer a terminal or reorder text are escaped.
+    page,     ///< Those, and "<", with which a name could end the HTML element that holds it.
+    ascii,    ///< All but printable ASCII is escaped.
+};
+
+struct JsonStyle {
+    JsonEscapes escapes = JsonEscapes::hidden;
+    bool is_indented = true;  ///< Otherwise it is all on one line.
+};
+
+/// All JSON is written here. An object can go out a part at a time, so that a long list is never held whole.
 class JsonWriter {
 public:
-    /// For a page, it is on one line, and has no "<" with which a name could end the element that holds it.
-    enum class Style { indented, page };
     using Fill = std::function<void(JsonWriter&)>;
 
-    /// Prints `"schema": 1`, and then the members that `fill` writes.
-    static void document(std::ostream& stream, const Fill& fill, Style style = Style::indented);
+    /// Prints an object with the members that `fill` writes.
+    static void print(std::ostream& stream, JsonStyle style, const Fill& fill);
+    [[nodiscard]] static std::string text_of(const Json& json, JsonStyle style);
 
     void members(const Json& object);
     /// With no tree at all: a number, a text, a range of values, or a function that writes an object's members.
@@ -40,7 +53,8 @@ public:
                  const std::function<std::size_t(std::size_t)>& weight);
 
 private:
-    JsonWriter(std::ostream* stream, Style style, std::size_t depth) : stream_(stream), style_(style), depth_(depth) {}
+    JsonWriter(std::ostream* stream, JsonStyle style, std::size_t depth)
+        : stream_(stream), style_(style), depth_(depth) {}
 
     void items(std::string_view key, std::size_t count, const std::function<void(std::size_t, JsonWriter&)>& write,
                const std::function<std::size_t(std::size_t)>& weight);
@@ -48,7 +62,9 @@ private:
     void value(const Json& json);
     template <class Value>
     void put(const Value& item) {
-        if constexpr (std::is_same_v<Value, bool>) {
+        if constexpr (std::is_same_v<Value, Json>) {
+            value(item);
+        } else if constexpr (std::is_same_v<Value, bool>) {
             text_ += item ? "true" : "false";
         } else if constexpr (std::is_integral_v<Value>) {
             text_ += std::to_string(item);
@@ -71,6 +87,7 @@ private:
     }
     void put_real(double number);
     void put_text(std::string_view text);
+    void put_character(std::string_view& text);
     void open(char bracket);
     void close(char bracket);
     void start_item();
@@ -79,7 +96,7 @@ private:
     void flush();
 
     std::ostream* stream_;  ///< Null for one that only collects `text_`.
-    Style style_;
+    JsonStyle style_;
     std::size_t depth_;
     bool is_empty_ = true;  ///< The innermost open object or list.
     std::string text_;

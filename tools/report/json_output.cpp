@@ -1,11 +1,16 @@
-#include "tools/report/json.h"
-
-#include "tools/report/json_writer.h"
+#include "tools/report/json_output.h"
 
 namespace drawcost {
 
+void write_document(std::ostream& stream, const JsonWriter::Fill& fill, JsonStyle style) {
+    JsonWriter::print(stream, style, [&](JsonWriter& writer) {
+        writer.member("schema", 1);
+        fill(writer);
+    });
+}
+
 void write_json(std::ostream& stream, const Json& body) {
-    JsonWriter::document(stream, [&](JsonWriter& writer) { writer.members(body); });
+    write_document(stream, [&](JsonWriter& writer) { writer.members(body); });
 }
 
 Json assumptions_json(std::span<const Assumption> assumptions) {

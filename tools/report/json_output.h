@@ -1,15 +1,17 @@
 #pragma once
 
+// What the JSON of every command has in common.
+
 #include <iosfwd>
-#include <nlohmann/json.hpp>
 #include <span>
 
 #include "estimator/asset/assumption.h"
+#include "estimator/platform/json_writer.h"
 
 namespace drawcost {
 
-using Json = nlohmann::ordered_json;
-
+/// Prints `"schema": 1`, and then the members that `fill` writes.
+void write_document(std::ostream& stream, const JsonWriter::Fill& fill, JsonStyle style = {});
 /// Prints the members of `body` after `"schema": 1`.
 void write_json(std::ostream& stream, const Json& body);
 

@@ -9,11 +9,6 @@
 #include "estimator/ir/simplify.h"
 
 namespace drawcost::ir {
-namespace {
-
-bool may_be_per_draw(Op op) { return op <= Op::uniform || (op >= Op::fadd && op <= Op::handle); }
-
-}  // namespace
 
 Builder::Builder(std::size_t expected_nodes, bool rewrite) : rewrite_(rewrite), twins_(expected_nodes) {
     graph_.blocks.emplace_back();
@@ -42,7 +37,7 @@ NodeId Builder::make(Op op, Type type, std::span<const NodeId> operands, std::ui
 
 NodeId Builder::make_as_is(Op op, Type type, std::span<const NodeId> operands, std::uint64_t imm, ResourceId resource) {
     const bool per_draw =
-        may_be_per_draw(op) && std::ranges::all_of(operands, [&](NodeId id) { return graph_[id].per_draw; });
+        has(op, property::hoistable) && std::ranges::all_of(operands, [&](NodeId id) { return graph_[id].per_draw; });
     const Node node{.op = op,
                     .type = type,
                     .per_draw = per_draw,
@@ -78,7 +73,7 @@ NodeId Builder::intern(const Node& node, std::span<const NodeId> operands) {
 }
 
 NodeId Builder::append(const Node& node, std::span<const NodeId> operands) {
-    const bool is_leaf = operands.empty() && node.op < Op::phi;
+    const bool is_leaf = operands.empty() && has(node.op, property::source);
     BlockId block = node.per_draw || is_leaf ? 0 : current_;
     // One conversion of a value serves every path that wants it.
     if (node.op == Op::resize) block = graph_[operands[0]].block;

@@ -25,7 +25,7 @@ std::vector<Block> without_dead_branches(const Graph& graph, const Flow& flow, c
 /// A read-only load has no version among its operands, and is safe at any index.
 bool can_run_unasked(const Node& node) {
     if (node.op == Op::load) return node.operand_count == 1;
-    return node.op <= Op::derivative_y || node.op == Op::discard;
+    return has(node.op, property::speculatable);
 }
 
 class Flattener {

@@ -3,7 +3,7 @@
 #include <array>
 #include <cstdint>
 
-#include "estimator/ir/op.h"
+#include "estimator/ir/op_table.h"
 
 namespace drawcost::ir {
 

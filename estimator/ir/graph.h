@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "estimator/asset/shader_module.h"
-#include "estimator/ir/op.h"
+#include "estimator/ir/op_table.h"
 
 namespace drawcost::ir {
 

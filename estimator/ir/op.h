@@ -15,7 +15,7 @@ enum class Type : std::uint8_t { boolean, i32, i64, f16, f32, f64, handle };
 }
 
 /// Every operation is scalar. Where it has them, its operands and its `imm` follow the name.
-/// The order matters: the predicates below test ranges.
+/// `op_table.h` has the properties of each.
 enum class Op : std::uint8_t {
     // Leaves.
     constant,  ///< imm: the bits, of a double for any float
@@ -25,7 +25,7 @@ enum class Op : std::uint8_t {
     system_value,  ///< imm: likewise
     phi,           ///< imm: its place among the block's parameters
 
-    // Arithmetic, which folds. The first run is commutative.
+    // Arithmetic, which folds.
     fadd,
     fmul,
     fmin,
@@ -117,13 +117,6 @@ enum class Op : std::uint8_t {
     emit_vertex,
     unknown_effect,
 };
-
-[[nodiscard]] constexpr bool is_arithmetic(Op op) { return op >= Op::fadd && op <= Op::bitcast; }
-[[nodiscard]] constexpr bool is_commutative(Op op) { return op >= Op::fadd && op <= Op::bit_xor; }
-[[nodiscard]] constexpr bool is_comparison(Op op) {
-    return (op >= Op::feq && op <= Op::ine) || (op >= Op::flt && op <= Op::ule);
-}
-[[nodiscard]] constexpr bool is_effect(Op op) { return op >= Op::store; }
 
 /// Scalar `offset + index * stride` of a resource.
 struct Address {

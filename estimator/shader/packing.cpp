@@ -144,7 +144,7 @@ private:
         std::vector<bool> has_code(flow.size());
         for (const Instruction& instruction : generation_.code.instructions) has_code[instruction.block] = true;
         for (NodeId id = 0; id < graph_.size(); ++id)
-            if (program_.live[id] && graph_[id].op >= Op::load && !graph_[id].per_draw)
+            if (program_.live[id] && ir::has(graph_[id].op, ir::property::pinned) && !graph_[id].per_draw)
                 has_code[program_.place[id]] = true;
 
         for (BlockId block = 0; block < flow.size(); ++block) {

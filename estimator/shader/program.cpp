@@ -138,7 +138,8 @@ Program::Program(const ir::Graph& whole, const ir::Declarations& declared, const
             for (const NodeId operand : graph.operands(id)) ++uses[operand];
     if (flow.size() > 1) hoist_from_loops(*this);
     sink_to_uses(*this, [&](NodeId id) {
-        return graph[id].op == Op::resize || (graph[id].op <= Op::system_value && graph[id].operand_count == 0);
+        return graph[id].op == Op::resize ||
+               (ir::has(graph[id].op, ir::property::source) && graph[id].operand_count == 0);
     });
     find_divergence(*this);
 }
@@ -147,7 +148,8 @@ void Program::run_uniform_work_in_threads() {
     ir::Flags moved(graph.size());
     for (NodeId id = 0; id < graph.size(); ++id) {
         ir::Node& node = graph.nodes[id];
-        if (node.op > Op::uniform && node.op != Op::handle) moved[id] = std::exchange(node.per_draw, false);
+        if (!ir::has(node.op, ir::property::source) && node.op != Op::handle)
+            moved[id] = std::exchange(node.per_draw, false);
     }
     sink_to_uses(*this, [&](NodeId id) { return moved[id]; });
 }

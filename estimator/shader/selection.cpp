@@ -207,7 +207,7 @@ private:
     [[nodiscard]] bool takes_result_modifier(NodeId id, bool is_clamp) const {
         if (program_.uses[id] != 1 || graph_[id].per_draw) return false;
         const Op op = graph_[id].op;
-        if (is_clamp && traits_.saturates_any_result && op >= Op::floor && op <= Op::cos) return true;
+        if (is_clamp && traits_.saturates_any_result && ir::has(op, ir::property::clampable)) return true;
         return op == Op::fadd || op == Op::fmul || (is_clamp && (op == Op::fmin || op == Op::fmax));
     }
 
@@ -339,8 +339,7 @@ private:
         const ir::Node& node = graph_[id];
         if (node.op == Op::discard) {
             read_condition(first(id), id, choice);
-        } else if ((node.op >= Op::fadd && node.op <= Op::unpack) || node.op == Op::derivative_x ||
-                   node.op == Op::derivative_y) {
+        } else if (ir::has(node.op, ir::property::alu)) {
             choice.issues = true;
             choice.kind = class_of(node.op);
             choice.is_16_bit = (ir::is_comparison(node.op) ? graph_[first(id)].type : node.type) == Type::f16;

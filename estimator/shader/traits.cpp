@@ -61,7 +61,9 @@ void add_texture(const Program& program, NodeId id, double frequency, const std:
     const ir::Node& node = program.graph[id];
     const ir::TextureForm form = node.texture();
     traits.reads_color_buffer |= form.access == TextureAccess::color_buffer;
-    if (form.access > TextureAccess::fetch) return;
+    if (form.access != TextureAccess::sample && form.access != TextureAccess::gather &&
+        form.access != TextureAccess::fetch)
+        return;
 
     Coordinate coordinate;
     for (const NodeId operand : program.graph.operands(id).subspan(2, form.coordinates))

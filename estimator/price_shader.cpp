@@ -3,22 +3,12 @@
 #include <algorithm>
 #include <list>
 
-#include "estimator/lower/lower.h"
+#include "estimator/lower_options.h"
 #include "estimator/shader/compiled_shader.h"
 #include "models/gpu.h"
 
 namespace drawcost {
 namespace {
-
-LowerOptions lower_options(const CompilerTraits& traits, const PricingOptions& options) {
-    return {.has_16_bit = traits.has_16_bit,
-            .relaxed_is_16_bit = traits.mediump_is_16_bit,
-            .widens_coordinates = traits.widens_coordinates,
-            .max_unrolled_trips = traits.max_unrolled_trips,
-            .max_unrolled_size = traits.max_unrolled_size,
-            .max_selected_array = traits.max_selected_array,
-            .names_uniforms = !options.assumed.empty()};
-}
 
 /// One graph of a shader, for all the GPUs that agree on it.
 class SharedGraph {
@@ -62,7 +52,7 @@ std::vector<ShaderCost> price_shader(const ShaderModule& module, std::span<const
     costs.reserve(gpus.size());
     try {
         for (const Gpu* gpu : gpus) {
-            const LowerOptions settings = lower_options(gpu->core.instructions.compiler, options);
+            const LowerOptions settings = lower_options(gpu->core.instructions.compiler, !options.assumed.empty());
             const auto known = std::ranges::find_if(graphs, [&](const SharedGraph& g) { return g.serves(settings); });
             SharedGraph& graph = known == graphs.end() ? graphs.emplace_back(module, settings, options) : *known;
             costs.push_back(graph.price(*gpu, options.lines));

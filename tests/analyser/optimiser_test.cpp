@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "estimator/ir/flatten.h"
+#include "estimator/ir/validate.h"
 #include "tests/analyser/evaluate.h"
 #include "tests/analyser/program_writer.h"
 #include "tests/analyser/shaders.h"
@@ -33,6 +34,9 @@ TEST_CASE("rewrites, unrolling and flattening keep the results of random program
     const LoweredShader plain = lower_shader(module, literal);
     const LoweredShader optimised = lower_shader(module, optimising);
     const ir::Graph flat = flattened(optimised, program % 2 == 0 ? 4 : 100);
+    REQUIRE(validate(plain.graph, plain.declarations, ir::Form::lowered).value_or("").empty());
+    REQUIRE(validate(optimised.graph, optimised.declarations, ir::Form::lowered).value_or("").empty());
+    REQUIRE(validate(flat, optimised.declarations, ir::Form::flattened).value_or("").empty());
     for (std::uint32_t seed = 0; seed < 6; ++seed) {
         INFO("inputs " << seed);
         REQUIRE(evaluate(flat, optimised.declarations, seed) == evaluate(plain.graph, plain.declarations, seed));

@@ -1,7 +1,11 @@
 #include "tests/analyser/shaders.h"
 
 #include <array>
+#include <stdexcept>
 
+#include "estimator/ir/validate.h"
+#include "estimator/lower_options.h"
+#include "estimator/shader/compiled_shader.h"
 #include "estimator/shader_files.h"
 #include "models/catalog.h"
 #include "tests/support/files.h"
@@ -89,7 +93,21 @@ const Gpu& toy_gpu() {
 }
 
 ShaderCost toy_cost(const ShaderModule& module, const PricingOptions& options) {
-    return price_shader(module, std::array{&toy_gpu()}, options).at(0);
+    ShaderCost cost = price_shader(module, std::array{&toy_gpu()}, options).at(0);
+    validate_stages(module, toy_gpu());
+    return cost;
+}
+
+void validate_stages(const ShaderModule& module, const Gpu& gpu) {
+    const CompilerTraits& traits = gpu.core.instructions.compiler;
+    const LoweredShader lowered = lower_shader(module, lower_options(traits, false));
+    if (const auto fault = ir::validate(lowered.graph, lowered.declarations, ir::Form::lowered))
+        throw std::logic_error("after lowering, " + *fault);
+    const std::map<std::string, double> no_values;
+    shader::Compilation compilation(lowered.graph, lowered.declarations, module.api, {no_values, no_values}, nullptr);
+    for (const shader::CompiledPart& part : compilation.for_family(traits).parts)
+        if (const auto fault = ir::validate(part.program.graph, lowered.declarations, ir::Form::flattened))
+            throw std::logic_error("after flattening, " + *fault);
 }
 
 }  // namespace drawcost::test

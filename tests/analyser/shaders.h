@@ -20,6 +20,10 @@ namespace drawcost::test {
 /// GPUs never changes what it gives.
 [[nodiscard]] const Gpu& toy_gpu();
 
+/// Throws std::logic_error if the graph is not valid after each stage that makes one.
+void validate_stages(const ShaderModule& module, const Gpu& gpu);
+
+/// Also validates each stage.
 [[nodiscard]] ShaderCost toy_cost(const ShaderModule& module, const PricingOptions& options = {});
 
 /// The toy GPU's pipes.

@@ -136,7 +136,8 @@ TEST_CASE("a damaged module is priced or refused, and a cut one is refused") {
         word = round % 2 == 0 ? (word & 0xFFFF0000U) | static_cast<std::uint32_t>(random() % 256)
                               : word ^ 1U << random() % 32;
         try {
-            const ShaderCost cost = toy_cost(damaged, {.lines = true});
+            // Types are not checked, so the graph of a damaged module need not be valid.
+            const ShaderCost cost = price_shader(damaged, std::array{&toy_gpu()}, {.lines = true}).at(0);
             CHECK(cost.parts.size() == 1);
         } catch (const InputError&) {
             ++refused;

@@ -5,7 +5,9 @@
 #include <set>
 #include <unordered_map>
 
+#include "estimator/dump_shader.h"
 #include "estimator/platform/find_files.h"
+#include "models/gpu.h"
 #include "rules/shader_job.h"
 #include "tools/cli/command.h"
 #include "tools/cli/progress.h"
@@ -23,6 +25,7 @@ struct ShaderArguments {
     ShaderJob job;
     bool compare = false;
     bool each_variant = false;
+    bool dump_ir = false;
 };
 
 bool report_unused(const Session& session, const ShaderJob& job, std::span<const PricedShaderFile> files) {
@@ -60,10 +63,29 @@ std::vector<PricedShaderFile> price(const std::vector<std::string>& paths, Shade
                               [&](std::size_t done, std::size_t total) { files.show(done, total); });
 }
 
+void dump_ir(const std::string& path, const ShaderTier& tier, const Terminal& out) {
+    for (const ShaderModule& module : read_shader(path, tier.job.import).modules) {
+        std::string title = fmt::format("{}: {} {}", path, name_of(module.stage), module.entry_point);
+        if (!module.keywords.empty()) title += ", " + keywords_text(module);
+        if (!tier.name.empty()) title += ", tier " + tier.name;
+        for (const Gpu* gpu : tier.gpus)
+            out.stream() << fmt::format("; {}, on {}\n{}\n", title, gpu->name, dump_shader_ir(module, *gpu));
+    }
+}
+
 ExitCode run(const ShaderArguments& arguments, Session& session) {
     const FileSource disk;
     const std::vector<std::string> paths =
         find_inputs(arguments.paths, [&](const std::string& path) { return is_shader_file(path, disk); }, "shaders");
+    if (arguments.dump_ir) {
+        if (session.format == "json") throw InputError({}, "--dump-ir writes text, and cannot go with --format json");
+        Workspaces workspaces(session);
+        for (const std::string& path : paths)
+            for (const ShaderTier& tier :
+                 shader_tiers(path, workspaces.of(path), arguments.tiers, arguments.gpus, arguments.job))
+                dump_ir(path, tier, session.out);
+        return ExitCode::ok;
+    }
     std::vector<PricedShaderFile> files = price(paths, arguments, session);
 
     bool failed = report_unused(session, arguments.job, files);
@@ -101,6 +123,7 @@ Action declare(Options& options) {
     options.flag("--each-variant", arguments->each_variant, "Show every variant in full, as JSON does");
     options.flag("--program", job.one_program, "Link a vertex and a fragment shader, dropping unread varyings");
     options.flag("--compare", arguments->compare, "One table, with each file's change from the first");
+    options.flag("--dump-ir", arguments->dump_ir, "Show the graph that is priced, in place of its cost");
     return [arguments](Session& session) { return run(*arguments, session); };
 }
 

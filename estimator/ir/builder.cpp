@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cassert>
 #include <tuple>
 #include <utility>
 
@@ -10,7 +11,7 @@
 
 namespace drawcost::ir {
 
-Builder::Builder(std::size_t expected_nodes, bool rewrite) : rewrite_(rewrite), twins_(expected_nodes) {
+Builder::Builder(std::size_t expected_nodes, bool rewrite) : rewrite_(rewrite), values_(expected_nodes) {
     graph_.blocks.emplace_back();
     graph_.nodes.reserve(expected_nodes);
     graph_.operand_pool.reserve(2 * expected_nodes);
@@ -18,6 +19,7 @@ Builder::Builder(std::size_t expected_nodes, bool rewrite) : rewrite_(rewrite), 
 
 NodeId Builder::make(Op op, Type type, std::span<const NodeId> operands, std::uint64_t imm, ResourceId resource) {
     if (!is_arithmetic(op)) return make_as_is(op, type, operands, imm, resource);
+    assert(takes_operands(op, operands.size()));
     std::array<NodeId, 3> ordered{none, none, none};
     std::array<Bits, 3> values{};
     bool is_constant = true;
@@ -66,13 +68,14 @@ NodeId Builder::resized(NodeId value, Type type) {
 }
 
 NodeId Builder::intern(const Node& node, std::span<const NodeId> operands) {
-    NodeId& twin = twins_.find(graph_, node, operands);
-    // If the twin is on another path, the newer node is the likelier to be wanted again.
-    if (twin == none || dominates_current_[graph_[twin].block] == 0) twin = append(node, operands);
-    return twin;
+    NodeId& equal = values_.find(graph_, node, operands);
+    // If the equal node is on another path, the newer node is the likelier to be wanted again.
+    if (equal == none || dominates_current_[graph_[equal].block] == 0) equal = append(node, operands);
+    return equal;
 }
 
 NodeId Builder::append(const Node& node, std::span<const NodeId> operands) {
+    assert(std::ranges::all_of(operands, [&](NodeId id) { return id < graph_.size(); }));
     const bool is_leaf = operands.empty() && has(node.op, property::source);
     BlockId block = node.per_draw || is_leaf ? 0 : current_;
     // One conversion of a value serves every path that wants it.
@@ -85,6 +88,7 @@ NodeId Builder::append(const Node& node, std::span<const NodeId> operands) {
 }
 
 void Builder::move_to(BlockId block) {
+    assert(block < graph_.blocks.size());
     const BlockId common = dominators_.common(current_, block);
     for (BlockId b = current_; b != common; b = dominators_.parent(b)) dominates_current_[b] = 0;
     for (BlockId b = block; b != common; b = dominators_.parent(b)) dominates_current_[b] = 1;
@@ -98,7 +102,7 @@ BlockId Builder::add_block(BlockId dominator) {
     return static_cast<BlockId>(graph_.blocks.size() - 1);
 }
 
-NodeId Builder::add_phi(const Merged& merged) {
+NodeId Builder::add_phi(const PhiType& merged) {
     std::vector<NodeId>& parameters = graph_.blocks[current_].parameters;
     origin.vector = merged.vector;
     parameters.push_back(append({.op = Op::phi, .type = merged.type, .imm = parameters.size()}, {}));
@@ -111,6 +115,7 @@ void Builder::branch(NodeId condition) {
 }
 
 BlockId Builder::add_side(BlockId branch, bool taken) {
+    assert(graph_.blocks[branch].branches());
     const BlockId side = add_block(branch);
     graph_.blocks[side].site = graph_.blocks[branch].site;
     graph_.blocks[branch].successors.at(taken ? 0 : 1) = side;
@@ -118,6 +123,7 @@ BlockId Builder::add_side(BlockId branch, bool taken) {
 }
 
 void Builder::jump(BlockId target, std::vector<NodeId> arguments) {
+    assert(arguments.size() == graph_.blocks[target].parameters.size());
     for (std::size_t i = 0; i < arguments.size(); ++i) {
         const Node& phi = graph_[graph_.blocks[target].parameters[i]];
         origin.vector = phi.vector;
@@ -127,39 +133,41 @@ void Builder::jump(BlockId target, std::vector<NodeId> arguments) {
     graph_.blocks[current_].arguments = std::move(arguments);
 }
 
-std::vector<NodeId> Builder::join(std::span<Arrival> arrivals, std::span<const Merged> merged, bool new_block) {
-    std::vector<NodeId> values = arrivals.front().values;
-    BlockId dominator = arrivals.front().block;
-    if (arrivals.size() == 1 && !new_block) {
+std::vector<NodeId> Builder::join(std::span<Incoming> incoming, std::span<const PhiType> merged, bool new_block) {
+    assert(!incoming.empty());
+    std::vector<NodeId> values = incoming.front().values;
+    BlockId dominator = incoming.front().block;
+    if (incoming.size() == 1 && !new_block) {
         move_to(dominator);
         return values;
     }
-    for (const Arrival& arrival : arrivals) dominator = dominators_.common(dominator, arrival.block);
+    for (const Incoming& edge : incoming) dominator = dominators_.common(dominator, edge.block);
     const BlockId target = add_block(dominator);
     move_to(target);
     origin.site = graph_.blocks[target].site = graph_.blocks[dominator].site;
     std::vector<std::size_t> differing;
     for (std::size_t i = 0; i < values.size(); ++i) {
-        if (std::ranges::all_of(arrivals, [&](const Arrival& other) { return other.values[i] == values[i]; })) continue;
+        if (std::ranges::all_of(incoming, [&](const Incoming& other) { return other.values[i] == values[i]; }))
+            continue;
         differing.push_back(i);
         values[i] = add_phi(merged[i]);
     }
-    for (const Arrival& arrival : arrivals) {
+    for (const Incoming& edge : incoming) {
         std::vector<NodeId> arguments(differing.size());
-        std::ranges::transform(differing, arguments.begin(), [&](std::size_t i) { return arrival.values[i]; });
-        move_to(arrival.block);
+        std::ranges::transform(differing, arguments.begin(), [&](std::size_t i) { return edge.values[i]; });
+        move_to(edge.block);
         jump(target, std::move(arguments));
     }
     move_to(target);
     return values;
 }
 
-std::vector<NodeId> Builder::begin_loop(std::vector<NodeId> initial, std::span<const Merged> carried) {
+std::vector<NodeId> Builder::begin_loop(std::vector<NodeId> initial, std::span<const PhiType> carried) {
     const BlockId entry = current_;
     const BlockId header = add_block(entry);
     graph_.blocks[entry].site = graph_.blocks[header].site = graph_.blocks[header].loop_site = origin.site;
     move_to(header);
-    for (const Merged& value : carried) add_phi(value);
+    for (const PhiType& value : carried) add_phi(value);
     move_to(entry);
     jump(header, std::move(initial));
     move_to(header);
@@ -172,6 +180,7 @@ void Builder::close_loop(BlockId header, std::vector<NodeId> next) {
 }
 
 void Builder::reopen(BlockId block) {
+    assert(!graph_.blocks[block].branches());
     graph_.blocks[block].successors[0] = none;
     graph_.blocks[block].arguments.clear();
     move_to(block);

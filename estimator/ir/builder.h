@@ -7,7 +7,7 @@
 #include "estimator/ir/dominator_tree.h"
 #include "estimator/ir/fold.h"
 #include "estimator/ir/graph.h"
-#include "estimator/ir/twin_index.h"
+#include "estimator/ir/value_table.h"
 
 namespace drawcost::ir {
 
@@ -18,14 +18,14 @@ struct Origin {
     bool precise = false;
 };
 
-/// One way into a block where paths meet.
-struct Arrival {
+/// An edge into a block where paths meet, with the values for its phis.
+struct Incoming {
     BlockId block = 0;
     std::vector<NodeId> values;
 };
 
-/// A value that paths may disagree on.
-struct Merged {
+/// The type and lane of a value that may need a phi.
+struct PhiType {
     Type type = Type::f32;
     VectorLane vector;
 };
@@ -63,11 +63,11 @@ public:
     /// Ends the current block in a branch, whose sides `add_side` then supplies.
     void branch(NodeId condition);
     BlockId add_side(BlockId branch, bool taken);
-    /// Moves to where the arrivals meet, and returns their values there. One arrival just carries on in its block,
+    /// Moves to where the edges meet, and returns their values there. One edge just carries on in its block,
     /// unless `new_block`.
-    std::vector<NodeId> join(std::span<Arrival> arrivals, std::span<const Merged> merged, bool new_block = false);
+    std::vector<NodeId> join(std::span<Incoming> incoming, std::span<const PhiType> merged, bool new_block = false);
     /// Jumps to a new loop header, and returns its phis.
-    std::vector<NodeId> begin_loop(std::vector<NodeId> initial, std::span<const Merged> carried);
+    std::vector<NodeId> begin_loop(std::vector<NodeId> initial, std::span<const PhiType> carried);
     void close_loop(BlockId header, std::vector<NodeId> next);
     /// Takes back the jump that ends `block`, and moves there. What it led to stays behind, unreachable.
     void reopen(BlockId block);
@@ -76,7 +76,7 @@ private:
     NodeId intern(const Node& node, std::span<const NodeId> operands);
     NodeId append(const Node& node, std::span<const NodeId> operands);
     BlockId add_block(BlockId dominator);
-    NodeId add_phi(const Merged& merged);
+    NodeId add_phi(const PhiType& merged);
     void jump(BlockId target, std::vector<NodeId> arguments);
 
     Graph graph_;
@@ -84,7 +84,7 @@ private:
     BlockId current_ = 0;
     DominatorTree dominators_;
     std::vector<std::uint8_t> dominates_current_{1};  ///< By block.
-    TwinIndex twins_;
+    ValueTable values_;
 };
 
 }  // namespace drawcost::ir

@@ -23,7 +23,7 @@ std::vector<Block> without_dead_branches(const Graph& graph, const Flow& flow, c
 }
 
 /// A read-only load has no version among its operands, and is safe at any index.
-bool can_run_unasked(const Node& node) {
+bool is_speculatable(const Node& node) {
     if (node.op == Op::load) return node.operand_count == 1;
     return has(node.op, property::speculatable);
 }
@@ -66,7 +66,7 @@ public:
 
 private:
     /// The code from the start of a block to the first block that other paths reach too.
-    struct Stretch {
+    struct Segment {
         bool straight = false;  ///< Once flattened it has no branch, effect or memory access.
         int size = 0;
         BlockId target = none;
@@ -80,7 +80,7 @@ private:
     };
 
     struct Waiting {
-        std::vector<Arrival> arrivals;
+        std::vector<Incoming> incoming;
         std::size_t edges = 0;
     };
 
@@ -101,13 +101,13 @@ private:
     }
 
     /// Lanes of one vector operation count once, and modifiers not at all.
-    [[nodiscard]] Stretch measure(BlockId block) const {
-        Stretch own{.straight = true};
+    [[nodiscard]] Segment measure(BlockId block) const {
+        Segment own{.straight = true};
         std::uint32_t last_group = 0;
         for (const NodeId id : nodes_in_[block]) {
             const Node& node = old_[id];
             if (node.per_draw) continue;
-            own.straight &= can_run_unasked(node);
+            own.straight &= is_speculatable(node);
             if (node.op == Op::fneg || node.op == Op::fabs || node.op == Op::resize) continue;
             if (std::exchange(last_group, node.vector.group) != node.vector.group || last_group == 0) ++own.size;
         }
@@ -115,32 +115,32 @@ private:
     }
 
     void plan(Limit& limit) {
-        std::vector<Stretch> stretches(flow_.size());
+        std::vector<Segment> segments(flow_.size());
         for (BlockId id = flow_.size() - 1; id-- > 0;) {
             if (!flow_[id].reachable) continue;
             const Block& block = blocks_[id];
-            Stretch stretch = measure(id);
-            stretch.target = block.successors[0];
+            Segment segment = measure(id);
+            segment.target = block.successors[0];
             if (block.branches()) {
-                const Stretch& taken = stretches[block.successors[0]];
-                const Stretch& other = stretches[block.successors[1]];
+                const Segment& taken = segments[block.successors[0]];
+                const Segment& other = segments[block.successors[1]];
                 flattened_[id] =
                     taken.straight && other.straight && taken.target == other.target &&
                     limit.allows(static_cast<std::size_t>(taken.size) + static_cast<std::size_t>(other.size));
                 if (!flattened_[id]) continue;
-                stretch.size += taken.size + other.size + (is_per_draw_choice(id, taken, other) ? 0 : 1);
-                stretch.target = taken.target;
-                stretch.edges = taken.edges + other.edges;
+                segment.size += taken.size + other.size + (is_per_draw_choice(id, taken, other) ? 0 : 1);
+                segment.target = taken.target;
+                segment.edges = taken.edges + other.edges;
             }
-            if (absorbs(stretch.target, stretch.edges)) {
-                const Stretch& rest = stretches[stretch.target];
-                stretch = {stretch.straight && rest.straight, stretch.size + rest.size, rest.target, rest.edges};
+            if (absorbs(segment.target, segment.edges)) {
+                const Segment& rest = segments[segment.target];
+                segment = {segment.straight && rest.straight, segment.size + rest.size, rest.target, rest.edges};
             }
-            stretches[id] = stretch;
+            segments[id] = segment;
         }
     }
 
-    [[nodiscard]] bool is_per_draw_choice(BlockId branch, const Stretch& taken, const Stretch& other) const {
+    [[nodiscard]] bool is_per_draw_choice(BlockId branch, const Segment& taken, const Segment& other) const {
         return old_[blocks_[branch].condition].per_draw && taken.size + other.size == 0;
     }
 
@@ -187,7 +187,7 @@ private:
             builder_.origin = {block.site};
             NodeId runs = taken ? condition : builder_.make(Op::logical_not, Type::boolean, {condition});
             if (predicate != none) runs = builder_.make(Op::logical_and, Type::boolean, {predicate, runs});
-            return *copy_stretch(block.successors.at(taken ? 0 : 1), runs);
+            return *copy_segment(block.successors.at(taken ? 0 : 1), runs);
         };
         Edge edge = side(true);
         const Edge other = side(false);
@@ -207,8 +207,8 @@ private:
         return edge;
     }
 
-    /// Copies a stretch into the current block. Returns the edge that ends it, unless that is a branch or the exit.
-    std::optional<Edge> copy_stretch(BlockId id, NodeId predicate) {
+    /// Copies a segment into the current block. Returns the edge that ends it, unless that is a branch or the exit.
+    std::optional<Edge> copy_segment(BlockId id, NodeId predicate) {
         while (true) {
             copy_nodes(id, predicate);
             const Block& block = blocks_[id];
@@ -246,10 +246,10 @@ private:
         for (std::size_t i = 0; i < phis.size(); ++i) renamed_[phis[i]] = values[i];
     }
 
-    [[nodiscard]] std::vector<Merged> merged_for(const std::vector<NodeId>& phis) const {
-        std::vector<Merged> merged(phis.size());
+    [[nodiscard]] std::vector<PhiType> phi_types(const std::vector<NodeId>& phis) const {
+        std::vector<PhiType> merged(phis.size());
         std::ranges::transform(phis, merged.begin(),
-                               [&](NodeId phi) { return Merged{old_[phi].type, old_[phi].vector}; });
+                               [&](NodeId phi) { return PhiType{old_[phi].type, old_[phi].vector}; });
         return merged;
     }
 
@@ -263,7 +263,7 @@ private:
     }
 
     void continue_from(BlockId id) {
-        std::optional<Edge> edge = copy_stretch(id, none);
+        std::optional<Edge> edge = copy_segment(id, none);
         if (!edge) return;
         Waiting& waiting = waiting_[edge->target];
         const bool is_header = flow_.is_header(edge->target);
@@ -272,20 +272,20 @@ private:
             builder_.close_loop(new_header_[edge->target], std::move(edge->values));
             return;
         }
-        waiting.arrivals.push_back({builder_.current(), std::move(edge->values)});
+        waiting.incoming.push_back({builder_.current(), std::move(edge->values)});
         waiting.edges += edge->edges;
         if (is_header || waiting.edges == flow_[edge->target].predecessors.size()) schedule(edge->target);
     }
 
     void enter(BlockId id) {
         std::vector<NodeId> phis = live_parameters(id);
-        std::vector<NodeId> values = builder_.join(waiting_[id].arrivals, merged_for(phis));
+        std::vector<NodeId> values = builder_.join(waiting_[id].incoming, phi_types(phis));
         bind(phis, values);
         if (!flow_.is_header(id)) return;
         keep_carried(id, values);
         keep_carried(id, phis);
         builder_.origin = {blocks_[id].loop_site};
-        bind(phis, builder_.begin_loop(std::move(values), merged_for(phis)));
+        bind(phis, builder_.begin_loop(std::move(values), phi_types(phis)));
         new_header_[id] = builder_.current();
     }
 

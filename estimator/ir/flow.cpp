@@ -1,10 +1,12 @@
 #include "estimator/ir/flow.h"
 
+#include <cassert>
 #include <utility>
 
 namespace drawcost::ir {
 
 Flow::Flow(std::span<const Block> blocks) : facts_(blocks.size()) {
+    assert(!blocks.empty());
     facts_[0].reachable = true;
     for (BlockId block = 0; block < size(); ++block) {
         if (block > 0) dominators_.add(facts_[block].reachable ? facts_[block].dominator : 0);

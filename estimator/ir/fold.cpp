@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cassert>
 #include <cmath>
 #include <limits>
 #include <optional>
@@ -127,6 +128,7 @@ Bits bits_of(Type type, double value) {
 }
 
 Bits fold(Op op, Type type, Type source, const std::array<Bits, 3>& operands) {
+    assert(is_arithmetic(op));
     const auto [a, b, c] = operands;
     const auto real = std::bit_cast<double>(a);
     if (const std::optional<double> value = fold_real(op, real, std::bit_cast<double>(b))) return bits_of(type, *value);

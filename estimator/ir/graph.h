@@ -2,6 +2,7 @@
 
 #include <array>
 #include <bit>
+#include <cassert>
 #include <cstdint>
 #include <map>
 #include <span>
@@ -150,6 +151,7 @@ struct Graph {
         return {operand_pool.data() + nodes[id].first_operand, nodes[id].operand_count};
     }
     [[nodiscard]] NodeId operand(NodeId id, std::size_t index) const {
+        assert(index < nodes[id].operand_count);
         return operand_pool[nodes[id].first_operand + index];
     }
     [[nodiscard]] bool is_constant(NodeId id) const { return nodes[id].op == Op::constant; }

@@ -8,14 +8,14 @@ namespace {
 
 /// For each block, the branches that decide whether it runs.
 std::vector<std::vector<BlockId>> control_dependences(const Graph& graph, const Flow& flow) {
-    std::vector<std::vector<BlockId>> deciders(flow.size());
+    std::vector<std::vector<BlockId>> controllers(flow.size());
     for (BlockId branch = 0; branch < flow.size(); ++branch) {
         if (!flow[branch].reachable || !graph.blocks[branch].branches()) continue;
         for (BlockId block : graph.blocks[branch].next())
             for (; block != none && block != flow[branch].post_dominator; block = flow[block].post_dominator)
-                deciders[block].push_back(branch);
+                controllers[block].push_back(branch);
     }
-    return deciders;
+    return controllers;
 }
 
 bool stores_to_stack(const Node& node, const Declarations& declarations) {
@@ -54,16 +54,16 @@ private:
 Liveness find_live(const Graph& graph, const Declarations& declarations, const Flow& flow, const RootTest& is_root,
                    bool keep_branches) {
     Liveness live{Flags(graph.size()), Flags(flow.size())};
-    std::vector<std::vector<BlockId>> deciders = control_dependences(graph, flow);
+    std::vector<std::vector<BlockId>> controllers = control_dependences(graph, flow);
     std::map<ResourceId, std::vector<NodeId>> stack_stores;
     Sweep sweep(live.nodes);
     const auto need_block = [&](BlockId block) {
-        for (std::vector<BlockId> branches = std::exchange(deciders[block], {}); !branches.empty();) {
+        for (std::vector<BlockId> branches = std::exchange(controllers[block], {}); !branches.empty();) {
             const BlockId branch = branches.back();
             branches.pop_back();
             live.branches[branch] = true;
             sweep.need(graph.blocks[branch].condition);
-            for (const BlockId outer : std::exchange(deciders[branch], {})) branches.push_back(outer);
+            for (const BlockId outer : std::exchange(controllers[branch], {})) branches.push_back(outer);
         }
     };
 
@@ -80,7 +80,7 @@ Liveness find_live(const Graph& graph, const Declarations& declarations, const F
     for (NodeId id = sweep.next(); id != none; id = sweep.next()) {
         const Node& node = graph[id];
         for (const NodeId operand : graph.operands(id)) sweep.need(operand);
-        if (!deciders[node.block].empty()) need_block(node.block);
+        if (!controllers[node.block].empty()) need_block(node.block);
         if (node.op == Op::load && !stack_stores.empty())
             for (const NodeId store : std::exchange(stack_stores[node.resource], {})) sweep.need(store);
         if (node.op != Op::phi) continue;

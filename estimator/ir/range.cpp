@@ -2,6 +2,7 @@
 
 #include <array>
 #include <bit>
+#include <cassert>
 #include <numbers>
 
 namespace drawcost::ir {
@@ -168,6 +169,7 @@ Range stored_as(Range range, Type type) {
 }
 
 Range fold_ranges(Op op, Type type, Type source, std::span<const Range> operands) {
+    assert(is_arithmetic(op) && takes_operands(op, operands.size()));
     if (std::ranges::all_of(operands, &Range::is_exact)) {
         std::array<Bits, 3> bits{};
         for (std::size_t i = 0; i < operands.size(); ++i) {

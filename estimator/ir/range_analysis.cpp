@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cassert>
 
 namespace drawcost::ir {
 namespace {
@@ -19,6 +20,7 @@ RangeAnalysis::RangeAnalysis(const Graph& analysed, const Flow& its_flow, Inputs
     : graph(analysed), flow(its_flow), inputs_(std::move(inputs)), results_(graph.size()), loops_(flow.size()) {}
 
 LoopSet RangeAnalysis::bit_of(BlockId header) const {
+    assert(flow.is_header(header));
     return LoopSet{1} << static_cast<unsigned>(std::min(flow[header].loop_depth, 64) - 1);
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <map>
 #include <set>
 #include <utility>
@@ -73,7 +74,7 @@ private:
     }
 
     Bits run(bool first_trip) {
-        // A first value may have been resized after its phi was made, so the first trip settles in two passes.
+        // A first value may have been resized after its phi was made, so the first trip takes two passes.
         for (int pass = first_trip ? 2 : 1; pass > 0; --pass) {
             for (std::size_t i = 0; i < steps_.size(); ++i) {
                 const Step& step = steps_[i];
@@ -96,6 +97,7 @@ private:
 }  // namespace
 
 Loop describe_loop(const Graph& graph, BlockId entry, BlockId latch) {
+    assert(graph.blocks[entry].successors[0] == graph.blocks[latch].successors[0] && entry < latch);
     Loop loop{.entry = entry, .header = graph.blocks[entry].successors[0], .latch = latch};
     const auto within = [&](BlockId block) { return block >= loop.header && block <= latch; };
     std::vector<bool> reaches_latch(latch + 1 - loop.header);

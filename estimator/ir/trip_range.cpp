@@ -1,6 +1,7 @@
 #include "estimator/ir/trip_range.h"
 
 #include <algorithm>
+#include <cassert>
 
 #include "estimator/ir/trip_count.h"
 
@@ -159,6 +160,7 @@ PhiValues initial_values(RangeAnalysis& analysis, std::span<const NodeId> phis) 
 PhiValues next_values(RangeAnalysis& analysis, std::span<const NodeId> phis) { return values_from(analysis, phis, 1); }
 
 Range trip_range(RangeAnalysis& analysis, BlockId header, Condition stays, double limit) {
+    assert(analysis.flow.is_header(header));
     const std::optional<InductionTest> test = induction_test(analysis, header, stays.node);
     const std::optional<Range> solved = test ? solve(*test, analysis.graph[stays.node].op, stays.holds) : std::nullopt;
     Range trips = solved ? *solved : simulate(analysis, header, stays, limit);

@@ -70,7 +70,8 @@ ir::ResourceId Variables::table_for(const Variable& variable) {
     if (!std::ranges::all_of(content, [&](NodeId id) { return graph[id].per_draw; })) return ir::none;
     const auto [table, is_new] = tables_.try_emplace(content);
     if (is_new) {
-        ir::Resource resource{.name = std::string(context_.module.notes(variable.id).name), .space = Space::table};
+        ir::Resource resource{.name = std::string(context_.module.decorations(variable.id).name),
+                              .space = Space::table};
         for (const NodeId id : content) resource.table.push_back(graph.is_constant(id) ? graph[id].imm : 0);
         table->second = context_.add_resource(std::move(resource));
     }

@@ -119,7 +119,7 @@ Value select(Context& context, const Instruction& instruction) {
     const Value& a = context.value(instruction[3]);
     const Value& b = context.value(instruction[4]);
     const TypeInfo& type = context.types[instruction.type()];
-    if (type.kind <= TypeInfo::Kind::vector && context.module.notes(instruction.result()).relaxed)
+    if (type.kind <= TypeInfo::Kind::vector && context.module.decorations(instruction.result()).relaxed)
         return Math(context, context.result_type(instruction)).select(condition, a, b);
     // Front ends leave some choices between mediump values undecorated, and no precision is gained by widening.
     return context.lanes(a.size(), [&](std::size_t i) {

@@ -30,7 +30,7 @@ Type Context::actual(Type declared, bool relaxed) const {
 }
 
 Type Context::result_type(const Instruction& instruction) const {
-    return actual(types[instruction.type()].scalar, module.notes(instruction.result()).relaxed);
+    return actual(types[instruction.type()].scalar, module.decorations(instruction.result()).relaxed);
 }
 
 Value Context::filled(const TypeInfo& type, bool zero) {

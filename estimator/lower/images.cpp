@@ -118,7 +118,7 @@ void add_image_operands(Context& context, const Instruction& instruction, std::s
 
 Value results_of(Context& context, const Instruction& instruction, NodeId message) {
     const TypeInfo& type = context.types[instruction.type()];
-    const bool relaxed = context.module.notes(instruction.result()).relaxed;
+    const bool relaxed = context.module.decorations(instruction.result()).relaxed;
     if (type.scalars > 8) throw Malformed("a texture instruction has the wrong result type");
     return context.lanes(type.scalars, [&](std::size_t lane) {
         const Type scalar = context.actual(leaf_at(type, static_cast<std::uint32_t>(lane)).type, relaxed);

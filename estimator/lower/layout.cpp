@@ -138,7 +138,7 @@ std::set<Id> Layouts::written_in(const Layout& layout, std::size_t first, std::s
     return written;
 }
 
-void Layouts::study_loop(Layout& layout, std::size_t header) {
+void Layouts::analyse_loop(Layout& layout, std::size_t header) {
     CodeBlock& loop = layout.blocks[header];
     if (loop.written) return;
     const std::size_t end = layout.position((*loop.merge)[0]);

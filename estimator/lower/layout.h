@@ -54,7 +54,7 @@ public:
 
     Layout& of(Id function);
     /// Fills in `written` and `escaping` for the loop that starts at `header`.
-    void study_loop(Layout& layout, std::size_t header);
+    void analyse_loop(Layout& layout, std::size_t header);
 
 private:
     std::set<Id> written_in(const Layout& layout, std::size_t first, std::size_t end, int depth);

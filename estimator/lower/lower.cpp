@@ -49,8 +49,8 @@ ir::Bits literal(const Instruction& instruction, Type declared) {
 
 void declare_constant(Context& context, const Instruction& instruction, const ShaderModule& shader) {
     const Type declared = context.types[instruction.type()].scalar;
-    const auto given =
-        shader.specialization.find(static_cast<std::uint32_t>(context.module.notes(instruction.result()).spec_id));
+    const auto given = shader.specialization.find(
+        static_cast<std::uint32_t>(context.module.decorations(instruction.result()).spec_id));
     const ir::Bits bits =
         given == shader.specialization.end() ? literal(instruction, declared) : ir::bits_of(declared, given->second);
     context.bind(instruction, {context.builder.constant(context.actual(declared, false), bits)});
@@ -109,7 +109,8 @@ void read_execution_modes(Context& context, Id function) {
     for (const Instruction& global : context.module.globals) {
         const bool is_composite =
             global.op == spv::Op::OpConstantComposite || global.op == spv::Op::OpSpecConstantComposite;
-        if (!is_composite || context.module.notes(global.result()).built_in != spv::BuiltIn::WorkgroupSize) continue;
+        if (!is_composite || context.module.decorations(global.result()).built_in != spv::BuiltIn::WorkgroupSize)
+            continue;
         for (std::size_t axis = 0; axis < 3; ++axis)
             declarations.workgroup_size.at(axis) = small(constant_of(context, global[2 + axis]));
         declarations.workgroup_size_is_placeholder =

@@ -9,19 +9,19 @@ namespace {
 
 using spv::Op;
 
-void decorate(Notes& notes, const Instruction& instruction, std::size_t at) {
+void decorate(Decorations& decorations, const Instruction& instruction, std::size_t at) {
     const auto literal = [&] { return static_cast<int>(std::min<std::uint32_t>(instruction[at + 1], 1U << 30U)); };
     switch (static_cast<spv::Decoration>(instruction[at])) {
-        case spv::Decoration::RelaxedPrecision: notes.relaxed = true; break;
-        case spv::Decoration::NoContraction: notes.precise = true; break;
-        case spv::Decoration::Flat: notes.flat = true; break;
-        case spv::Decoration::NonWritable: notes.read_only = true; break;
-        case spv::Decoration::BufferBlock: notes.buffer_block = true; break;
-        case spv::Decoration::BuiltIn: notes.built_in = static_cast<spv::BuiltIn>(instruction[at + 1]); break;
-        case spv::Decoration::Location: notes.location = literal(); break;
-        case spv::Decoration::DescriptorSet: notes.set = literal(); break;
-        case spv::Decoration::Binding: notes.binding = literal(); break;
-        case spv::Decoration::SpecId: notes.spec_id = literal(); break;
+        case spv::Decoration::RelaxedPrecision: decorations.relaxed = true; break;
+        case spv::Decoration::NoContraction: decorations.precise = true; break;
+        case spv::Decoration::Flat: decorations.flat = true; break;
+        case spv::Decoration::NonWritable: decorations.read_only = true; break;
+        case spv::Decoration::BufferBlock: decorations.buffer_block = true; break;
+        case spv::Decoration::BuiltIn: decorations.built_in = static_cast<spv::BuiltIn>(instruction[at + 1]); break;
+        case spv::Decoration::Location: decorations.location = literal(); break;
+        case spv::Decoration::DescriptorSet: decorations.set = literal(); break;
+        case spv::Decoration::Binding: decorations.binding = literal(); break;
+        case spv::Decoration::SpecId: decorations.spec_id = literal(); break;
         default: break;
     }
 }
@@ -49,7 +49,7 @@ Module::Module(std::span<const std::uint32_t> words) {
     constexpr Id most_ids = 0x3FFFFF;  // The specification's own limit.
     if (words.size() < header_words || words[0] != spv::MagicNumber) throw Malformed("it has no SPIR-V header");
     if (words[3] > most_ids) throw Malformed("its header claims more ids than SPIR-V allows");
-    notes_ = IdTable<Notes>(words[3]);
+    decorations_ = IdTable<Decorations>(words[3]);
     debug_operands_ = IdTable<std::uint32_t>(words[3]);
     for (words = words.subspan(header_words); !words.empty();) {
         const std::size_t length = words[0] >> spv::WordCountShift;
@@ -60,16 +60,16 @@ Module::Module(std::span<const std::uint32_t> words) {
     if (open_function_) throw Malformed("it ends in the middle of a function");
 }
 
-bool Module::read_note(const Instruction& instruction) {
+bool Module::read_decoration(const Instruction& instruction) {
     switch (instruction.op) {
         case Op::OpName:
-        case Op::OpString: notes_.at(instruction[0]).name = instruction.string_at(1); return true;
-        case Op::OpDecorate: decorate(notes_.at(instruction[0]), instruction, 1); return true;
+        case Op::OpString: decorations_.at(instruction[0]).name = instruction.string_at(1); return true;
+        case Op::OpDecorate: decorate(decorations_.at(instruction[0]), instruction, 1); return true;
         case Op::OpMemberName:
-            member_notes_[member_key(instruction[0], instruction[1])].name = instruction.string_at(2);
+            member_decorations_[member_key(instruction[0], instruction[1])].name = instruction.string_at(2);
             return true;
         case Op::OpMemberDecorate:
-            decorate(member_notes_[member_key(instruction[0], instruction[1])], instruction, 2);
+            decorate(member_decorations_[member_key(instruction[0], instruction[1])], instruction, 2);
             return true;
         default: return false;
     }
@@ -96,7 +96,7 @@ bool Module::read_debug_info(const Instruction& instruction) {
 }
 
 void Module::read(Instruction instruction) {
-    if (read_debug_info(instruction) || read_note(instruction)) return;
+    if (read_debug_info(instruction) || read_decoration(instruction)) return;
     if (instruction.op == Op::OpFunction) {
         open_function_ = &(functions_[instruction.result()] = {.id = instruction.result()});
     } else if (instruction.op == Op::OpFunctionEnd) {
@@ -119,10 +119,10 @@ void Module::read(Instruction instruction) {
     }
 }
 
-const Notes& Module::notes(Id structure, std::uint32_t member) const {
-    static const Notes blank;
-    const auto found = member_notes_.find(member_key(structure, member));
-    return found == member_notes_.end() ? blank : found->second;
+const Decorations& Module::decorations(Id structure, std::uint32_t member) const {
+    static const Decorations blank;
+    const auto found = member_decorations_.find(member_key(structure, member));
+    return found == member_decorations_.end() ? blank : found->second;
 }
 
 ExtendedSet Module::extended_set(Id id) const {

@@ -40,7 +40,7 @@ struct Instruction {
 };
 
 /// The name and decorations of an id, or of a member of a structure.
-struct Notes {
+struct Decorations {
     std::string_view name;
     spv::BuiltIn built_in = spv::BuiltIn::Max;
     int location = -1;
@@ -73,9 +73,9 @@ class Module {
 public:
     explicit Module(std::span<const std::uint32_t> words);
 
-    [[nodiscard]] Id bound() const { return notes_.bound(); }
-    [[nodiscard]] const Notes& notes(Id id) const { return notes_[id]; }
-    [[nodiscard]] const Notes& notes(Id structure, std::uint32_t member) const;
+    [[nodiscard]] Id bound() const { return decorations_.bound(); }
+    [[nodiscard]] const Decorations& decorations(Id id) const { return decorations_[id]; }
+    [[nodiscard]] const Decorations& decorations(Id structure, std::uint32_t member) const;
     [[nodiscard]] ExtendedSet extended_set(Id id) const;
     [[nodiscard]] const FunctionCode& function(Id id) const;
 
@@ -86,11 +86,11 @@ public:
 
 private:
     void read(Instruction instruction);
-    bool read_note(const Instruction& instruction);
+    bool read_decoration(const Instruction& instruction);
     bool read_debug_info(const Instruction& instruction);
 
-    IdTable<Notes> notes_;
-    std::unordered_map<std::uint64_t, Notes> member_notes_;
+    IdTable<Decorations> decorations_;
+    std::unordered_map<std::uint64_t, Decorations> member_decorations_;
     std::unordered_map<Id, ExtendedSet> sets_;
     std::unordered_map<Id, FunctionCode> functions_;
     IdTable<std::uint32_t> debug_operands_;  ///< Small constants, and the strings that name sources.

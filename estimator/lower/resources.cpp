@@ -8,11 +8,11 @@ namespace {
 using ir::Role;
 using ir::Space;
 
-Role role_of(const Notes& notes, Space space) {
+Role role_of(const Decorations& decorations, Space space) {
     using spv::BuiltIn;
     // Importers declare stand-ins of this name for framebuffer fetch, which SPIR-V lacks.
-    if (space == Space::input && notes.name.starts_with("drawcost_color_buffer")) return Role::color_buffer;
-    switch (notes.built_in) {
+    if (space == Space::input && decorations.name.starts_with("drawcost_color_buffer")) return Role::color_buffer;
+    switch (decorations.built_in) {
         case BuiltIn::Max: return Role::ordinary;
         case BuiltIn::FragCoord: return Role::frag_coord;
         case BuiltIn::FragDepth:
@@ -36,15 +36,15 @@ Role role_of(const Notes& notes, Space space) {
     }
 }
 
-ir::LocalId local_id_of(const Notes& notes) {
-    if (notes.built_in == spv::BuiltIn::LocalInvocationId) return ir::LocalId::by_axis;
-    return notes.built_in == spv::BuiltIn::LocalInvocationIndex ? ir::LocalId::flattened : ir::LocalId::other;
+ir::LocalId local_id_of(const Decorations& decorations) {
+    if (decorations.built_in == spv::BuiltIn::LocalInvocationId) return ir::LocalId::by_axis;
+    return decorations.built_in == spv::BuiltIn::LocalInvocationIndex ? ir::LocalId::flattened : ir::LocalId::other;
 }
 
-bool is_read_only(const TypeInfo& type, const Notes& notes) {
+bool is_read_only(const TypeInfo& type, const Decorations& decorations) {
     const auto& members = type.innermost().members;
-    const auto read_only = [](const TypeInfo::Member& member) { return member.notes->read_only; };
-    return notes.read_only || (!members.empty() && std::ranges::all_of(members, read_only));
+    const auto read_only = [](const TypeInfo::Member& member) { return member.decorations->read_only; };
+    return decorations.read_only || (!members.empty() && std::ranges::all_of(members, read_only));
 }
 
 }  // namespace
@@ -62,29 +62,31 @@ Space space_of(spv::StorageClass storage, const Context& context, const TypeInfo
         case StorageClass::PushConstant: return Space::uniform;
         case StorageClass::Uniform:
         case StorageClass::UniformConstant:
-            if (context.module.notes(type.innermost().id).buffer_block) return Space::storage;
+            if (context.module.decorations(type.innermost().id).buffer_block) return Space::storage;
             return type.innermost().scalar == Type::handle ? Space::texture : Space::uniform;
         default: return Space::storage;
     }
 }
 
-ir::Resource describe_resource(const Context& context, Space space, const TypeInfo& type, const Notes& notes) {
+ir::Resource describe_resource(const Context& context, Space space, const TypeInfo& type,
+                               const Decorations& decorations) {
     const TypeInfo& inner = type.innermost();
     const TypeInfo& row = inner.kind == TypeInfo::Kind::matrix ? *inner.element : inner;
     const bool is_memory = space == Space::storage || space == Space::shared || space == Space::stack;
     const bool is_integer = inner.kind != TypeInfo::Kind::structure && !ir::is_float(inner.scalar);
-    return {.name = std::string(notes.name.empty() && space != Space::uniform ? context.module.notes(inner.id).name
-                                                                              : notes.name),
+    return {.name = std::string(decorations.name.empty() && space != Space::uniform
+                                    ? context.module.decorations(inner.id).name
+                                    : decorations.name),
             .space = space,
-            .role = role_of(notes, space),
-            .local_id = local_id_of(notes),
-            .location = notes.location,
-            .set = notes.set,
-            .binding = notes.binding,
+            .role = role_of(decorations, space),
+            .local_id = local_id_of(decorations),
+            .location = decorations.location,
+            .set = decorations.set,
+            .binding = decorations.binding,
             .scalars = type.scalars,
             .scalars_per_location = std::clamp(row.scalars, 1U, 4U),
-            .flat = notes.flat || is_integer,
-            .writable = is_memory && !is_read_only(type, notes)};
+            .flat = decorations.flat || is_integer,
+            .writable = is_memory && !is_read_only(type, decorations)};
 }
 
 }  // namespace drawcost::lower

@@ -11,6 +11,6 @@ namespace drawcost::lower {
 
 /// The resource for a variable, or for one member of an interface block.
 [[nodiscard]] ir::Resource describe_resource(const Context& context, ir::Space space, const TypeInfo& type,
-                                             const Notes& notes);
+                                             const Decorations& decorations);
 
 }  // namespace drawcost::lower

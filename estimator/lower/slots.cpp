@@ -4,7 +4,7 @@
 
 namespace drawcost::lower {
 
-void Slots::push(const ir::Merged& kind, ir::NodeId value) {
+void Slots::push(const ir::PhiType& kind, ir::NodeId value) {
     const Slot slot = size();
     kinds_.push_back(kind);
     while (current_.size() <= slot / page_size) {

@@ -17,10 +17,10 @@ public:
     using State = std::vector<std::uint32_t>;
 
     [[nodiscard]] Slot size() const { return static_cast<Slot>(kinds_.size()); }
-    void push(const ir::Merged& kind, ir::NodeId value);
+    void push(const ir::PhiType& kind, ir::NodeId value);
     /// Frees the slots from `size` on, as a call returns.
     void truncate(Slot size) { kinds_.resize(size); }
-    [[nodiscard]] const ir::Merged& kind(Slot slot) const { return kinds_.at(slot); }
+    [[nodiscard]] const ir::PhiType& kind(Slot slot) const { return kinds_.at(slot); }
 
     [[nodiscard]] ir::NodeId get(Slot slot) const { return get(current_, slot); }
     [[nodiscard]] ir::NodeId get(const State& state, Slot slot) const {
@@ -39,7 +39,7 @@ public:
 private:
     static constexpr Slot page_size = 32;
 
-    std::vector<ir::Merged> kinds_;
+    std::vector<ir::PhiType> kinds_;
     std::vector<std::array<ir::NodeId, page_size>> pages_;
     std::size_t first_unshared_page_ = 0;
     State current_;

@@ -55,7 +55,7 @@ Leaf leaf_at(const TypeInfo& type, std::uint32_t offset) {
     if (!is_composite(type)) return {.type = type.scalar};
     const TypeInfo::Member part = type.part(index_holding(type, offset));
     Leaf leaf = leaf_at(*part.type, offset - part.offset);
-    leaf.relaxed |= part.notes != nullptr && part.notes->relaxed;
+    leaf.relaxed |= part.decorations != nullptr && part.decorations->relaxed;
     return leaf;
 }
 
@@ -64,8 +64,8 @@ std::string path_to(const TypeInfo& type, std::uint32_t offset) {
     if (!is_composite(type)) return {};
     const std::uint32_t index = index_holding(type, offset);
     const TypeInfo::Member part = type.part(index);
-    const bool named = part.notes != nullptr && !part.notes->name.empty();
-    return (named ? '.' + std::string(part.notes->name) : '[' + std::to_string(index) + ']') +
+    const bool named = part.decorations != nullptr && !part.decorations->name.empty();
+    return (named ? '.' + std::string(part.decorations->name) : '[' + std::to_string(index) + ']') +
            path_to(*part.type, offset - part.offset);
 }
 
@@ -102,7 +102,7 @@ void Types::declare(const Instruction& instruction, std::uint64_t length) {
             type.kind = Kind::structure;
             for (const Id member_id : instruction.from(1)) {
                 const TypeInfo& member = (*this)[member_id];
-                type.members.push_back({&member, type.scalars, &module_.notes(id, type.length++)});
+                type.members.push_back({&member, type.scalars, &module_.decorations(id, type.length++)});
                 type.scalars = capped(std::uint64_t{type.scalars} + member.scalars);
                 type.depth = std::max(type.depth, member.depth + 1);
             }

@@ -17,7 +17,7 @@ struct TypeInfo {
     struct Member {
         const TypeInfo* type = nullptr;
         std::uint32_t offset = 0;
-        const Notes* notes = nullptr;
+        const Decorations* decorations = nullptr;
     };
 
     Id id = 0;

@@ -25,21 +25,21 @@ Variables::Variables(Context& context, const std::set<Id>& in_memory)
         {0, context.add_resource({.name = "device memory", .space = Space::storage, .writable = true})}};
 }
 
-void Variables::add_parts(Variable& variable, const Notes& notes) {
+void Variables::add_parts(Variable& variable, const Decorations& decorations) {
     const TypeInfo& type = *variable.type;
     const bool is_interface = variable.space == Space::input || variable.space == Space::output;
     if (!is_interface || type.kind != TypeInfo::Kind::structure || type.members.empty()) {
-        variable.parts = {{0, context_.add_resource(describe_resource(context_, variable.space, type, notes))}};
+        variable.parts = {{0, context_.add_resource(describe_resource(context_, variable.space, type, decorations))}};
         return;
     }
-    int location = notes.location;
+    int location = decorations.location;
     for (const TypeInfo::Member& member : type.members) {
-        ir::Resource resource = describe_resource(context_, variable.space, *member.type, *member.notes);
+        ir::Resource resource = describe_resource(context_, variable.space, *member.type, *member.decorations);
         if (resource.location < 0) resource.location = location;
         if (resource.location >= 0)
             location = std::min(resource.location + static_cast<int>(resource.scalars / resource.scalars_per_location),
                                 1 << 30);
-        resource.flat |= notes.flat;
+        resource.flat |= decorations.flat;
         variable.parts.push_back({member.offset, context_.add_resource(std::move(resource))});
     }
 }
@@ -64,18 +64,18 @@ void Variables::declare(const Instruction& instruction) {
     const Id id = instruction.result();
     const TypeInfo& pointer = context_.types[instruction.type()];
     if (pointer.kind != TypeInfo::Kind::pointer || !pointer.element) throw Malformed("a variable is not a pointer");
-    const Notes& notes = context_.module.notes(id);
+    const Decorations& decorations = context_.module.decorations(id);
     const auto [place, is_new] = variables_.try_emplace(id);
     Variable& variable = place->second;
     if (is_new) {
-        variable = {id, pointer.element, space_of(pointer.storage, context_, *pointer.element), notes.relaxed};
+        variable = {id, pointer.element, space_of(pointer.storage, context_, *pointer.element), decorations.relaxed};
         if (variable.space == Space::output) outputs_.push_back(&variable);
     }
     const bool fits = variable.type->scalars <= most_scalars_in_slots;
     if (variable.space == Space::output && !fits) throw TooLarge("an output is larger than any GPU allows");
     if (variable.space == Space::output || (variable.space == Space::stack && fits && !in_memory_.contains(id)))
         add_slots(variable);
-    if (is_new && (variable.space != Space::stack || variable.first_slot == ir::none)) add_parts(variable, notes);
+    if (is_new && (variable.space != Space::stack || variable.first_slot == ir::none)) add_parts(variable, decorations);
     pointers_.at(id) = {.variable = &variable, .type = variable.type, .relaxed = variable.relaxed};
     if (instruction.words.size() <= 3) return;
     if (variable.space == Space::uniform)
@@ -118,7 +118,7 @@ void Variables::step_into(Pointer& pointer, NodeId index, bool whole_objects) {
     if (!known) pointer.steps.push_back({context_.builder.resized(index, Type::i32), part.type->scalars, outer.length});
     pointer.type = part.type;
     pointer.offset = std::min(pointer.offset + part.offset, 2 * TypeInfo::many);
-    pointer.relaxed |= part.notes != nullptr && part.notes->relaxed;
+    pointer.relaxed |= part.decorations != nullptr && part.decorations->relaxed;
 }
 
 void Variables::access(const Instruction& instruction) {

@@ -92,7 +92,7 @@ private:
         NodeId chosen = ir::none;
     };
 
-    void add_parts(Variable& variable, const Notes& notes);
+    void add_parts(Variable& variable, const Decorations& decorations);
     void add_slots(Variable& variable);
     void set_defaults(const Variable& uniform, const Value& initialiser);
     [[nodiscard]] bool is_pointer(Id id) const { return pointers_[id].variable != nullptr; }

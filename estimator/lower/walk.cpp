@@ -37,7 +37,7 @@ struct Call {
 };
 
 /// What a join gives values to.
-struct Receiver {
+struct PhiTarget {
     Id id = 0;
     const TypeInfo* type = nullptr;
 };
@@ -87,38 +87,38 @@ private:
         }
     }
 
-    [[nodiscard]] std::vector<Receiver> phis_of(const Call& call, std::size_t at) const {
-        std::vector<Receiver> all;
+    [[nodiscard]] std::vector<PhiTarget> phis_of(const Call& call, std::size_t at) const {
+        std::vector<PhiTarget> all;
         for (const Instruction& phi : call.layout.blocks[at].phis)
             all.push_back({phi.result(), &context_.types[phi.type()]});
         return all;
     }
 
-    std::vector<ir::Merged> kinds_of(std::span<const Receiver> targets) {
-        std::vector<ir::Merged> kinds;
-        for (const Receiver& target : targets) {
+    std::vector<ir::PhiType> kinds_of(std::span<const PhiTarget> targets) {
+        std::vector<ir::PhiType> kinds;
+        for (const PhiTarget& target : targets) {
             context_.spend(target.type->scalars);
             std::uint32_t group = 0;
             for (std::uint32_t i = 0; i < target.type->scalars; ++i) {
                 const Leaf leaf = leaf_at(*target.type, i);
                 if (leaf.lane == 0) group = leaf.in_vector ? builder_.new_group() : 0;
-                const bool relaxed = leaf.relaxed || context_.module.notes(target.id).relaxed;
+                const bool relaxed = leaf.relaxed || context_.module.decorations(target.id).relaxed;
                 kinds.push_back({context_.actual(leaf.type, relaxed), {group, static_cast<std::uint8_t>(leaf.lane)}});
             }
         }
         return kinds;
     }
 
-    void bind(std::span<const Receiver> targets, const Value& values) {
+    void bind(std::span<const PhiTarget> targets, const Value& values) {
         std::size_t first = 0;
-        for (const Receiver& target : targets) {
+        for (const PhiTarget& target : targets) {
             context_.bind(target.id, *target.type, slice(values, first, target.type->scalars));
             first += target.type->scalars;
         }
     }
 
     /// Carries on from where the paths meet.
-    void join(std::vector<Path> paths, std::span<const Receiver> targets, bool new_block) {
+    void join(std::vector<Path> paths, std::span<const PhiTarget> targets, bool new_block) {
         if (paths.size() == 1 && !new_block) {
             builder_.move_to(paths[0].block);
             slots_.resume(std::move(paths[0].slots));
@@ -128,18 +128,18 @@ private:
         std::vector<const Slots::State*> states(paths.size());
         std::ranges::transform(paths, states.begin(), [](const Path& path) { return &path.slots; });
         const std::vector<Slots::Slot> differing = slots_.differences(states);
-        std::vector<ir::Merged> kinds = kinds_of(targets);
+        std::vector<ir::PhiType> kinds = kinds_of(targets);
         const std::size_t value_count = kinds.size();
         for (const Slots::Slot slot : differing) kinds.push_back(slots_.kind(slot));
         context_.spend(paths.size() * (kinds.size() + slots_.size() / 64) / 4);
 
-        std::vector<ir::Arrival> arrivals;
+        std::vector<ir::Incoming> incoming;
         for (const Path& path : paths) {
             const Value values = slice(path.values, 0, value_count);
-            arrivals.push_back({path.block, {values.begin(), values.end()}});
-            for (const Slots::Slot slot : differing) arrivals.back().values.push_back(slots_.get(path.slots, slot));
+            incoming.push_back({path.block, {values.begin(), values.end()}});
+            for (const Slots::Slot slot : differing) incoming.back().values.push_back(slots_.get(path.slots, slot));
         }
-        const std::vector<NodeId> merged = builder_.join(arrivals, kinds, new_block);
+        const std::vector<NodeId> merged = builder_.join(incoming, kinds, new_block);
         slots_.resume(std::move(paths[0].slots));
         for (std::size_t i = 0; i < differing.size(); ++i) slots_.set(differing[i], merged[value_count + i]);
         bind(targets, Value(merged.begin(), merged.end()));
@@ -147,7 +147,7 @@ private:
 
     void enter(Call& call, std::size_t at) {
         std::vector<Path> paths = std::exchange(call.waiting[at], {});
-        std::vector<Receiver> targets = phis_of(call, at);
+        std::vector<PhiTarget> targets = phis_of(call, at);
         const auto loop = call.escaping.extract(at);
         for (std::size_t i = 0; loop && i < loop.mapped()->size(); ++i) {
             const Id id = (*loop.mapped())[i];
@@ -188,7 +188,7 @@ private:
             last_place_ = key;
             ir::Declarations& declarations = context_.declarations;
             const auto [file, new_file] = files_.try_emplace(instruction.file, declarations.files.size());
-            if (new_file) declarations.files.emplace_back(context_.module.notes(instruction.file).name);
+            if (new_file) declarations.files.emplace_back(context_.module.decorations(instruction.file).name);
             const auto [site, new_site] = sites_.try_emplace(key, declarations.sites.size());
             if (new_site)
                 declarations.sites.push_back(
@@ -198,7 +198,7 @@ private:
         const bool has_result = instruction.words.size() > 2;
         context_.spend(instruction.words.size() / 16);
         builder_.origin = {.site = last_site_,
-                           .precise = has_result && context_.module.notes(instruction.result()).precise};
+                           .precise = has_result && context_.module.decorations(instruction.result()).precise};
     }
 
     void run_block(Call& call, std::size_t at) {
@@ -223,7 +223,7 @@ private:
         std::vector<Path> returned = walk_function(instruction[2], builder_.origin.site);
         slots_.truncate(callers_slots);
         if (returned.empty()) return false;
-        const std::array result{Receiver{instruction.result(), &context_.types[instruction.type()]}};
+        const std::array result{PhiTarget{instruction.result(), &context_.types[instruction.type()]}};
         join(std::move(returned), result, false);
         return true;
     }
@@ -306,13 +306,13 @@ private:
                  slot < std::min(first + count, slots_.size()); ++slot)
                 carried.push_back(slot);
         context_.spend(code.written->size() + carried.size());
-        const std::vector<Receiver> phis = phis_of(call, header);
-        std::vector<ir::Merged> kinds = kinds_of(phis);
+        const std::vector<PhiTarget> phis = phis_of(call, header);
+        std::vector<ir::PhiType> kinds = kinds_of(phis);
         const std::size_t value_count = kinds.size();
         for (const Slots::Slot slot : carried) kinds.push_back(slots_.kind(slot));
         const auto current_values = [&] {
             std::vector<NodeId> values;
-            for (const Receiver& phi : phis) {
+            for (const PhiTarget& phi : phis) {
                 const Value value = slice(context_.value(phi.id), 0, phi.type->scalars);
                 values.insert(values.end(), value.begin(), value.end());
             }
@@ -363,19 +363,19 @@ private:
 
     void walk_loop(Call& call, std::size_t header) {
         require_depth(++depth_);
-        layouts_.study_loop(call.layout, header);
+        layouts_.analyse_loop(call.layout, header);
         const CodeBlock& code = call.layout.blocks[header];
         const std::size_t end = call.layout.position((*code.merge)[0]);
         for (std::size_t at = header + 1; at < end; ++at)
             if (!call.waiting[at].empty()) throw Malformed("it jumps into a loop");
         call.escaping[end] = &code.escaping;
 
-        const std::vector<Receiver> phis = phis_of(call, header);
+        const std::vector<PhiTarget> phis = phis_of(call, header);
         Path entry{builder_.current(), slots_.fork()};
-        for (const Receiver& phi : phis) entry.values = joined(std::move(entry.values), context_.value(phi.id));
+        for (const PhiTarget& phi : phis) entry.values = joined(std::move(entry.values), context_.value(phi.id));
         const auto first_block = static_cast<BlockId>(context_.graph().blocks.size());
         const NodeId first_node = context_.graph().size();
-        const std::size_t ways_out = count_ways_out(call, end);
+        const std::size_t exits = count_exits(call, end);
 
         BlockId latch = walk_rolled(call, header, end);
         if (int trips = trips_to_unroll(*code.merge, entry.block, latch, first_node); trips > 0) {
@@ -386,12 +386,12 @@ private:
             while (goes_on && trips-- > 0) goes_on = walk_trip(call, header, end);
             if (goes_on) walk_rolled(call, header, end);
         }
-        if (count_ways_out(call, end) == ways_out) throw TooLarge("it has a loop that never ends");
+        if (count_exits(call, end) == exits) throw TooLarge("it has a loop that never ends");
         if (call.waiting[end].empty()) call.escaping.erase(end);
         --depth_;
     }
 
-    [[nodiscard]] std::size_t count_ways_out(const Call& call, std::size_t end) const {
+    [[nodiscard]] std::size_t count_exits(const Call& call, std::size_t end) const {
         std::size_t count = call.returned.size() + stopped_.size();
         for (std::size_t at = end; at <= call.furthest; ++at) count += call.waiting[at].size();
         return count;
@@ -418,7 +418,7 @@ private:
     Variables& variables_;
     Slots& slots_;
     Layouts layouts_;
-    std::vector<ir::Arrival> stopped_;  ///< Paths that end the thread.
+    std::vector<ir::Incoming> stopped_;  ///< Paths that end the thread.
     int depth_ = 0;
     ir::TripCounter trip_counter_;
 

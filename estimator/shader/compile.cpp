@@ -45,7 +45,8 @@ const ShaderTraits& Compilation::traits_of(const std::vector<const Flattened*>& 
     for (const Flattened* part : parts) {
         const std::vector<double> no_costs(part->program.flow.size());
         const FlowPlan& plan = part->control.expected();
-        add_traits(part->program, block_frequencies(plan.regions, plan.loops, Way::expected, no_costs), entry->second);
+        add_traits(part->program, block_frequencies(plan.regions, plan.loops, PathKind::expected, no_costs),
+                   entry->second);
     }
     return entry->second;
 }

@@ -26,7 +26,10 @@ void add_once(Nodes& list, NodeId id) {
 class Packer {
 public:
     explicit Packer(const Generation& generation)
-        : generation_(generation), program_(generation.program), graph_(program_.graph), home_(graph_.size(), none) {}
+        : generation_(generation),
+          program_(generation.program),
+          graph_(program_.graph),
+          register_(graph_.size(), none) {}
 
     void run() {
         for (NodeId id = 0; id < graph_.size(); ++id) {
@@ -67,17 +70,17 @@ private:
         const Choice& choice = generation_.choices[id];
         const ir::Node& node = graph_[id];
         if (!choice.issues && ir::is_arithmetic(node.op)) {
-            home_[id] = home_[choice.sources[0]];
+            register_[id] = register_[choice.sources[0]];
             return;
         }
-        home_[id] = id;
+        register_[id] = id;
         if (const std::optional<Key> key = key_of(id)) {
             const auto [place, is_new] = bundle_at_.try_emplace(*key, bundles_.size());
             Nodes& lanes = is_new ? bundles_.emplace_back() : bundles_[place->second];
             lanes.push_back(id);
-            home_[id] = lanes[0];
+            register_[id] = lanes[0];
         }
-        if (choice.issues && home_[id] == id) issue(id, choice);
+        if (choice.issues && register_[id] == id) issue(id, choice);
     }
 
     void issue(NodeId id, const Choice& choice) {
@@ -98,23 +101,24 @@ private:
             return;
         if (op == Op::output && graph_[leader.sources[0]].type != graph_[lanes[0]].type) return;
         // Either order of two factors or terms will do, so each lane's sources are matched to the first lane's.
-        const auto homes_of = [&](NodeId lane) {
-            Nodes homes;
-            for (const NodeId source : generation_.choices[lane].sources) homes.push_back(home_[source]);
-            return homes;
+        const auto registers_of = [&](NodeId lane) {
+            Nodes registers;
+            for (const NodeId source : generation_.choices[lane].sources) registers.push_back(register_[source]);
+            return registers;
         };
-        const Nodes wanted = homes_of(lanes[0]);
+        const Nodes wanted = registers_of(lanes[0]);
         std::vector<Nodes> operands(wanted.size());
         for (const NodeId lane : lanes) {
-            Nodes homes = homes_of(lane);
-            homes.resize(wanted.size(), none);
-            const bool commutes = ir::is_commutative(op) && homes.size() > 1;
-            if (commutes && (homes[0] == wanted[1] || homes[1] == wanted[0])) std::swap(homes[0], homes[1]);
-            for (std::size_t i = 0; i < homes.size(); ++i) add_once(operands[i], homes[i]);
+            Nodes registers = registers_of(lane);
+            registers.resize(wanted.size(), none);
+            const bool commutes = ir::is_commutative(op) && registers.size() > 1;
+            if (commutes && (registers[0] == wanted[1] || registers[1] == wanted[0]))
+                std::swap(registers[0], registers[1]);
+            for (std::size_t i = 0; i < registers.size(); ++i) add_once(operands[i], registers[i]);
         }
-        for (const Nodes& homes : operands)
-            if (homes.size() > 1 && gathered_.insert(homes).second)
-                generation_.emit(Class::pack, lanes[0], static_cast<double>(homes.size() - 1));
+        for (const Nodes& registers : operands)
+            if (registers.size() > 1 && gathered_.insert(registers).second)
+                generation_.emit(Class::pack, lanes[0], static_cast<double>(registers.size() - 1));
     }
 
     void emit_at(Class kind, BlockId block, double count = 1) const {
@@ -127,11 +131,11 @@ private:
         absl::flat_hash_set<NodeId> claimed;
         program_.for_each_argument(block, [&](NodeId phi, NodeId argument) {
             if (graph_[argument].op == Op::undefined) return;
-            add_once(sources[home_[phi]], claimed.insert(argument).second ? home_[argument] : none);
+            add_once(sources[register_[phi]], claimed.insert(argument).second ? register_[argument] : none);
         });
         double moves = 0;
-        for (const auto& [phi, homes] : sources)
-            moves += homes == Nodes{none} ? 1 : static_cast<double>(homes.size() - 1);
+        for (const auto& [phi, registers] : sources)
+            moves += registers == Nodes{none} ? 1 : static_cast<double>(registers.size() - 1);
         // The first test of a loop is made before it, and the way round the loop needs the values too.
         const BlockId target = graph_.blocks[block].successors[0];
         const bool enters_loop = target != none && target > block && program_.flow.is_header(target);
@@ -171,7 +175,7 @@ private:
     const Generation& generation_;
     const Program& program_;
     const ir::Graph& graph_;
-    std::vector<NodeId> home_;  ///< The first lane of the register that holds a value; none for a per-draw one.
+    std::vector<NodeId> register_;  ///< The first lane of the register that holds a value; none for a per-draw one.
     absl::flat_hash_map<Key, std::size_t> bundle_at_;
     std::vector<Nodes> bundles_;
     absl::flat_hash_set<Nodes> gathered_;

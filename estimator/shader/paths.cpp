@@ -1,6 +1,7 @@
 #include "estimator/shader/paths.h"
 
 #include <algorithm>
+#include <cassert>
 
 namespace drawcost::shader {
 namespace {
@@ -11,8 +12,8 @@ constexpr double divergent_share = 0.25;
 /// Costs go up from the innermost regions, and then frequencies come down from the program's.
 class Tracer {
 public:
-    Tracer(std::span<const Region> regions, std::span<const LoopRun> loops, Way way, std::span<const double> cost)
-        : regions_(regions), loops_(loops), way_(way), cost_(cost), totals_(regions.size()) {}
+    Tracer(std::span<const Region> regions, std::span<const LoopRun> loops, PathKind kind, std::span<const double> cost)
+        : regions_(regions), loops_(loops), kind_(kind), cost_(cost), totals_(regions.size()) {}
 
     std::vector<double> run() {
         for (std::size_t region = 0; region + 1 < regions_.size(); ++region) {
@@ -51,7 +52,7 @@ private:
         for (std::size_t i = steps_.size(); i-- > 0;) {
             std::uint32_t& best = steps_[i].best;
             for (const std::uint32_t next : region.steps[i].next)
-                if (best == none || (steps_[best].remaining < steps_[next].remaining) != (way_ == Way::shortest))
+                if (best == none || (steps_[best].remaining < steps_[next].remaining) != (kind_ == PathKind::shortest))
                     best = next;
             steps_[i].remaining = cost_of(region.steps[i]) + (best == none ? 0 : steps_[best].remaining);
         }
@@ -65,7 +66,7 @@ private:
             const double share = steps_[i].*share_of = std::min(steps_[i].*share_of, steps_[step.dominator].*share_of);
             for (const std::uint32_t next : step.next) {
                 const bool runs_all = diverges && step.divergent;
-                if (way_ == Way::expected && !runs_all)
+                if (kind_ == PathKind::expected && !runs_all)
                     steps_[next].*share_of += share / static_cast<double>(step.next.size());
                 else if (runs_all || next == steps_[i].best)
                     steps_[next].*share_of += share;
@@ -75,11 +76,11 @@ private:
 
     void distribute(const Region& region, double runs, std::vector<double>& frequencies) {
         find_remaining_costs(region);
-        spread(region, &StepTotals::share, way_ == Way::warp);
-        if (way_ == Way::expected) spread(region, &StepTotals::divergent_share, true);
+        spread(region, &StepTotals::share, kind_ == PathKind::warp);
+        if (kind_ == PathKind::expected) spread(region, &StepTotals::divergent_share, true);
         for (std::size_t i = 0; i < steps_.size(); ++i) {
             double share = steps_[i].share;
-            if (way_ == Way::expected) share += divergent_share * (steps_[i].divergent_share - share);
+            if (kind_ == PathKind::expected) share += divergent_share * (steps_[i].divergent_share - share);
             const Region::Step& step = region.steps[i];
             if (step.loop == none) {
                 frequencies[step.block] += runs * share;
@@ -92,7 +93,7 @@ private:
 
     std::span<const Region> regions_;
     std::span<const LoopRun> loops_;
-    Way way_;
+    PathKind kind_;
     std::span<const double> cost_;
     std::vector<RegionTotals> totals_;
     std::vector<StepTotals> steps_;  ///< Of the region in hand.
@@ -100,10 +101,11 @@ private:
 
 }  // namespace
 
-std::vector<double> block_frequencies(std::span<const Region> regions, std::span<const LoopRun> loops, Way way,
+std::vector<double> block_frequencies(std::span<const Region> regions, std::span<const LoopRun> loops, PathKind kind,
                                       std::span<const double> cost) {
+    assert(cost.size() == 1 || !regions.empty());
     if (cost.size() == 1) return {1};
-    return Tracer(regions, loops, way, cost).run();
+    return Tracer(regions, loops, kind, cost).run();
 }
 
 }  // namespace drawcost::shader

@@ -103,37 +103,37 @@ private:
     }
 
     /// The way that is shortest or longest by `weights`.
-    [[nodiscard]] Work follow(Way way, const Work& weights, const FlowPlan& plan,
+    [[nodiscard]] Work follow(PathKind kind, const Work& weights, const FlowPlan& plan,
                               std::span<const LoopRun> loops) const {
         std::vector<double> cost(blocks_.size());
         std::ranges::transform(blocks_, cost.begin(), [&](const Work& work) { return work.dot(weights); });
-        return sum(block_frequencies(plan.regions, loops, way, cost));
+        return sum(block_frequencies(plan.regions, loops, kind, cost));
     }
 
     /// Each figure along its own way, since the way with most texturing need not be that with most arithmetic.
-    [[nodiscard]] PathCost extreme(Way way, std::span<const LoopRun> loops) const {
-        const FlowPlan& plan = way == Way::shortest ? part_.control.shortest() : part_.control.longest;
+    [[nodiscard]] PathCost extreme(PathKind kind, std::span<const LoopRun> loops) const {
+        const FlowPlan& plan = kind == PathKind::shortest ? part_.control.shortest() : part_.control.longest;
         Work arithmetic;
         for (const Work& limit : core_.arithmetic_limits) {
-            const Work work = follow(way, limit, plan, loops);
+            const Work work = follow(kind, limit, plan, loops);
             if (work.dot(limit) >= arithmetic.dot(binding_limit(arithmetic))) arithmetic = work;
         }
         Work each = arithmetic;
         for (std::size_t index = Work::load_store; index < Work::count; ++index) {
             const bool is_used = std::ranges::any_of(blocks_, [&](const Work& work) { return work[index] > 0; });
-            if (is_used) each[index] = follow(way, only(index, 1), plan, loops)[index];
+            if (is_used) each[index] = follow(kind, only(index, 1), plan, loops)[index];
         }
         return describe(each);
     }
 
     void price_paths(PartCost& cost) const {
         const Control& control = part_.control;
-        cost.shortest = extreme(Way::shortest, control.shortest().loops);
-        cost.warp = cost.longest = extreme(Way::longest, control.longest.loops);
-        cost.expected = describe(follow(Way::expected, {}, control.expected(), control.expected().loops));
+        cost.shortest = extreme(PathKind::shortest, control.shortest().loops);
+        cost.warp = cost.longest = extreme(PathKind::longest, control.longest.loops);
+        cost.expected = describe(follow(PathKind::expected, {}, control.expected(), control.expected().loops));
         for (BlockId block = 0; block < program_.flow.size(); ++block) add_branch(block, cost.branches);
         if (std::ranges::any_of(cost.branches, &BranchCost::divergent))
-            cost.warp = extreme(Way::warp, control.longest.loops);
+            cost.warp = extreme(PathKind::warp, control.longest.loops);
 
         constexpr std::size_t most_listed = 16;
         for (const SourceLoop& loop :
@@ -142,7 +142,7 @@ private:
         if (!control.symbolic_trips) return;
         const PathFormulas formulas =
             fit_formulas(*control.symbolic_trips, control.longest,
-                         [&](std::span<const LoopRun> loops) { return extreme(Way::longest, loops); });
+                         [&](std::span<const LoopRun> loops) { return extreme(PathKind::longest, loops); });
         for (std::size_t i = 0; i < cost.open_loops.size(); ++i)
             if (control.symbolic_trips->counted_loop.value_or(i) == i) cost.open_loops[i].formulas = formulas;
     }
@@ -153,7 +153,7 @@ private:
         const auto longest_after = [&](auto change) {
             for (LoopRun& run : runs)
                 if (std::ranges::binary_search(source.headers, run.header)) change(run);
-            return extreme(Way::longest, runs);
+            return extreme(PathKind::longest, runs);
         };
         const PathCost next = longest_after([](LoopRun& run) { ++run.trips.back().count; });
         OpenLoop loop = source.summary;

@@ -70,50 +70,50 @@ bool starts_divergence(const Program& program, NodeId id) {
     }
 }
 
-/// Where threads that a divergent branch has parted come together: joins, and the ends of loops.
-struct Partings {
+/// Where threads reconverge after a divergent branch: joins, and the ends of loops.
+struct DivergentJoins {
     std::vector<bool> joins;
     std::vector<bool> loops;
 };
 
-Partings find_partings(const Program& program) {
+DivergentJoins find_divergent_joins(const Program& program) {
     const ir::Flow& flow = program.flow;
-    Partings partings{std::vector<bool>(flow.size()), std::vector<bool>(flow.size())};
-    BlockId parted_until = 0;
+    DivergentJoins divergent_at{std::vector<bool>(flow.size()), std::vector<bool>(flow.size())};
+    BlockId diverged_until = 0;
     for (BlockId block = 1; block <= flow.size(); ++block) {
         const ir::Block& before = program.graph.blocks[block - 1];
         if (before.branches() && program.divergent[before.condition]) {
             const BlockId meeting = flow[block - 1].post_dominator;
-            parted_until = std::max(parted_until, meeting);
+            diverged_until = std::max(diverged_until, meeting);
             for (BlockId loop = flow[block - 1].loop; loop != none && !flow.in_loop(meeting, loop);
                  loop = flow[loop].outer_loop)
-                partings.loops[loop] = true;
+                divergent_at.loops[loop] = true;
         }
         // Those that go round again still agree on a loop's counter.
-        if (block <= parted_until && block < flow.size() && !flow.is_header(block)) partings.joins[block] = true;
+        if (block <= diverged_until && block < flow.size() && !flow.is_header(block)) divergent_at.joins[block] = true;
     }
-    return partings;
+    return divergent_at;
 }
 
 void find_divergence(Program& program) {
     const ir::Graph& graph = program.graph;
     const ir::Flow& flow = program.flow;
     for (bool changed = true; std::exchange(changed, false);) {
-        const Partings partings = find_partings(program);
+        const DivergentJoins divergent_at = find_divergent_joins(program);
         for (NodeId id = 0; id < graph.size(); ++id) {
             const ir::Node& node = graph[id];
             if (!program.live[id] || program.divergent[id] || node.per_draw) continue;
             const auto differs = [&](NodeId value) {
                 const BlockId loop = flow[program.place[value]].loop;
                 return program.divergent[value] ||
-                       (loop != none && partings.loops[loop] && !flow.in_loop(node.block, loop));
+                       (loop != none && divergent_at.loops[loop] && !flow.in_loop(node.block, loop));
             };
             const auto passes_divergent = [&](BlockId before) {
                 return differs(graph.blocks[before].arguments[node.imm]);
             };
-            if (node.op == Op::phi
-                    ? partings.joins[node.block] || std::ranges::any_of(flow[node.block].predecessors, passes_divergent)
-                    : starts_divergence(program, id) || std::ranges::any_of(graph.operands(id), differs))
+            if (node.op == Op::phi ? divergent_at.joins[node.block] ||
+                                         std::ranges::any_of(flow[node.block].predecessors, passes_divergent)
+                                   : starts_divergence(program, id) || std::ranges::any_of(graph.operands(id), differs))
                 program.divergent[id] = changed = true;
         }
         if (flow.size() == 1) return;

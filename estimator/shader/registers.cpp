@@ -36,11 +36,11 @@ public:
         std::ranges::fill(blocks_, BlockTimes());
         for (const NodeId id : nodes_in_.all()) {
             const bool is_first = reads_inputs_first_ && graph_[id].op == Op::input && graph_[id].operand_count == 0;
-            values_[id] = {.depth = values_[id].depth, .waits_in = is_first ? none : program_.place[id]};
+            values_[id] = {.depth = values_[id].depth, .pending_in = is_first ? none : program_.place[id]};
         }
         for (BlockId block = 0; block < program_.flow.size(); ++block) schedule(block, order);
         for (const NodeId id : nodes_in_.all())
-            for (const NodeId source : choices_[id].sources) use(source, program_.place[id], values_[id].born);
+            for (const NodeId source : choices_[id].sources) use(source, program_.place[id], values_[id].live_from);
         for (BlockId block = 0; block < program_.flow.size(); ++block)
             program_.for_each_argument(block, [&](NodeId, NodeId value) { use(value, block, blocks_[block].end); });
 
@@ -52,11 +52,11 @@ public:
 
 private:
     struct Value {
-        std::uint32_t depth = 0;  ///< Of the longest chain that leads to it.
-        BlockId waits_in = none;  ///< Until it is issued.
-        std::uint32_t born = 0;
-        std::uint32_t dies = 0;
-        std::uint32_t dies_in_loop = 0;
+        std::uint32_t depth = 0;    ///< Of the longest chain that leads to it.
+        BlockId pending_in = none;  ///< Until it is issued.
+        std::uint32_t live_from = 0;
+        std::uint32_t live_until = 0;
+        std::uint32_t last_use_in_loop = 0;
     };
 
     struct BlockTimes {
@@ -66,16 +66,16 @@ private:
 
     void add_lifetime(NodeId id) {
         const Value& value = values_[id];
-        if (value.dies <= value.born || graph_[id].op == Op::texture) return;
+        if (value.live_until <= value.live_from || graph_[id].op == Op::texture) return;
         const int bytes = ir::byte_size(graph_[id].type);
-        change_[value.born] += bytes;
-        change_[value.dies] -= bytes;
+        change_[value.live_from] += bytes;
+        change_[value.live_until] -= bytes;
         // What leaves a loop is dead from the last way out until the loop's end.
         const BlockId loop = program_.flow[program_.place[id]].loop;
         if (loop == none) return;
-        const std::uint32_t idle_from = std::max({value.born, value.dies_in_loop, blocks_[loop].last_exit});
+        const std::uint32_t idle_from = std::max({value.live_from, value.last_use_in_loop, blocks_[loop].last_exit});
         const std::uint32_t idle_until = blocks_[program_.flow[loop].latch].end;
-        if (idle_from >= idle_until || value.dies <= idle_until) return;
+        if (idle_from >= idle_until || value.live_until <= idle_until) return;
         change_[idle_from] -= bytes;
         change_[idle_until + 1] += bytes;
     }
@@ -102,7 +102,7 @@ private:
     }
 
     void issue(NodeId id, BlockId block) {
-        if (values_[id].waits_in == block) issue_with_sources(id, block);
+        if (values_[id].pending_in == block) issue_with_sources(id, block);
     }
 
     /// Issues `id` after whatever of this block it still needs.
@@ -111,15 +111,16 @@ private:
             // The longest chain goes first, so that the other operands do not wait for it.
             NodeId next = none;
             for (const NodeId source : choices_[id].sources)
-                if (values_[source].waits_in == block && (next == none || values_[source].depth > values_[next].depth))
+                if (values_[source].pending_in == block &&
+                    (next == none || values_[source].depth > values_[next].depth))
                     next = source;
             if (next != none) {
                 stack_.push_back(std::exchange(id, next));
                 continue;
             }
             // All the lanes of a message arrive with it.
-            values_[id].born = graph_[id].op == Op::result ? values_[graph_.operand(id, 0)].born : ++clock_;
-            values_[id].waits_in = none;
+            values_[id].live_from = graph_[id].op == Op::result ? values_[graph_.operand(id, 0)].live_from : ++clock_;
+            values_[id].pending_in = none;
             if (stack_.empty()) return;
             id = stack_.back();
             stack_.pop_back();
@@ -133,9 +134,9 @@ private:
         for (BlockId loop = flow[block].loop; loop != none && !flow.in_loop(program_.place[id], loop);
              loop = flow[loop].outer_loop)
             time = std::max(time, blocks_[flow[loop].latch].end);
-        value.dies = std::max(value.dies, time);
+        value.live_until = std::max(value.live_until, time);
         if (flow[block].loop != none && flow.in_loop(block, flow[program_.place[id]].loop))
-            value.dies_in_loop = std::max(value.dies_in_loop, time);
+            value.last_use_in_loop = std::max(value.last_use_in_loop, time);
     }
 
     const Program& program_;

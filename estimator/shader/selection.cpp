@@ -188,7 +188,7 @@ private:
         NodeId addend = graph_.operand(id, 1);
         NodeId product = product_under(first(id), id);
         const NodeId other = product_under(addend, id);
-        // A product with other users is computed anyway, so there is more to gain from the lonelier one.
+        // A product with other users is computed anyway, so there is more to gain from the one with fewer.
         if (other != none && (product == none || program_.uses[other] <= program_.uses[product])) {
             product = other;
             addend = first(id);

@@ -25,7 +25,7 @@ struct Counting {
         Builder builder(16);
         first = builder.make(Op::input, Type::f32, {}, 0, 0);
         limit = builder.make(Op::uniform, Type::f32, {}, 2, 1);
-        phi = builder.begin_loop({first}, std::array{Merged{}})[0];
+        phi = builder.begin_loop({first}, std::array{PhiType{}})[0];
         test = builder.make(Op::flt, Type::boolean, {phi, limit});
         builder.branch(test);
         builder.move_to(builder.add_side(1, true));

@@ -11,15 +11,17 @@
 
 namespace drawcost::ir {
 
-/// Finds the node of a graph that equals a new one. A large shader's hash table would miss the cache at every node, so
-/// the first users of each operand are kept beside it, and only the rest are hashed into a table.
-class TwinIndex {
+/// For value numbering: finds the node of a graph that equals a new one. A large shader's hash table would miss the
+/// cache at every node, so the first users of each operand are kept beside it, and only the rest are hashed into a
+/// table.
+class ValueTable {
 public:
-    explicit TwinIndex(std::size_t expected_nodes) : table_(std::bit_ceil(expected_nodes / 2 + 64)) {
+    explicit ValueTable(std::size_t expected_nodes) : table_(std::bit_ceil(expected_nodes / 2 + 64)) {
         by_operand_.reserve(expected_nodes);
     }
 
-    /// Where the twin's id is kept. If that is `none`, the caller stores the new node's there before the next call.
+    /// Where the equal node's id is kept. If that is `none`, the caller stores the new node's there before the next
+    /// call.
     NodeId& find(const Graph& graph, const Node& node, std::span<const NodeId> operands) {
         const std::uint32_t hash = hash_of(node, operands);
         const auto ends_search = [&](Slot& slot) {

@@ -98,8 +98,10 @@ std::optional<Range> solve(InductionTest test, Op op, bool holds) {
     };
     if (is_float(test.type)) {
         if (adds_exactly(test)) return trips_within(gap);
-        if (test.first.is_exact() && test.step.is_exact()) return std::nullopt;
-        constexpr double rounding = 1e-4;
+        constexpr double few_trips = 1000;
+        const double most = trips_within(gap).most;
+        if (test.first.is_exact() && test.step.is_exact() && (gap.is_exact() || most <= few_trips)) return std::nullopt;
+        const double rounding = std::clamp(most * 0x1p-23, 1e-4, std::isfinite(most) ? 0.5 : 1e-4);
         return trips_within(gap * Range{1 - rounding, 1 + rounding});
     }
     const Range overshoot = test.step - Range::exactly(order->is_strict ? std::copysign(1.0, test.step.most) : 0);
@@ -120,6 +122,11 @@ bool may_be_decided(RangeAnalysis& analysis, BlockId header, Condition stays, co
             const bool is_number = analysis.graph[values[i].first].type != Type::boolean;
             if (is_number && (value.least > was.least || value.most < was.most)) value = Range::exactly(probe);
         }
+        analysis.set_trips(header, {0, unbounded}, values);
+        if (!analysis.may_hold(stays)) return true;
+        // A flag follows its counter one trip later.
+        for (auto& [phi, value] : values)
+            value = analysis.range(incoming(analysis.graph, phi, analysis.flow[header].latch));
         analysis.set_trips(header, {0, unbounded}, std::move(values));
         return !analysis.may_hold(stays);
     });

@@ -90,6 +90,18 @@ bool steers_other_branches(const Program& program, const Loops& loops, const Sym
     return false;
 }
 
+/// Whether one count cannot stand for a loop's trips, or "trips" for all the loops that it names.
+bool has_unlike_trips(const SymbolicTrips& trips, std::span<const NodeId> uniforms, const FlowPlan& plan) {
+    std::set<double> counts;
+    for (const LoopRun& run : plan.loops) {
+        const auto line = trips.by_header.find(run.header);
+        if (line == trips.by_header.end()) continue;
+        if (run.trips.size() > 1) return true;
+        if (uniforms[line->second.variable] == none) counts.insert(run.trips[0].count);
+    }
+    return counts.size() > 1;
+}
+
 /// Turns the values of a polynomial at 0, 1, 2 and so on into its coefficients.
 std::vector<double> interpolate(std::vector<double> values) {
     std::vector<double> coefficients(values.size());
@@ -211,10 +223,7 @@ std::optional<SymbolicTrips> find_symbolic_trips(const Program& program, const L
         terms *= static_cast<std::size_t>(degree) + 1;
         if (!names.insert(name).second) return std::nullopt;
     }
-    const auto has_unlike_trips = [&](const LoopRun& run) {
-        return run.trips.size() > 1 && trips.by_header.contains(run.header);
-    };
-    if (terms == 1 || terms > most_terms || std::ranges::any_of(plan.loops, has_unlike_trips) ||
+    if (terms == 1 || terms > most_terms || has_unlike_trips(trips, uniforms, plan) ||
         steers_other_branches(program, loops, trips, uniforms))
         return std::nullopt;
     return trips;

@@ -28,10 +28,11 @@ TripEstimate TripEstimator::estimate(BlockId header) {
     header_ = header;
     const LoopInfo& loop = loops_.by_header.at(header);
     TripEstimate estimate{.proven = Range::exactly(ir::unbounded)};
+    // Beside another way out, a huge bound stands for "never".
+    const double limit = loop.tests.size() == 1 && !loop.has_other_exits ? 0x1p32 : ir::max_counted_trips;
     for (const LoopTest& test : loop.tests) {
         const ir::LoopSet earlier = std::exchange(facts_.dependences, 0);
-        const Range trips =
-            ir::trip_range(facts_, header, test.stays, std::min<double>(estimate.proven.most, ir::max_counted_trips));
+        const Range trips = ir::trip_range(facts_, header, test.stays, std::min(estimate.proven.most, limit));
         if (!trips.is_exact() && !loops_.reads_data[test.stays.node]) estimate.narrowed_by |= facts_.dependences;
         facts_.dependences |= earlier;
         const auto keep_first = [&](double count, double& least, BlockId& exit) {
@@ -82,6 +83,8 @@ std::optional<Range> TripEstimator::guessed_input(NodeId id) {
     if (proven.is_exact()) return proven;
     const std::optional<double> initial = node.op == Op::uniform ? uniforms_.default_for(program_, id) : std::nullopt;
     basis_ = std::max(basis_, initial ? TripBasis::defaults : TripBasis::guess);
+    if (node.op == Op::phi && std::isfinite(proven.most - proven.least))
+        return input_range(program_, id, (proven.least + proven.most) / 2);
     // Texels and varyings are mostly fractions, which a count is then scaled from.
     const bool is_fraction = node.op != Op::uniform && node.op != Op::phi && ir::is_float(node.type);
     return input_range(program_, id, initial.value_or(proven.nearest_to(is_fraction ? 1 : default_trips)));

@@ -93,6 +93,9 @@ TEST_CASE("a guess stays in the range that the code proves, and the longest path
         {"for (int j = 0; j < 40; ++j) for (int i = j; i < 40; ++i) for (int k = j; k < i; ++k)", 10660, 10660, 10660},
         {"for (int j = 1; j < 1 << 20; j *= 2) for (int i = 0; i < j; ++i)", 1048575, 1048575, 1048575},
         {"for (int i = 0; i < 100; ++i) if (i % 10 == 0)", 10, 10, 10},
+        {"bool more = true; for (int i = 1; more; more = ++i <= 200 && color.a < 1.0)", 1, 8, 200},
+        {"for (int i = 0; i < 5000000; ++i)", 5e6, 5e6, 5e6},
+        {"for (int i = 0; i < 5000000 && color.a < 1.0; ++i)", 0, 8, 8},
         {"while (color.a < 1.0)", 0, 8, 8},
     }));
     INFO(loop);
@@ -110,6 +113,17 @@ TEST_CASE("each trip takes its own longest side") {
                               "else for (int i = j; i < 100; ++i)";
     // 100 down to 51, and then 50 up to 99.
     CHECK(samples_of(cost_of(loops))[2] == 3775 + 3725);
+}
+
+TEST_CASE("trips that are too many to plan one by one are still bounded, and expected near their mean") {
+    const auto [loops, samples] = GENERATE(table<std::string, double>({
+        {"for (int j = 0; j < 100000; ++j) for (int i = 0; i < j; ++i)", 100000.0 * 99999 / 2},
+        {"for (int j = 0; j < 1000; ++j) for (float x = 0.0; x < float(j); x += 0.01)", 100 * 1000.0 * 999 / 2},
+    }));
+    const auto [fewest, expected, most] = samples_of(cost_of(loops));
+    CHECK(fewest <= samples);
+    CHECK(expected == Approx(samples).epsilon(0.01));
+    CHECK(most >= samples);
 }
 
 TEST_CASE("a stride over a tile is bounded by the workgroup") {

@@ -70,7 +70,7 @@ NodeId Builder::resized(NodeId value, Type type) {
 NodeId Builder::intern(const Node& node, std::span<const NodeId> operands) {
     NodeId& equal = values_.find(graph_, node, operands);
     // If the equal node is on another path, the newer node is the likelier to be wanted again.
-    if (equal == none || dominates_current_[graph_[equal].block] == 0) equal = append(node, operands);
+    if (equal == none || !is_available(equal)) equal = append(node, operands);
     return equal;
 }
 

@@ -59,6 +59,8 @@ public:
     NodeId resized(NodeId value, Type type);
 
     [[nodiscard]] BlockId current() const { return current_; }
+    /// Whether `value` dominates the current block.
+    [[nodiscard]] bool is_available(NodeId value) const { return dominates_current_[graph_[value].block] != 0; }
     void move_to(BlockId block);
     /// Ends the current block in a branch, whose sides `add_side` then supplies.
     void branch(NodeId condition);

@@ -163,6 +163,12 @@ private:
         join(std::move(paths), targets, !loop.empty());
     }
 
+    /// An id keeps its value from an earlier trip or call until it is defined again.
+    [[nodiscard]] bool is_defined_here(Id id) const {
+        return context_.has_value(id) &&
+               std::ranges::all_of(context_.peek(id), [&](NodeId value) { return builder_.is_available(value); });
+    }
+
     void go_to(Call& call, std::size_t from, Id label, BlockId block, Slots::State state) {
         const std::size_t to = call.layout.position(label);
         const CodeBlock& target = call.layout.blocks[to];
@@ -176,7 +182,7 @@ private:
         }
         if (const auto loop = call.escaping.find(to); loop != call.escaping.end())
             for (const Id id : *loop->second)
-                path.escaped.push_back(context_.has_value(id) ? context_.value(id) : Value{});
+                path.escaped.push_back(is_defined_here(id) ? context_.value(id) : Value{});
         context_.spend((target.phis.size() + path.escaped.size()) / 2 + path.slots.size() / 32);
         call.waiting[to].push_back(std::move(path));
         call.furthest = std::max(call.furthest, to);

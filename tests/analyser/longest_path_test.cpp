@@ -45,7 +45,8 @@ void check_runs(std::uint32_t program) {
 }  // namespace
 
 TEST_CASE("no run of a random program is longer than its longest path") {
-    check_runs(static_cast<std::uint32_t>(GENERATE(range(0, 100))));
+    // 808 has two tests that end a loop on the same trip, and 1861 a value left over from an earlier call.
+    check_runs(static_cast<std::uint32_t>(GENERATE(range(0, 100), 808, 1861)));
 }
 
 TEST_CASE("nor is one of many more programs", "[.long]") {

@@ -56,7 +56,8 @@ Range shifted_right(Range a, Range shift, Type type) {
 
 Range masked(Range a, Range b) {
     if (a.least < 0 && b.least < 0) return {};
-    return as_field(std::min(a.least < 0 ? unbounded : a.most, b.least < 0 ? unbounded : b.most));
+    const auto widest = [](Range mask) { return mask.least < 0 ? unbounded : mask.most; };
+    return as_field(std::min(widest(a), widest(b)));
 }
 
 Range compared(Op op, Type source, Range a, Range b) {
@@ -65,8 +66,9 @@ Range compared(Op op, Type source, Range a, Range b) {
             a = as_unsigned(a, source);
             b = as_unsigned(b, source);
         }
-        if (order->is_strict ? a.most < b.least : a.most <= b.least) return Range::exactly(1);
-        return (order->is_strict ? a.least >= b.most : a.least > b.most) ? Range::exactly(0) : either;
+        const bool must_hold = order->is_strict ? a.most < b.least : a.most <= b.least;
+        const bool may_hold = order->is_strict ? a.least < b.most : a.least <= b.most;
+        return {must_hold ? 1.0 : 0.0, may_hold ? 1.0 : 0.0};
     }
     if (a.most >= b.least && b.most >= a.least) return either;
     return Range::exactly(op == Op::fne || op == Op::ine ? 1 : 0);

@@ -23,7 +23,7 @@ public:
     using Inputs = std::function<std::optional<Range>(NodeId)>;
     using PhiValues = std::vector<std::pair<NodeId, Range>>;
 
-    RangeAnalysis(const Graph& graph, const Flow& flow, Inputs inputs);
+    RangeAnalysis(const Graph& analysed, const Flow& its_flow, Inputs inputs);
 
     const Graph& graph;
     const Flow& flow;

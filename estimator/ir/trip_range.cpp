@@ -74,41 +74,54 @@ bool adds_exactly(const InductionTest& test) {
            is_short(test.first.most) && is_short(std::ceil(furthest));
 }
 
-/// None where the counter may wrap, or where rounding decides.
-std::optional<Range> solve(InductionTest test, Op op, bool holds) {
-    std::optional<Ordering> order = ordering_of(op, holds);
+/// Which side of the test stays lower while the loop goes on.
+std::optional<Ordering> ordering_in(const InductionTest& test, Op op, bool holds) {
     // A counter that moves by one towards its bound cannot pass it.
     if (op == (holds ? Op::ine : Op::ieq) && (test.step.is(1) || test.step.is(-1)) && (test.gap * test.step).least >= 0)
-        order = {.first_is_lower = test.step.is(1) == test.counter_is_first, .is_strict = true};
+        return Ordering{.first_is_lower = test.step.is(1) == test.counter_is_first, .is_strict = true};
+    return ordering_of(op, holds);
+}
+
+/// For a `gap` and a `step` that are measured in the direction of the bound.
+Range trips_within(Range gap, Range step, bool is_strict) {
+    return {trips_to_cross(gap.least, step.most, is_strict), trips_to_cross(gap.most, step.least, is_strict)};
+}
+
+/// None where rounding decides, and running the loop can tell.
+std::optional<Range> solve_real(const InductionTest& test, Range gap, Range step, bool is_strict) {
+    constexpr double few_trips = 1000;
+    const Range trips = trips_within(gap, step, is_strict);
+    if (adds_exactly(test)) return trips;
+    if (test.first.is_exact() && step.is_exact() && (gap.is_exact() || trips.most <= few_trips)) return std::nullopt;
+    const double rounding = std::clamp(trips.most * 0x1p-23, 1e-4, std::isfinite(trips.most) ? 0.5 : 1e-4);
+    return trips_within(gap * Range{1 - rounding, 1 + rounding}, step, is_strict);
+}
+
+/// None where the counter may wrap.
+std::optional<Range> solve(InductionTest test, Op op, bool holds) {
+    const std::optional<Ordering> order = ordering_in(test, op, holds);
     if (!order) return std::nullopt;
     const bool rises = order->first_is_lower == test.counter_is_first;
-    if (order->is_unsigned) {
-        const bool may_be_high = std::isfinite(test.bound.least) && test.bound.least < 0;
-        if (may_be_high || (!rises && test.first.least < 0)) return std::nullopt;
-        if (test.bound.least < 0 && !std::isfinite(test.gap.most)) test.gap = Range{0, unbounded} - test.first;
-        if (test.first.least < 0)
-            test.gap = intersection(test.gap, {-unbounded, as_unsigned(test.bound, test.type).most});
+    const bool may_start_high = order->is_unsigned && test.first.least < 0;
+    if (order->is_unsigned && test.bound.least < 0) {
+        if (std::isfinite(test.bound.least)) return std::nullopt;
+        if (!std::isfinite(test.gap.most)) test.gap = Range{0, unbounded} - test.first;
+    }
+    if (may_start_high) {
+        if (!rises) return std::nullopt;
+        test.gap = intersection(test.gap, {-unbounded, as_unsigned(test.bound, test.type).most});
     }
     const Range gap = rises ? test.gap : -test.gap;
     const Range step = rises ? test.step : -test.step;
     if (step.most <= 0) return std::nullopt;
-    const auto trips_within = [&](Range distance) {
-        return Range{trips_to_cross(distance.least, step.most, order->is_strict),
-                     trips_to_cross(distance.most, step.least, order->is_strict)};
-    };
-    if (is_float(test.type)) {
-        if (adds_exactly(test)) return trips_within(gap);
-        constexpr double few_trips = 1000;
-        const double most = trips_within(gap).most;
-        if (test.first.is_exact() && test.step.is_exact() && (gap.is_exact() || most <= few_trips)) return std::nullopt;
-        const double rounding = std::clamp(most * 0x1p-23, 1e-4, std::isfinite(most) ? 0.5 : 1e-4);
-        return trips_within(gap * Range{1 - rounding, 1 + rounding});
-    }
+    if (is_float(test.type)) return solve_real(test, gap, step, order->is_strict);
+
     const Range overshoot = test.step - Range::exactly(order->is_strict ? std::copysign(1.0, test.step.most) : 0);
     const Range last = test.bound + overshoot;
     if (last != Range{} && stored_as(last, test.type) == Range{}) return std::nullopt;
     if (order->is_unsigned && !rises && last.least < 0) return std::nullopt;
-    return order->is_unsigned && test.first.least < 0 ? Range{0, trips_within(gap).most} : trips_within(gap);
+    const Range trips = trips_within(gap, step, order->is_strict);
+    return may_start_high ? Range{0, trips.most} : trips;
 }
 
 /// Whether the test could be sure to fail, were the phis that are still moving to go on far enough.

@@ -102,6 +102,15 @@ bool has_unlike_trips(const SymbolicTrips& trips, std::span<const NodeId> unifor
     return counts.size() > 1;
 }
 
+void find_degrees(const ir::Flow& flow, SymbolicTrips& trips) {
+    for (const auto& [header, line] : trips.by_header) {
+        int degree = 0;
+        for (BlockId loop = header; loop != none; loop = flow[loop].outer_loop)
+            if (trips.by_header.contains(loop) && trips.by_header.at(loop).variable == line.variable) ++degree;
+        trips.variables[line.variable].degree = std::max(trips.variables[line.variable].degree, degree);
+    }
+}
+
 /// Turns the values of a polynomial at 0, 1, 2 and so on into its coefficients.
 std::vector<double> interpolate(std::vector<double> values) {
     std::vector<double> coefficients(values.size());
@@ -126,8 +135,8 @@ public:
         for (std::size_t axis = 0; axis < variables_.size(); ++axis) {
             const std::size_t size = grid_.size();
             for (int value = 1; value <= variables_[axis].degree; ++value)
-                for (std::size_t i = 0; i < size; ++i) grid_.emplace_back(Point(grid_[i])).at(axis) = value;
-            for (std::size_t i = corners.size(); i-- > 0;) corners.emplace_back(Point(corners[i])).at(axis) = far;
+                for (std::size_t i = 0; i < size; ++i) grid_.emplace_back(grid_[i]).at(axis) = value;
+            for (std::size_t i = corners.size(); i-- > 0;) corners.emplace_back(corners[i]).at(axis) = far;
         }
         points_ = grid_;
         points_.insert(points_.end(), corners.begin() + 1, corners.end());
@@ -211,12 +220,7 @@ std::optional<SymbolicTrips> find_symbolic_trips(const Program& program, const L
             (trips.by_header[header] = line.value_or(SymbolicTrips::Line{})).variable = variable;
         }
     }
-    for (const auto& [header, line] : trips.by_header) {
-        int degree = 0;
-        for (BlockId loop = header; loop != none; loop = program.flow[loop].outer_loop)
-            if (trips.by_header.contains(loop) && trips.by_header.at(loop).variable == line.variable) ++degree;
-        trips.variables[line.variable].degree = std::max(trips.variables[line.variable].degree, degree);
-    }
+    find_degrees(program.flow, trips);
     std::size_t terms = 1;
     std::set<std::string_view> names;
     for (const auto& [name, degree] : trips.variables) {

@@ -16,14 +16,16 @@ LoopInfo describe(const Program& program, BlockId header, const ir::Flags& reads
     const ir::Graph& graph = program.graph;
     const BlockId latch = program.flow[header].latch;
     LoopInfo loop;
+    std::vector<LoopTest> on_data;
     for (const ir::LoopExit& exit : ir::describe_loop(graph, program.flow[header].predecessors[0], latch).exits) {
         loop.exits.push_back(exit.block);
         const ir::Condition stays{exit.condition, !exit.leaves_when};
         const std::vector<ir::Condition> tests = ir::conjuncts_of(graph, program.flow, stays);
         loop.has_other_exits |= !is_plain_conjunction(graph, stays, tests);
-        for (const ir::Condition test : tests) loop.tests.push_back({exit.block, test});
+        for (const ir::Condition test : tests)
+            (reads_data[test.node] ? on_data : loop.tests).push_back({exit.block, test});
     }
-    std::ranges::stable_partition(loop.tests, [&](const LoopTest& test) { return !reads_data[test.stays.node]; });
+    loop.tests.insert(loop.tests.end(), on_data.begin(), on_data.end());
     for (BlockId block = header; block <= latch; ++block)
         for (const BlockId next : graph.blocks[block].next())
             if (next > latch) loop.targets.push_back(next);

@@ -14,7 +14,7 @@ std::string ProgramWriter::functions() {
 }
 
 std::string ProgramWriter::main() {
-    const std::string text =
+    std::string text =
         "float x = a, y = b; mediump float z = h.x; k = n; for (int i = 0; i < 6; ++i) m[i] = p[i & 3];" + block(3) +
         "color = vec4(x, y, z, float(k)); result = m[0] + m[2] + m[5];";
     if (loops_ == Loops::plain) return text;

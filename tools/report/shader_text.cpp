@@ -19,7 +19,7 @@ std::string formula_text(const Formula& formula) {
         const double size = std::abs(term.factor);
         std::string product = size >= 1e5 ? fmt::format("{:.0f}", size) : fmt::format("{:.6g}", size);
         for (const std::string& variable : term.variables)
-            product = product == "1" ? variable : product + " x " + variable;
+            product = product == "1" ? variable : fmt::format("{} x {}", product, variable);
         if (!text.empty())
             text += term.factor < 0 ? " - " : " + ";
         else if (term.factor < 0)

@@ -1,7 +1,6 @@
 find_package(TBB REQUIRED)
-find_package(nlohmann_json REQUIRED)
 
-drawcost_layer(platform USES models LINKS TBB::tbb nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
+drawcost_layer(platform USES models LINKS TBB::tbb Threads::Threads ${CMAKE_DL_LIBS})
 
 # Relative paths, so that an installation can move.
 file(RELATIVE_PATH from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBEXECDIR}/drawcost)

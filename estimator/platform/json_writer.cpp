@@ -6,7 +6,6 @@
 #include <array>
 #include <charconv>
 #include <cmath>
-#include <nlohmann/detail/conversions/to_chars.hpp>
 #include <ostream>
 
 #include "estimator/platform/parallel.h"
@@ -14,15 +13,6 @@
 
 namespace drawcost {
 namespace {
-
-/// Unlike std::to_chars, it does not always find the fewest digits or the nearest last one.
-void append_real(double number, std::string& text) {
-    std::array<char, 64> digits{};
-    if (std::isfinite(number))
-        text.append(digits.data(), nlohmann::detail::to_chars(digits.data(), digits.data() + digits.size(), number));
-    else
-        text += "null";
-}
 
 bool needs_escape(char32_t code, JsonEscapes escapes) {
     if (code < ' ') return true;
@@ -107,7 +97,7 @@ void JsonWriter::value(const Json& json) {
     switch (json.kind_) {
         case Json::Kind::null: text_ += "null"; break;
         case Json::Kind::written: text_ += json.text_; break;
-        case Json::Kind::real: append_real(json.real_, text_); break;
+        case Json::Kind::real: put_real(json.real_); break;
         case Json::Kind::text: put_text(json.text_); break;
         case Json::Kind::array: put(json.children_); break;
         case Json::Kind::object: put([&] { members(json); }); break;
@@ -115,18 +105,17 @@ void JsonWriter::value(const Json& json) {
 }
 
 void JsonWriter::put_real(double number) {
-    if (number == 0) {
-        text_ += "0.0";
-    } else if (std::abs(number) >= 1e-4 && std::abs(number) < 1e15) {
-        std::array<char, 32> digits{};
-        const std::string_view shortest(
-            digits.data(),
-            std::to_chars(digits.data(), digits.data() + digits.size(), number, std::chars_format::fixed).ptr);
-        text_ += shortest;
-        if (shortest.find('.') == std::string_view::npos) text_ += ".0";
-    } else {
-        append_real(number, text_);
+    if (number == 0 || !std::isfinite(number)) {
+        text_ += number == 0 ? "0.0" : "null";
+        return;
     }
+    const bool is_fixed = std::abs(number) >= 1e-4 && std::abs(number) < 1e15;
+    const auto format = is_fixed ? std::chars_format::fixed : std::chars_format::scientific;
+    std::array<char, 32> digits{};
+    const std::string_view shortest(digits.data(),
+                                    std::to_chars(digits.data(), digits.data() + digits.size(), number, format).ptr);
+    text_ += shortest;
+    if (is_fixed && shortest.find('.') == std::string_view::npos) text_ += ".0";
 }
 
 void JsonWriter::put_text(std::string_view text) {

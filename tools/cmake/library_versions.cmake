@@ -8,7 +8,7 @@ function(add_version name version)
 endfunction()
 
 find_package(SPIRV-Tools-opt QUIET)
-foreach(package absl assimp CLI11 draco fmt glm glslang meshoptimizer nlohmann_json OpenEXR TBB tomlplusplus yaml-cpp)
+foreach(package absl assimp CLI11 draco fmt glm glslang meshoptimizer OpenEXR TBB tomlplusplus yaml-cpp)
     find_package(${package} QUIET)
     add_version(${package} "${${package}_VERSION}")
 endforeach()

@@ -27,7 +27,7 @@ install(FILES tools/cmake/drawcost-config.cmake ${PROJECT_BINARY_DIR}/drawcost-c
 
 # The notices of the libraries whose code is inside ours, where Debian's packages provide them.
 foreach(package glslang-dev libabsl-dev libcli11-dev libfmt-dev libglm-dev libhwy-dev libstb-dev libtbb-dev libtomlplusplus-dev
-                libwebp-dev libxxhash-dev nlohmann-json3-dev rapidjson-dev spirv-headers spirv-tools)
+                libwebp-dev libxxhash-dev rapidjson-dev spirv-headers spirv-tools)
     file(REAL_PATH /usr/share/doc/${package}/copyright notice)
     install(FILES ${notice} DESTINATION ${CMAKE_INSTALL_DOCDIR}/third-party RENAME ${package}.txt OPTIONAL)
 endforeach()

@@ -9,8 +9,8 @@
 #include "estimator/import/frame/frame_document.h"
 #include "estimator/import/frame/frame_import.h"
 #include "estimator/mesh_files.h"
-#include "estimator/platform/find_files.h"
 #include "estimator/platform/parallel.h"
+#include "estimator/platform/path.h"
 #include "estimator/shader_files.h"
 #include "estimator/texture_files.h"
 

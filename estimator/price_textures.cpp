@@ -4,7 +4,7 @@
 
 #include "estimator/asset/filter_cost.h"
 #include "estimator/mesh_files.h"
-#include "estimator/platform/find_files.h"
+#include "estimator/platform/disk.h"
 #include "estimator/platform/parallel.h"
 #include "estimator/texture_files.h"
 #include "models/gpu.h"

@@ -3,7 +3,7 @@
 #include "estimator/import/shader/file_kinds.h"
 #include "estimator/import/shader/godot/resources.h"
 #include "estimator/import/shader/import_shader.h"
-#include "estimator/platform/find_files.h"
+#include "estimator/platform/path.h"
 #include "models/base/input_error.h"
 
 namespace drawcost {

@@ -5,6 +5,7 @@
 
 #include "estimator/import/image/engine_import.h"
 #include "estimator/import/image/read_image.h"
+#include "estimator/platform/path.h"
 
 namespace drawcost {
 namespace {
@@ -31,15 +32,13 @@ bool is_among(const std::string& word, std::string_view list) {
 
 /// Artists end a file's name with what it is for, and keep UI art in a folder that says so.
 TextureUse use_by_name(std::string_view path) {
-    const std::size_t name_start = path.find_last_of("/\\") + 1;
-    const std::string_view name = path.substr(name_start);
-    std::size_t near_folders = name_start;
-    for (int folder = 0; folder < 3 && near_folders > 1; ++folder)
-        near_folders = path.find_last_of("/\\", near_folders - 2) + 1;
-    for (const std::string& word : words_of(path.substr(near_folders)))
+    std::string_view above = folder_prefix(path);
+    for (int folder = 0; folder < 3 && above.size() > 1; ++folder)
+        above = folder_prefix(above.substr(0, above.size() - 1));
+    for (const std::string& word : words_of(path.substr(above.size())))
         if (is_among(word, " ui gui hud icon icons font fonts ")) return TextureUse::ui;
 
-    const std::vector<std::string> words = words_of(name.substr(0, name.rfind('.')));
+    const std::vector<std::string> words = words_of(without_extension(last_part(path)));
     for (auto word = words.rbegin(); word != words.rend(); ++word) {
         const bool is_suffix = word == words.rbegin() && words.size() > 1;
         if (is_among(*word, " albedo basecolor color colour diffuse emissive emission ")) return TextureUse::color;

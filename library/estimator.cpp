@@ -1,7 +1,7 @@
 #include <algorithm>
-#include <filesystem>
 
 #include "estimator/platform/parallel.h"
+#include "estimator/platform/path.h"
 #include "library/state.h"
 #include "rules/check/digest.h"
 
@@ -23,9 +23,7 @@ public:
     }
 
 private:
-    static std::string key_of(const std::string& path) {
-        return path.empty() ? "" : std::filesystem::absolute(path).lexically_normal().string();
-    }
+    static std::string key_of(const std::string& path) { return path.empty() ? "" : absolute_path(path); }
     [[nodiscard]] const std::string_view* find(const std::string& path) const {
         const auto found = memory_.empty() ? memory_.end() : memory_.find(key_of(path));
         return found == memory_.end() ? nullptr : &found->second;

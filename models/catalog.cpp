@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <optional>
 
+#include "estimator/platform/path.h"
 #include "models/base/embedded_file.h"
 #include "models/base/names.h"
 #include "models/device.h"
@@ -56,7 +57,7 @@ TomlValue required(std::string_view key, std::span<const TomlValue> layers) {
 std::string own_label(std::string_view key, std::span<const TomlValue> layers, const std::string& name,
                       const std::string& otherwise) {
     for (const TomlValue& layer : layers) {
-        if (lower_case(fs::path(layer.where().file).stem().string()) != name) break;
+        if (file_name(without_extension(layer.where().file)) != name) break;
         if (const TomlValue* value = layer.find(key)) return value->string();
     }
     return otherwise;
@@ -71,9 +72,10 @@ Catalog::Catalog(const std::vector<std::string>& user_folders, const DeviceOverr
         std::error_code error;
         bool holds_models = false;
         for (const Kind& kind : kinds) {
-            for (const fs::directory_entry& entry : fs::directory_iterator(fs::path(folder) / kind.folder, error)) {
-                if (lower_case(entry.path().extension().string()) != ".toml") continue;
-                files_[kind.folder][lower_case(entry.path().stem().string())].push_back({entry.path().string(), {}});
+            for (const fs::directory_entry& entry : fs::directory_iterator(in_folder(folder, kind.folder), error)) {
+                const std::string file = entry.path().generic_string();
+                if (extension_of(file) != ".toml") continue;
+                files_[kind.folder][file_name(without_extension(file))].push_back({file, {}});
                 holds_models = true;
             }
         }
@@ -83,8 +85,8 @@ Catalog::Catalog(const std::vector<std::string>& user_folders, const DeviceOverr
                 "no models here: expected .toml files in gpus/, devices/, families/, pipelines/ or platforms/");
     }
     for (const EmbeddedFile& file : built_in_models()) {
-        const fs::path path(file.path);
-        files_[path.parent_path().string()][path.stem().string()].push_back(
+        const std::string path(file.path);
+        files_[folder_of(path)][file_name(without_extension(path))].push_back(
             {fmt::format("<built-in>/{}", file.path), file.content});
     }
 }

@@ -2,12 +2,11 @@
 
 #include <algorithm>
 #include <atomic>
-#include <filesystem>
+#include <unordered_map>
 
 #include "estimator/import/shader/stages.h"
-#include "estimator/platform/find_files.h"
 #include "estimator/platform/parallel.h"
-#include "estimator/platform/path_text.h"
+#include "estimator/platform/path.h"
 #include "estimator/shader_files.h"
 #include "models/base/names.h"
 #include "rules/check/check_asset.h"
@@ -19,9 +18,7 @@
 
 namespace drawcost {
 
-std::string Run::whole_path(const std::string& path) const {
-    return (std::filesystem::path(working_folder_) / path).lexically_normal().generic_string();
-}
+std::string Run::whole_path(const std::string& path) const { return absolute_path(path, working_folder_); }
 
 ProjectCheck& Run::checker(const Project& project) {
     if (const auto known = checkers_.find(&project); known != checkers_.end()) return known->second;
@@ -40,8 +37,7 @@ bool Run::is_in_shard(const ProjectFile& file) {
     if (shard.count == 1) return true;
     const Config& config = file.project->config();
     // Machines may keep their checkouts in different places.
-    shared_out_[std::filesystem::path(whole_path(file.path)).lexically_proximate(working_folder_).generic_string()] =
-        digest_text(config.settings_text(file.path));
+    shared_out_[relative_path(whole_path(file.path), working_folder_)] = digest_text(config.settings_text(file.path));
     return std::cmp_equal(digest(config.project_path(file.path)) % static_cast<unsigned>(shard.count), shard.index - 1);
 }
 
@@ -156,9 +152,7 @@ std::string Run::search_folder(const ProjectFile& file) const {
     if (request_.only_changed) return tree_.files().root();
     const std::string& top = file.project->config().folder;
     if (!lies_in(whole_path(file.path), top)) return normal_path(file.path + "/..");
-    return std::filesystem::path(file.path).is_absolute()
-               ? top
-               : std::filesystem::path(top).lexically_proximate(working_folder_).string();
+    return is_absolute_path(file.path) ? top : relative_path(top, working_folder_);
 }
 
 void Run::check_paths() {
@@ -176,7 +170,10 @@ void Run::check_paths() {
         if (std::ranges::any_of(file.project->config().frames, is_this)) add_if_in_shard({file, AssetKind::frame});
     }
     run_jobs();
-    if (jobs_.empty() && shared_out_.empty() && !request_.may_be_empty)
+    const auto is_asset = [this](const auto& shared) {
+        return kind_by_content(shared.first, tree_.files()) || !may_be_unread_format(shared.first);
+    };
+    if (jobs_.empty() && std::ranges::none_of(shared_out_, is_asset) && !request_.may_be_empty)
         throw InputError({request_.paths.empty() ? "." : request_.paths.front()},
                          "holds no shader, model, texture or frame that is not hidden, ignored or excluded");
     check_named_headers();
@@ -217,24 +214,25 @@ void Run::check_named_headers() {
 
 /// A file with no entry point is accounted for only as a part of something that has a cost, or a fault of its own.
 void Run::account_for_headers() {
-    std::map<std::string, bool> is_accounted_for;  // Of each file that another reads.
+    std::unordered_map<std::string, std::string> real_paths;
+    const auto real = [&](const std::string& path) -> const std::string& {
+        const auto [known, is_new] = real_paths.try_emplace(path);
+        if (is_new) known->second = tree_.files().resolved(path);
+        return known->second;
+    };
+    std::unordered_map<std::string, bool> is_accounted_for;  // Of each file that another reads.
     const auto note_reads = [&](std::span<const Job> readers) {
         for (const Job& job : readers) {
             const AssetReport& report = job.result->report;
             if (report.kind == AssetKind::texture || report.kind == AssetKind::model) continue;
             for (const Dependency& dependency : job.result->dependencies)
                 if (dependency.was_read() && dependency.path != job.path())
-                    is_accounted_for[dependency.path] |= !report.costs.empty() || !report.faults.empty();
+                    is_accounted_for[real(dependency.path)] |= !report.costs.empty() || !report.faults.empty();
         }
     };
-    const auto verdict_on = [&](const std::string& header) -> std::optional<bool> {
-        if (const auto same = is_accounted_for.find(header); same != is_accounted_for.end() && same->second)
-            return true;
-        const ChangeSet itself({&header, 1}, tree_.files());
-        std::optional<bool> verdict;
-        for (const auto& [path, is_priced] : is_accounted_for)
-            if (itself.holds(path)) verdict = verdict.value_or(false) || is_priced;
-        return verdict;
+    const auto verdict_on = [&](const std::string& header) {
+        const auto found = is_accounted_for.find(real(header));
+        return found == is_accounted_for.end() ? std::nullopt : std::optional(found->second);
     };
     const auto is_open = [&](const Job& job) {
         return job.result->report.kind == AssetKind::include && !verdict_on(job.path()).value_or(false);

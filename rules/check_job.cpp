@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "estimator/platform/os.h"
+#include "estimator/platform/path.h"
 #include "rules/baseline/apply_baseline.h"
 #include "rules/baseline/baseline_file.h"
 #include "rules/baseline/revision.h"
@@ -48,7 +49,7 @@ std::string CheckJob::baseline_file(const ProjectReport& part) const {
 std::vector<std::string> CheckJob::absolute_paths() const {
     std::vector<std::string> paths = setup_.request.paths;
     if (paths.empty()) paths = {"."};
-    std::ranges::transform(paths, paths.begin(), absolute_path);
+    std::ranges::transform(paths, paths.begin(), [](const std::string& path) { return absolute_path(path); });
     return paths;
 }
 
@@ -70,6 +71,28 @@ std::vector<BaselineUpdate> CheckJob::update_baselines() {
     return updates;
 }
 
+/// A folder that gets a drawcost.toml of its own keeps its entries until it has a baseline of its own too.
+bool CheckJob::apply_outer_baseline(ProjectReport& part) {
+    const Config& own = part.project->config();
+    for (const Config* inner = &own; !inner->file.path.empty() && !is_root_folder(inner->folder);) {
+        const std::string above = inner->file.resolve("..");
+        if (!files_.boundary().is_in_project(above)) break;
+        const Config& outer = tree_.project_of(above).config();
+        inner = &outer;
+        if (outer.file.path.empty() || !files_.exists(outer.baseline)) continue;
+        const std::string start = in_folder(relative_path(own.folder, outer.folder), "");
+        const Baseline whole = read_baseline(files_.read(outer.baseline));
+        Baseline baseline;
+        for (const auto& [key, entry] : whole.assets)
+            if (key.starts_with(start)) baseline.assets[key.substr(start.size())] = entry;
+        if (baseline.assets.empty()) continue;
+        History history(outer.baseline, "", *part.project, tree_, cache_);
+        apply_baseline(baseline, history, tree_, cache_, part);
+        return true;
+    }
+    return false;
+}
+
 bool CheckJob::apply_baselines() {
     applied_baselines_ = true;
     bool has_any = false;
@@ -77,7 +100,10 @@ bool CheckJob::apply_baselines() {
         if (is_idle(part)) continue;
         const std::string file = baseline_file(part);
         if (!files_.exists(file)) {
-            if (!setup_.request.baseline && !part.project->config().names_baseline) continue;
+            if (!setup_.request.baseline && !part.project->config().names_baseline) {
+                has_any = apply_outer_baseline(part) || has_any;
+                continue;
+            }
             if (files_.is_on_disk(file)) throw InputError({file}, "no such file; --update-baseline writes it");
         }
         History history(file, "", *part.project, tree_, cache_);
@@ -94,6 +120,7 @@ void CheckJob::compare(const std::optional<std::string>& revision) {
     for (ProjectReport& part : parts_) {
         if (!then && is_idle(part)) continue;
         const std::string file = baseline_file(part);
+        if (!then && !files_.exists(file) && !setup_.request.baseline && apply_outer_baseline(part)) continue;
         if (!then && !files_.exists(file))
             throw InputError({file},
                              "no such file; record it with 'drawcost check --update-baseline', or name a git revision");
@@ -141,6 +168,11 @@ std::vector<std::string> CheckJob::notices() const {
     if (cache_is_suspect_)
         lines.push_back(setup_.cache_folder +
                         ": the cache was not used: git tracks files there, or a link leads elsewhere");
+    for (const ProjectReport& part : parts_) {
+        const std::string file = setup_.request.baseline.value_or(part.project->config().baseline);
+        if (!files_.is_on_disk(file) && FileSource().exists(file))
+            lines.push_back(file + " has changes that are not staged, and so do not count; 'git add' stages them");
+    }
     for (const std::string& fault : files_.git_faults())
         lines.push_back("only the disk was read, so files that are tracked and yet ignored were not checked: " + fault);
     return lines;

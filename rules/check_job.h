@@ -57,6 +57,7 @@ private:
     }
     [[nodiscard]] std::string baseline_file(const ProjectReport& part) const;
     [[nodiscard]] std::vector<std::string> absolute_paths() const;
+    bool apply_outer_baseline(ProjectReport& part);
 
     CheckSetup setup_;
     Snapshot files_;

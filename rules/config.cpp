@@ -4,10 +4,9 @@
 
 #include <algorithm>
 #include <array>
-#include <filesystem>
 
 #include "estimator/platform/file_source.h"
-#include "estimator/platform/path_text.h"
+#include "estimator/platform/path.h"
 #include "models/base/embedded_file.h"
 #include "models/base/names.h"
 #include "models/catalog.h"
@@ -18,8 +17,6 @@ namespace drawcost {
 std::span<const EmbeddedFile> built_in_presets();
 
 namespace {
-
-namespace fs = std::filesystem;
 
 TomlValue built_in(std::string_view file) {
     return TomlValue::parse(find_embedded(built_in_presets(), file)->content, fmt::format("<built-in>/{}", file));
@@ -119,12 +116,12 @@ void append_text(const TomlValue& value, std::string& text) {
 }  // namespace
 
 ConfigFile ConfigFile::nearest(const std::string& start, const FileSource& files) {
-    const fs::path given = start.empty() ? "." : start;
-    for (fs::path folder = fs::absolute(given).lexically_normal();; folder = folder.parent_path()) {
-        const fs::path found = folder / config_file_name;
-        const std::string path = (given.is_absolute() ? found : found.lexically_proximate(fs::current_path())).string();
+    const std::string working_folder = absolute_path(".");
+    for (std::string folder = absolute_path(start, working_folder);; folder = folder_of(folder)) {
+        const std::string found = in_folder(folder, config_file_name);
+        const std::string path = is_absolute_path(start) ? found : relative_path(found, working_folder);
         if (files.exists(path)) return {path, TomlValue::parse(files.read(path).text(), path)};
-        if (folder == folder.parent_path()) return {};
+        if (is_root_folder(folder)) return {};
     }
 }
 
@@ -143,7 +140,7 @@ bool ConfigFile::has_shader_settings() const {
 }
 
 std::string Config::project_path(const std::string& path) const {
-    return (fs::path(working_folder) / path).lexically_normal().lexically_proximate(folder).generic_string();
+    return relative_path(absolute_path(path, working_folder), folder);
 }
 
 Settings Config::settings(const std::string& path, const Tier& tier) const {
@@ -171,11 +168,8 @@ std::string Config::settings_text(const std::string& path) const {
 Config read_config(const ConfigFile& file, const Catalog& catalog) {
     const TomlValue& root = file.root;
     root.allow_keys(with_settings_keys({"models", "exclude", "frames", "baseline", "tiers", "overrides"}));
-    Config config{.file = file, .working_folder = fs::current_path().string()};
-    config.folder = (config.working_folder / fs::path(file.path.empty() ? config_file_name : file.path))
-                        .lexically_normal()
-                        .parent_path()
-                        .string();
+    Config config{.file = file, .working_folder = absolute_path(".")};
+    config.folder = absolute_path(folder_of(file.path), config.working_folder);
 
     const TomlValue* own = root.find("tiers");
     const TomlValue tiers = own && !own->members().empty() ? *own : built_in("default.toml").at("tiers");

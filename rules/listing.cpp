@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "estimator/platform/find_files.h"
+#include "estimator/platform/disk.h"
 #include "rules/check/recorder.h"
 #include "rules/shader_job.h"
 #include "rules/tier_hardware.h"

@@ -31,7 +31,8 @@ enum class Measure : std::uint8_t {
     time_ms,
     power_mw,
     overdraw,
-    longest_cycles,  ///< Of a shader's longest path.
+    longest_cycles,   ///< Of a shader's longest path.
+    unbounded_loops,  ///< Those whose trips no code limits, so that even the longest path is a guess.
 };
 
 struct MeasureInfo {
@@ -40,7 +41,7 @@ struct MeasureInfo {
     std::optional<double> least_rise;
 };
 
-inline constexpr std::array<MeasureInfo, 23> measures{{
+inline constexpr std::array<MeasureInfo, 24> measures{{
     {"cycles", 0.1},
     {"arithmetic"},
     {"load_store"},
@@ -64,6 +65,7 @@ inline constexpr std::array<MeasureInfo, 23> measures{{
     {"power_mw"},
     {"overdraw"},
     {"longest_cycles", 0.1},
+    {"unbounded_loops", 1},
 }};
 [[nodiscard]] constexpr const MeasureInfo& info_of(Measure measure) {
     return measures.at(static_cast<std::size_t>(measure));

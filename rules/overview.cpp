@@ -3,6 +3,7 @@
 #include "estimator/advice/texture_memory.h"
 #include "estimator/picture_frame.h"
 #include "estimator/platform/parallel.h"
+#include "estimator/platform/path.h"
 #include "rules/check/packing.h"
 #include "rules/check/project_check.h"
 #include "rules/frame_facts.h"
@@ -128,7 +129,7 @@ Overview make_overview(CheckJob& job, const OverviewOptions& options) {
     for (ProjectReport& part : job.parts()) {
         if (part.report.assets.empty() && job.parts().size() > 1) continue;
         const std::string& folder = part.project->config().folder;
-        overview.title += (overview.title.empty() ? "" : ", ") + folder.substr(folder.rfind('/') + 1);
+        overview.title += (overview.title.empty() ? "" : ", ") + std::string(last_part(folder));
         add_details(part, options, job.files(), job.cache(), overview);
     }
     overview.has_baseline = options.with_baseline && job.apply_baselines();

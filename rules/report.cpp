@@ -39,20 +39,6 @@ std::string describe(const Group& group) {
 
 }  // namespace
 
-std::string words_for(Measure measure) {
-    std::string words(measure == Measure::longest_cycles ? "cycles on the longest path" : info_of(measure).name);
-    std::ranges::replace(words, '_', ' ');
-    return words;
-}
-
-std::string to_text(Measure measure, double value) {
-    if (info_of(measure).name.ends_with("_bytes")) return to_text(Bytes{1} * value);
-    if (measure == Measure::clocks) return to_text(Cycles{value});
-    const bool is_count =
-        measure == Measure::registers || (measure >= Measure::triangles && measure <= Measure::levels);
-    return is_count ? count_text(value) : fmt::format("{:.2f}", value);
-}
-
 const Figure* CostRow::find(Measure measure) const {
     const auto found = std::ranges::find(figures, measure, &Figure::measure);
     return found == figures.end() ? nullptr : &*found;
@@ -106,6 +92,10 @@ Totals totals_of(const Report& report) {
         if (asset.is_priced() && std::ranges::any_of(asset.assumptions, &Assumption::is_omission))
             ++totals.partly_priced;
         if (std::ranges::count(asset.assumptions, "header-only", &Assumption::kind) > 0) ++totals.header_only;
+        if (std::ranges::count(asset.assumptions, nothing_drawn, &Assumption::kind) > 0) ++totals.not_drawn;
+        if (!asset.changes.empty() &&
+            std::ranges::none_of(asset.changes, [](const CostChange& change) { return change.before.has_value(); }))
+            ++totals.not_in_baseline;
         totals.accepted += static_cast<std::size_t>(asset.accepted_findings);
         totals.fixed += static_cast<std::size_t>(asset.fixed_findings);
         if (std::ranges::count(asset.changes, Origin::model, &CostChange::origin) > 0) ++totals.moved_by_model;

@@ -166,12 +166,17 @@ struct Remark {
 
 [[nodiscard]] std::vector<const AssetReport*> unpriced_assets(const Report& report);
 
+/// The kind of assumption on a model that holds triangles, none of which count as drawn.
+inline constexpr std::string_view nothing_drawn = "nothing-drawn";
+
 struct Totals {
     std::size_t checked = 0;
     std::size_t unread = 0;
     std::size_t unpriced = 0;
     std::size_t partly_priced = 0;  ///< Of those checked, as are the next.
     std::size_t header_only = 0;
+    std::size_t not_drawn = 0;
+    std::size_t not_in_baseline = 0;
     std::size_t errors = 0;  ///< Remarks, as are the warnings.
     std::size_t warnings = 0;
     std::size_t accepted = 0;

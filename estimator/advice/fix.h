@@ -11,6 +11,7 @@
 #include "estimator/advice/advice.h"
 #include "estimator/frame/compose/plan.h"
 #include "estimator/frame/draw_list/draw_list.h"
+#include "estimator/platform/path.h"
 
 namespace drawcost::advice {
 
@@ -74,6 +75,6 @@ void for_each_draw(const FrameCost& cost, const Visit& visit) {
 }
 
 /// What follows the last slash.
-[[nodiscard]] inline std::string short_name(const std::string& path) { return path.substr(path.rfind('/') + 1); }
+[[nodiscard]] inline std::string short_name(const std::string& path) { return std::string(last_part(path)); }
 
 }  // namespace drawcost::advice

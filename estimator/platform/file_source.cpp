@@ -7,6 +7,7 @@
 
 #include "estimator/platform/lfs_pointer.h"
 #include "estimator/platform/os.h"
+#include "estimator/platform/path.h"
 #include "models/base/input_error.h"
 #include "models/base/names.h"
 #include "models/units.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "models/base/names.h"
+#include "models/base/input_error.h"
 
 namespace drawcost {
 namespace {
@@ -28,8 +28,6 @@ void add_folder(const fs::path& folder, const std::function<bool(const std::stri
 
 }  // namespace
 
-std::string extension_of(const std::string& path) { return lower_case(fs::path(path).extension().string()); }
-
 std::vector<FoundFile> find_files(const std::vector<std::string>& paths,
                                   const std::function<bool(const std::string&)>& wanted) {
     std::vector<FoundFile> found;
@@ -49,12 +47,6 @@ std::vector<std::string> find_inputs(const std::vector<std::string>& paths,
     for (FoundFile& found : find_files(paths, wanted)) inputs.push_back(std::move(found.path));
     if (inputs.empty()) throw InputError({paths.front()}, "holds no " + kind);
     return inputs;
-}
-
-std::string canonical_path(const std::string& path) {
-    std::error_code error;
-    const fs::path canonical = fs::weakly_canonical(fs::absolute(path, error), error);
-    return error ? path : canonical.string();
 }
 
 }  // namespace drawcost

@@ -11,9 +11,6 @@ struct FoundFile {
     bool named = false;  ///< Given by the user, as opposed to met in a folder.
 };
 
-/// The file's extension in lower case, with its dot.
-[[nodiscard]] std::string extension_of(const std::string& path);
-
 /// Replaces each folder by the files below it that are `wanted`, sorted, leaving out hidden files and folders.
 /// Any other path is kept as given, even one that does not exist, so that reading it reports the fault.
 /// So is a folder that cannot be listed.
@@ -24,8 +21,5 @@ struct FoundFile {
 [[nodiscard]] std::vector<std::string> find_inputs(const std::vector<std::string>& paths,
                                                    const std::function<bool(const std::string&)>& wanted,
                                                    const std::string& kind);
-
-/// The same for every way to name a file, which need not exist.
-[[nodiscard]] std::string canonical_path(const std::string& path);
 
 }  // namespace drawcost

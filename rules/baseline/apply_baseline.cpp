@@ -4,6 +4,7 @@
 #include <set>
 
 #include "estimator/platform/parallel.h"
+#include "estimator/platform/path.h"
 #include "models/device.h"
 #include "rules/baseline/alignment.h"
 #include "rules/baseline/renames.h"
@@ -60,6 +61,8 @@ private:
     void allow_for_other_file(const Baseline::Entry& entry, bool is_other_stage, AssetKind kind,
                               Allowances& allowances) const;
     void allow(const std::string& tier, Measure measure, double factor, Allowances& allowances) const;
+    void hold_to_price_of_fix(const CheckedAsset& now, AssetReport& before, Allowances& allowances) const;
+    [[nodiscard]] std::optional<CostChange> first_rise(const AssetReport& before, const AssetReport& after) const;
     void compare_costs(const AssetReport& before, Origin origin, const Allowances& allowances,
                        AssetReport& asset) const;
     void say_not_applied(std::string subject, std::string message, AssetReport& asset) const;
@@ -93,7 +96,8 @@ std::optional<AssetReport> Comparison::under_todays_model(const AssetReport& rec
     if (!now.report.is_priced()) return std::nullopt;
     // This release may be the first that reads its format.
     if (recorded.costs.empty()) return is_from_other_model_ ? history_.price_unrecorded(recorded) : std::nullopt;
-    const bool is_unchanged = has_recorded_content(now, recorded) && recorded.provenance.settings == today.settings;
+    const bool is_unchanged =
+        has_recorded_content(now, recorded, tree_.files()) && recorded.provenance.settings == today.settings;
     if (recorded.provenance.model == today.model || is_unchanged) return std::nullopt;
     return history_.price_again(recorded, now.dependencies);
 }
@@ -150,12 +154,29 @@ Allowances Comparison::allowances_for(const AssetReport& before, const CheckedAs
         if (used != baseline_.assets.end() && used->first != own)
             allow_for_other_file(*used, false, asset.kind, allowances);
     }
-    const std::string stem = own.substr(0, own.find('.', own.rfind('/') + 1)) + '.';
+    const std::string stem = own.substr(0, own.find('.', folder_prefix(own).size())) + '.';
     for (auto other = baseline_.assets.lower_bound(stem);
          other != baseline_.assets.end() && other->first.starts_with(stem); ++other)
         if (asset.kind == AssetKind::shader && other->first != own)
             allow_for_other_file(*other, true, asset.kind, allowances);
     return allowances;
+}
+
+std::optional<CostChange> Comparison::first_rise(const AssetReport& before, const AssetReport& after) const {
+    for (const CostChange& change : changes_between(before, after, Origin::asset, targets_))
+        if (is_regression(change, config_.tolerance)) return change;
+    return std::nullopt;
+}
+
+/// A fix excuses the commit that made it, and none after that.
+void Comparison::hold_to_price_of_fix(const CheckedAsset& now, AssetReport& before, Allowances& allowances) const {
+    if (std::ranges::none_of(allowances, [](const auto& entry) { return entry.second > 1; })) return;
+    const std::vector<AssetReport> versions = history_.versions_since(now);
+    const auto fixed = std::ranges::find_if(
+        versions, [&](const AssetReport& version) { return first_rise(before, version).has_value(); });
+    if (fixed == versions.end() || !first_rise(*fixed, now.report)) return;
+    before.costs = fixed->costs;
+    allowances.clear();
 }
 
 void Comparison::say_not_applied(std::string subject, std::string message, AssetReport& asset) const {
@@ -208,9 +229,13 @@ void Comparison::compare(const Baseline::Entry* entry, CheckedAsset& now) const 
     const std::optional<AssetReport> repriced = under_todays_model(recorded, now);
     if (entry == nullptr && !repriced) {
         asset.changes = changes_between({}, asset, Origin::asset, targets_);
+        for (Finding& finding : asset.findings)
+            if (is_from_other_model_ && finding.severity == Severity::error)
+                finding.message +=
+                    "; the baseline lacks this file, and the drawcost that wrote it may not have read it";
         return;
     }
-    if (has_recorded_content(now, recorded)) recorded.provenance.content = asset.provenance.content;
+    if (has_recorded_content(now, recorded, tree_.files())) recorded.provenance.content = asset.provenance.content;
     align_tiers(config_.tiers, recorded);
     AssetReport before = repriced.value_or(recorded);
     if (repriced) {
@@ -221,7 +246,8 @@ void Comparison::compare(const Baseline::Entry* entry, CheckedAsset& now) const 
 
     const Origin origin = origin_of(before.provenance, asset.provenance);
     const bool is_edited = before.provenance != asset.provenance && origin != Origin::model;
-    const Allowances allowances = is_edited ? allowances_for(before, now) : Allowances();
+    Allowances allowances = is_edited ? allowances_for(before, now) : Allowances();
+    hold_to_price_of_fix(now, before, allowances);
     asset.fixed_findings =
         static_cast<int>(std::ranges::count_if(findings_gone(recorded, asset), [&](const Finding* gone) {
             return gone->tier.empty() || is_checked(gone->tier);
@@ -255,10 +281,8 @@ void Comparison::warn_if_it_may_be_renamed(AssetReport& asset) {
         AssetReport before = entry->second;
         align_tiers(config_.tiers, before);
         align_items(asset, before);
-        const std::vector<CostChange> changes = changes_between(before, asset, Origin::asset, targets_);
-        const auto rise = std::ranges::find_if(
-            changes, [&](const CostChange& change) { return is_regression(change, config_.tolerance); });
-        if (rise == changes.end() || claimed_entries().contains(entry)) continue;
+        const std::optional<CostChange> rise = first_rise(before, asset);
+        if (!rise || claimed_entries().contains(entry)) continue;
         say_not_applied(
             std::string(may_be_renamed),
             fmt::format("is not in the baseline, and {} is gone; if that was renamed, {} rose from {} to {}",

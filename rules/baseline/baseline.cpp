@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "estimator/platform/path.h"
 #include "rules/check/check_asset.h"
-#include "rules/check/paths.h"
 
 namespace drawcost {
 namespace {

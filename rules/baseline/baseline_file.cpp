@@ -14,15 +14,20 @@ namespace {
 
 std::string json_text(const Json& json) { return JsonWriter::text_of(json, {JsonEscapes::invalid, false}); }
 
+/// What a shader's row means where it leaves a figure out: that the shader has no branch and no open loop.
+std::optional<double> implied_value(Measure measure, const CostRow& row) {
+    const Figure* cycles = row.find(Measure::cycles);
+    if (cycles != nullptr && measure == Measure::longest_cycles) return cycles->value;
+    if (cycles != nullptr && measure == Measure::unbounded_loops) return 0;
+    return std::nullopt;
+}
+
 /// Empty for a row with no figure that a baseline keeps.
 std::string row_text(const CostRow& row) {
     Json json{{"item", row.item}, {"tier", row.tier}, {"device", row.device}};
     bool has_figures = false;
     for (const Figure& figure : row.figures) {
-        // Where it is left out, as for a shader with no branch, the longest path is the expected one.
-        const bool is_implied = figure.measure == Measure::longest_cycles && row.find(Measure::cycles) != nullptr &&
-                                row.find(Measure::cycles)->value == figure.value;
-        if (!info_of(figure.measure).least_rise || is_implied) continue;
+        if (!info_of(figure.measure).least_rise || implied_value(figure.measure, row) == figure.value) continue;
         json[info_of(figure.measure).name] = Json::shortest(figure.value);
         has_figures = true;
     }
@@ -94,8 +99,9 @@ Baseline read_baseline(const FileData& file) {
     for (const JsonValue& json : root["assets"].members()) {
         AssetReport& asset = baseline.assets[std::string(json.key())] = read_costs(json);
         for (CostRow& row : asset.costs)
-            if (const Figure* cycles = row.find(Measure::cycles); cycles && !row.find(Measure::longest_cycles))
-                row.figures.push_back({Measure::longest_cycles, cycles->value});
+            for (const Measure measure : {Measure::longest_cycles, Measure::unbounded_loops})
+                if (const std::optional<double> value = implied_value(measure, row); value && !row.find(measure))
+                    row.figures.push_back({measure, *value});
         for (const JsonValue& finding : json["findings"].items()) asset.findings.push_back(read_identity(finding));
     }
     return baseline;

@@ -2,8 +2,14 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
+
+#include "estimator/platform/disk.h"
+#include "estimator/platform/path.h"
 #include "models/base/names.h"
 #include "rules/check/check_asset.h"
+#include "rules/check/digest.h"
 #include "rules/check/project_check.h"
 
 namespace drawcost {
@@ -14,14 +20,31 @@ constexpr int most_commits = 20;
 /// Keeps git's command line short.
 constexpr std::size_t most_paths = 64;
 
+/// What a checkout on another system would have read.
+std::vector<Dependency> with_line_ending(std::string_view ending, std::vector<Dependency> read, const Snapshot& files) {
+    for (Dependency& dependency : read) {
+        const std::string text = dependency.was_read() ? files.text_or_nothing(dependency.path) : "";
+        if (text.empty() || text.find('\0') != std::string::npos) continue;
+        std::string converted;
+        for (const char letter : text) {
+            if (letter == '\n' && converted.ends_with('\r')) converted.pop_back();
+            converted.append(letter == '\n' ? ending : std::string_view(&letter, 1));
+        }
+        dependency.answer = digest(converted);
+    }
+    return read;
+}
+
 }  // namespace
 
 class History::Revision {
 public:
-    Revision(Snapshot files, const Project& today, std::vector<std::string> model_folders, ResultCache& cache)
+    Revision(Snapshot files, const Project& today, const ProjectTree& now, ResultCache& cache)
         : files_(std::move(files)),
-          tree_(files_, std::move(model_folders)),
+          tree_(files_, now.model_folders()),
           with_todays_settings_(today, today.tiers(), files_, cache) {
+        for (const std::string& path : files_.changed())
+            if (!now.files().exists(path)) gone_by_name_[file_name(path)] = path;
         try {
             const Project& then = tree_.project_of(today.file().resolve("."));
             with_own_settings_.emplace(then, then.tiers(), files_, cache);
@@ -31,6 +54,11 @@ public:
     }
 
     [[nodiscard]] const Snapshot& files() const { return files_; }
+    /// Of a file of this name that is gone since, or empty.
+    [[nodiscard]] std::string former_path(const std::string& file) const {
+        const auto found = gone_by_name_.find(file_name(file));
+        return found == gone_by_name_.end() ? "" : found->second;
+    }
 
     /// With the settings that have this digest, or else with today's where it is empty.
     [[nodiscard]] std::optional<CheckedAsset> price(const AssetReport& asset, const std::string& settings) const {
@@ -51,6 +79,7 @@ private:
     ProjectTree tree_;
     ProjectCheck with_todays_settings_;
     std::optional<ProjectCheck> with_own_settings_;
+    std::map<std::string, std::string> gone_by_name_;
 };
 
 History::History(std::string baseline_file, std::string revision, const Project& project, const ProjectTree& tree,
@@ -61,9 +90,10 @@ History::History(std::string baseline_file, std::string revision, const Project&
 
 History::~History() = default;
 
-std::vector<std::string> History::commits_of(const std::vector<std::string>& files, int most) const {
+std::vector<std::string> History::commits_of(const std::vector<std::string>& files, int most,
+                                             const std::string& range) const {
     const std::string repository = repository_of(project_->config().folder);
-    std::vector<std::string> arguments{"rev-list", fmt::format("--max-count={}", most), "HEAD", "--"};
+    std::vector<std::string> arguments{"rev-list", fmt::format("--max-count={}", most), range, "--"};
     const std::size_t bare = arguments.size();
     for (const std::string& file : files)
         if (const std::string whole = absolute_path(file); lies_in(whole, repository) && arguments.size() < most_paths)
@@ -93,8 +123,8 @@ History::Revision* History::at(const std::string& commit) {
     try {
         if (is_new)
             known->second = std::make_unique<Revision>(
-                Snapshot::revision(project_->file().resolve("."), commit, tree_->files().boundary()), *project_,
-                tree_->model_folders(), *cache_);
+                Snapshot::revision(project_->file().resolve("."), commit, tree_->files().boundary()), *project_, *tree_,
+                *cache_);
     } catch (const InputError&) {
         return nullptr;
     }
@@ -114,36 +144,63 @@ std::optional<AssetReport> History::price_again(const AssetReport& recorded, std
             const Revision* revision = at(commit);
             std::optional<CheckedAsset> then =
                 revision ? revision->price(recorded, recorded.provenance.settings) : std::nullopt;
-            if (then && has_recorded_content(*then, recorded)) return std::move(then->report);
+            if (then && has_recorded_content(*then, recorded, revision->files())) return std::move(then->report);
         }
         return std::nullopt;
     };
     if (std::optional<AssetReport> found = search(likely_commits())) return found;
-    std::vector<std::string> files{recorded.file, baseline_file_, project_->file().path};
+    return search(commits_of(files_behind(recorded.file, dependencies), most_commits));
+}
+
+std::vector<std::string> History::files_behind(const std::string& file,
+                                               std::span<const Dependency> dependencies) const {
+    std::vector<std::string> files{file, baseline_file_, project_->file().path};
     for (const Dependency& dependency : dependencies)
         if (dependency.was_read()) files.push_back(dependency.path);
     std::erase(files, "");
-    return search(commits_of(files, most_commits));
+    return files;
 }
 
 std::optional<AssetReport> History::price_unrecorded(const AssetReport& asset) {
     const std::vector<std::string> commits = likely_commits();
     const Revision* revision = commits.size() > 1 ? at(commits.front()) : nullptr;
-    std::optional<CheckedAsset> then = revision ? revision->price(asset, "") : std::nullopt;
+    if (revision == nullptr) return std::nullopt;
+    const std::string file = revision->files().exists(asset.file) ? asset.file : revision->former_path(asset.file);
+    std::optional<CheckedAsset> then =
+        file.empty() ? std::nullopt : revision->price({.file = file, .kind = asset.kind}, "");
     return then ? std::optional(std::move(then->report)) : std::nullopt;
 }
 
-bool has_recorded_content(const CheckedAsset& asset, const AssetReport& recorded) {
+std::vector<AssetReport> History::versions_since(const CheckedAsset& now) {
+    const std::vector<std::string> likely = likely_commits();
+    if (likely.size() < 2) return {};
+    std::vector<AssetReport> versions;
+    for (const std::string& commit :
+         commits_of(files_behind(now.report.file, now.dependencies), most_commits, likely.front() + "..HEAD")) {
+        const Revision* revision = at(commit);
+        if (std::optional<CheckedAsset> then = revision ? revision->price(now.report, "") : std::nullopt)
+            versions.insert(versions.begin(), std::move(then->report));
+    }
+    return versions;
+}
+
+bool has_recorded_content(const CheckedAsset& asset, const AssetReport& recorded, const Snapshot& files) {
     if (asset.report.provenance.content == recorded.provenance.content) return true;
-    if (asset.report.kind == AssetKind::texture || asset.report.provenance.model == recorded.provenance.model)
-        return false;
+    // Under one model, the figures tell.
+    if (recorded.costs.empty() || asset.report.provenance.model == recorded.provenance.model) return false;
     // A later release may read a model's import file, which an earlier one did not.
     std::vector<Dependency> fewer = asset.dependencies;
     std::erase_if(fewer, [](const Dependency& dependency) {
-        const std::string subject = dependency.path.substr(0, dependency.path.rfind('.'));
-        return is_import_file(dependency.path) && kind_of(subject) == AssetKind::model;
+        return is_import_file(dependency.path) &&
+               kind_of(std::string(without_extension(dependency.path))) == AssetKind::model;
     });
-    return content_digest(fewer) == recorded.provenance.content;
+    const auto matches = [&](const std::vector<Dependency>& read) {
+        return content_digest(read) == recorded.provenance.content ||
+               std::ranges::any_of(std::array{"\n", "\r\n"}, [&](const char* ending) {
+                   return content_digest(with_line_ending(ending, read, files)) == recorded.provenance.content;
+               });
+    };
+    return matches(asset.dependencies) || (fewer.size() < asset.dependencies.size() && matches(fewer));
 }
 
 }  // namespace drawcost

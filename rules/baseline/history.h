@@ -31,12 +31,17 @@ public:
                                                          std::span<const Dependency> dependencies);
     /// For an asset of which the baseline has no cost: today's price of what it was in the baseline's last commit.
     [[nodiscard]] std::optional<AssetReport> price_unrecorded(const AssetReport& asset);
+    /// The asset in each commit since the baseline's that touched what it reads, the oldest first.
+    [[nodiscard]] std::vector<AssetReport> versions_since(const CheckedAsset& now);
 
 private:
     class Revision;
 
     /// The newest first.
-    [[nodiscard]] std::vector<std::string> commits_of(const std::vector<std::string>& files, int most) const;
+    [[nodiscard]] std::vector<std::string> commits_of(const std::vector<std::string>& files, int most,
+                                                      const std::string& range = "HEAD") const;
+    [[nodiscard]] std::vector<std::string> files_behind(const std::string& file,
+                                                        std::span<const Dependency> dependencies) const;
     [[nodiscard]] std::vector<std::string> likely_commits();
     /// Null when git cannot give it.
     [[nodiscard]] Revision* at(const std::string& commit);
@@ -50,7 +55,7 @@ private:
     std::map<std::string, std::unique_ptr<Revision>> revisions_;
 };
 
-/// Whether `asset` was priced from the files that `recorded` was.
-[[nodiscard]] bool has_recorded_content(const CheckedAsset& asset, const AssetReport& recorded);
+/// Whether `asset`, which was priced from `files`, has the content that `recorded` had.
+[[nodiscard]] bool has_recorded_content(const CheckedAsset& asset, const AssetReport& recorded, const Snapshot& files);
 
 }  // namespace drawcost

@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "estimator/import/shader/stages.h"
+#include "estimator/platform/path.h"
 #include "models/base/names.h"
 #include "models/base/text.h"
 #include "rules/check/check_asset.h"
@@ -17,7 +18,7 @@ constexpr double least_similarity = 0.5;
 
 std::string path_less_extension(const std::string& file) {
     const std::string path = lower_case(absolute_path(file));
-    return path.substr(0, path.find('.', path.rfind('/')));
+    return path.substr(0, path.find('.', folder_prefix(path).size()));
 }
 
 /// Unity and Godot give each asset an id in its import file, which they move along with it.

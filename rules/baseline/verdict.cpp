@@ -1,7 +1,7 @@
 #include "rules/baseline/verdict.h"
 
 #include <algorithm>
-#include <cmath>
+#include <set>
 #include <tuple>
 
 #include "rules/check/judge.h"
@@ -17,7 +17,7 @@ std::string_view remark_on(Origin origin) {
         case Origin::asset:
         case Origin::advice: return "";
         case Origin::settings: return "; the file is unchanged, and its settings are not";
-        case Origin::model: return "; the file is unchanged, and drawcost's model is new";
+        case Origin::model: return "; only drawcost's new model finds this";
         case Origin::asset_and_model:
             return "; drawcost's model changed too, and git does not hold the recorded file to price it again";
     }
@@ -29,29 +29,24 @@ double allowance(const Allowances& allowances, const std::string& tier, Measure 
     return found == allowances.end() ? 1 : found->second;
 }
 
-bool are_alike(const Finding& a, const Finding& b) { return a.rule == b.rule && a.tier == b.tier; }
-bool are_same(const Finding& a, const Finding& b) { return are_alike(a, b) && a.subject == b.subject; }
-
 /// For each of `findings`, its earlier self or null. One whose subject is new takes over from one whose subject is
 /// gone, as after renaming an entry point or a material.
 std::vector<const Finding*> earlier_selves(const AssetReport& before, const std::vector<Finding>& findings) {
+    using RuleAndTier = std::pair<std::string_view, std::string_view>;
+    std::map<std::pair<RuleAndTier, std::string_view>, const Finding*> by_subject;
+    for (const Finding& old : before.findings) by_subject[{{old.rule, old.tier}, old.subject}] = &old;
     std::vector<const Finding*> selves(findings.size());
-    std::vector<const Finding*> unclaimed;
-    for (const Finding& old : before.findings) {
-        const auto same = std::ranges::find_if(findings, [&](const Finding& f) { return are_same(f, old); });
-        if (same == findings.end())
-            unclaimed.push_back(&old);
-        else
-            selves[static_cast<std::size_t>(same - findings.begin())] = &old;
-    }
+    for (std::size_t i = 0; i < findings.size(); ++i)
+        if (const auto same = by_subject.extract({{findings[i].rule, findings[i].tier}, findings[i].subject}))
+            selves[i] = same.mapped();
+
+    std::map<RuleAndTier, std::multimap<double, const Finding*>> unclaimed;
+    for (const auto& [key, old] : by_subject) unclaimed[key.first].emplace(old->value, old);
     for (std::size_t i = 0; i < findings.size(); ++i) {
-        const auto distance = [&](const Finding* old) {
-            return are_alike(*old, findings[i]) ? std::abs(old->value - findings[i].value) : any_factor;
-        };
-        const auto nearest = std::ranges::min_element(unclaimed, {}, distance);
-        if (selves[i] != nullptr || nearest == unclaimed.end() || !are_alike(**nearest, findings[i])) continue;
-        selves[i] = *nearest;
-        unclaimed.erase(nearest);
+        std::multimap<double, const Finding*>& alike = unclaimed[{findings[i].rule, findings[i].tier}];
+        if (selves[i] != nullptr || alike.empty()) continue;
+        const auto no_better = alike.lower_bound(findings[i].value);
+        selves[i] = alike.extract(no_better == alike.end() ? std::prev(no_better) : no_better).mapped();
     }
     return selves;
 }
@@ -72,10 +67,11 @@ std::string describe(const CostChange& change, const AssetReport& asset, double 
 }  // namespace
 
 std::vector<const Finding*> findings_gone(const AssetReport& before, const AssetReport& now) {
-    const std::vector<const Finding*> remaining = earlier_selves(before, now.findings);
+    const std::vector<const Finding*> selves = earlier_selves(before, now.findings);
+    const std::set<const Finding*> remaining(selves.begin(), selves.end());
     std::vector<const Finding*> gone;
     for (const Finding& old : before.findings)
-        if (std::ranges::count(remaining, &old) == 0) gone.push_back(&old);
+        if (!remaining.contains(&old)) gone.push_back(&old);
     return gone;
 }
 
@@ -108,7 +104,9 @@ std::vector<CostChange> changes_between(const AssetReport& before, const AssetRe
         for (const auto& [measure, values] : figures) {
             const bool repeats =
                 measure == Measure::longest_cycles && expected != figures.end() && values == expected->second;
-            if (values.first != values.second && !repeats)
+            const bool is_plain =
+                measure == Measure::unbounded_loops && values.first.value_or(0) == values.second.value_or(0);
+            if (values.first != values.second && !repeats && !is_plain)
                 changes.push_back({item, tier, device, measure, values.first, values.second, origin});
         }
     }
@@ -116,6 +114,8 @@ std::vector<CostChange> changes_between(const AssetReport& before, const AssetRe
 }
 
 bool is_regression(const CostChange& change, double tolerance) {
+    // Another model proves other bounds, and the first release recorded none.
+    if (change.measure == Measure::unbounded_loops && change.origin == Origin::asset_and_model) return false;
     return change.before && change.after && change.origin != Origin::model &&
            *change.after > *change.before * (1 + tolerance) &&
            *change.after - *change.before >= *info_of(change.measure).least_rise;
@@ -144,11 +144,18 @@ std::vector<Finding> take_accepted(const AssetReport& before, Origin origin, dou
 }
 
 void add_regressions(const Config& config, const Allowances& allowances, AssetReport& asset) {
+    // A bound on a loop turns the longest path from a guess into a figure, which is no rise.
+    std::set<RowKey> newly_bounded;
+    for (const CostChange& change : asset.changes)
+        if (change.measure == Measure::unbounded_loops && change.after && change.after < change.before)
+            newly_bounded.emplace(change.item, change.tier, change.device);
     std::map<std::pair<Measure, std::string>, const CostChange*> worst;
     for (CostChange& change : asset.changes) {
         if (!is_regression(change, config.tolerance)) continue;
         const double factor = allowance(allowances, change.tier, change.measure);
-        if (factor == any_factor || *change.after <= *change.before * factor * (1 + config.tolerance)) {
+        const bool is_bounded = change.measure == Measure::longest_cycles &&
+                                newly_bounded.contains({change.item, change.tier, change.device});
+        if (is_bounded || factor == any_factor || *change.after <= *change.before * factor * (1 + config.tolerance)) {
             change.origin = Origin::advice;
             continue;
         }

@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "estimator/platform/find_files.h"
+#include "estimator/platform/disk.h"
+#include "estimator/platform/file_source.h"
+#include "estimator/platform/path.h"
 #include "models/base/names.h"
-#include "rules/check/paths.h"
 #include "rules/config.h"
 
 namespace drawcost {
@@ -17,13 +18,12 @@ namespace fs = std::filesystem;
 std::vector<std::string> marked_folders(const std::string& folder) {
     std::string repository;
     std::string project;
-    std::error_code ignored;
-    fs::path at;
-    for (const fs::path& step : fs::path(folder)) {
-        at /= step;
-        if (!(repository.empty() && project.empty()) && fs::is_symlink(at, ignored)) break;
-        if (fs::exists(at / ".git", ignored)) repository = at.generic_string();
-        if (project.empty() && fs::exists(at / config_file_name, ignored)) project = at.generic_string();
+    std::vector<std::string> way{folder};
+    while (!is_root_folder(way.front())) way.insert(way.begin(), folder_of(way.front()));
+    for (const std::string& at : way) {
+        if (!(repository.empty() && project.empty()) && is_link(at)) break;
+        if (FileSource().exists(in_folder(at, ".git"))) repository = at;
+        if (project.empty() && FileSource().exists(in_folder(at, config_file_name))) project = at;
     }
     std::vector<std::string> folders{repository, project};
     std::erase(folders, "");
@@ -40,10 +40,9 @@ Boundary Boundary::around(const std::vector<std::string>& paths) {
         if (!seen.insert(folder).second) continue;
         std::vector<std::string> projects = marked_folders(folder);
         if (projects.empty()) {
-            const fs::path working = fs::current_path();
-            const bool is_below = fs::path(path).is_relative() && working.has_relative_path() &&
-                                  lies_in(folder, working.generic_string());
-            projects.push_back(is_below ? working.generic_string() : folder);
+            const std::string working = absolute_path(".");
+            const bool is_below = !is_absolute_path(path) && !is_root_folder(working) && lies_in(folder, working);
+            projects.push_back(is_below ? working : folder);
         }
         boundary.projects_.insert(projects.begin(), projects.end());
     }

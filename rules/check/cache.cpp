@@ -6,11 +6,12 @@
 #include <filesystem>
 #include <tuple>
 
+#include "estimator/platform/disk.h"
 #include "estimator/platform/message.h"
 #include "estimator/platform/os.h"
+#include "estimator/platform/path.h"
 #include "rules/check/digest.h"
 #include "rules/check/packing.h"
-#include "rules/check/paths.h"
 
 namespace drawcost {
 namespace {
@@ -33,13 +34,11 @@ std::string as_version(const std::vector<Dependency>& dependencies, const std::s
 
 bool change_may_have_filled(const std::string& folder, const Boundary& boundary) {
     if (!boundary.is_in_project(folder)) return false;
-    std::error_code ignored;
-    for (fs::path at = absolute_path(folder);
-         boundary.is_in_project(at.parent_path().string()) && at.has_relative_path(); at = at.parent_path()) {
-        if (fs::is_symlink(at, ignored)) return true;
-    }
+    for (std::string at = absolute_path(folder); boundary.is_in_project(folder_of(at)) && !is_root_folder(at);
+         at = folder_of(at))
+        if (is_link(at)) return true;
     const std::string repository = repository_of(folder);
-    if (repository.empty() || !fs::exists(folder, ignored)) return false;
+    if (repository.empty() || !is_folder(folder)) return false;
     try {
         return !run_git(folder, {"ls-files", "--", "."}).empty();
     } catch (const InputError&) {
@@ -72,7 +71,7 @@ void ResultCache::write_versions(const std::string& key, const std::vector<std::
     const std::size_t bucket = digest(key) % bucket_count;
     std::error_code ignored;
     // Writing would follow a link to anywhere.
-    if (fs::is_symlink(bucket_folder(bucket), ignored) || fs::is_symlink(entry_path(key), ignored)) return;
+    if (is_link(bucket_folder(bucket)) || is_link(entry_path(key))) return;
     if (!written_.at(bucket)) fs::create_directories(bucket_folder(bucket), ignored);
     written_.at(bucket) = true;
     try {

@@ -2,9 +2,8 @@
 
 #include <algorithm>
 
-#include "estimator/platform/find_files.h"
+#include "estimator/platform/path.h"
 #include "models/base/names.h"
-#include "rules/check/paths.h"
 
 namespace drawcost {
 
@@ -33,15 +32,13 @@ ChangeSet::ChangeSet(std::span<const std::string> paths, const Snapshot& files) 
 }
 
 std::string ChangeSet::key_of(const std::string& path) const {
-    const std::string whole = path.starts_with('/') ? path : in_folder(working_folder_, path);
-    const bool is_normal = whole.find("/.") == std::string::npos && whole.find("//") == std::string::npos;
-    return lower_case(is_normal ? whole : absolute_path(whole));
+    return lower_case(absolute_path(path, working_folder_));
 }
 
 bool ChangeSet::holds(const std::string& path) const {
     const std::string key = key_of(path);
-    for (std::size_t end = key.size(); end != std::string::npos && end > 0; end = key.rfind('/', end - 1))
-        if (paths_.contains(std::string_view(key).substr(0, end))) return true;
+    for (std::string_view at = key; !at.empty(); at.remove_suffix(std::min(at.size(), last_part(at).size() + 1)))
+        if (paths_.contains(at)) return true;
     return false;
 }
 

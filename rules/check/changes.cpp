@@ -1,9 +1,10 @@
 // Chooses the assets whose result a commit may change, so that the hook finds what a full check would.
 
 #include <algorithm>
-#include <filesystem>
 
+#include "estimator/platform/disk.h"
 #include "estimator/platform/parallel.h"
+#include "estimator/platform/path.h"
 #include "rules/baseline/baseline_file.h"
 #include "rules/check/check_asset.h"
 #include "rules/check/coverage.h"
@@ -34,9 +35,8 @@ std::vector<std::string> Run::changed_paths() const {
     // pre-commit names the plain files of a commit, and neither links, submodules nor what it deletes.
     const bool names_only_files = !changed.empty() && changed.size() == request_.paths.size();
     for (std::string& path : files.changed()) {
-        std::error_code ignored;
-        if (!names_only_files || !files.exists(path) || files.is_folder(path) ||
-            std::filesystem::is_symlink(path, ignored) || repository_of(path) != repository_of(files.root()))
+        if (!names_only_files || !files.exists(path) || files.is_folder(path) || is_link(path) ||
+            repository_of(path) != repository_of(files.root()))
             changed.push_back(std::move(path));
     }
     return changed;
@@ -115,8 +115,10 @@ void Run::check_changes() {
     const Snapshot before = files.before_change();
 
     std::vector<AssetFile> assets = assets_in(files.root());
+    if (!is_absolute_path(files.root()) && files.root() != ".")
+        for (AssetFile& asset : assets) asset.file.path = relative_path(whole_path(asset.file.path), working_folder_);
     std::vector<std::string> within(request_.paths.size());
-    std::ranges::transform(request_.paths, within.begin(), absolute_path);
+    std::ranges::transform(request_.paths, within.begin(), [](const std::string& path) { return absolute_path(path); });
     if (std::ranges::any_of(request_.paths, [&](const std::string& path) { return files.is_folder(path); }))
         std::erase_if(assets,
                       [&](const AssetFile& asset) { return !lies_in_any(whole_path(asset.file.path), within); });

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "estimator/mesh_files.h"
+#include "estimator/platform/path.h"
 #include "estimator/texture_files.h"
 #include "models/base/names.h"
 #include "models/gpu.h"
@@ -64,8 +65,7 @@ std::vector<SeeThroughMaterial> see_through_materials(const Scene& scene, std::v
 
 /// Physics reads it, and the GPU never does.
 bool is_collision_mesh(const std::string& file) {
-    const std::string name = lower_case(file.substr(file.rfind('/') + 1));
-    const std::string stem = name.substr(0, name.rfind('.'));
+    const std::string stem = file_name(without_extension(file));
     return std::ranges::any_of(std::array{"_collision", "-collision", "_collider", "-collider"},
                                [&](const char* ending) { return stem.ends_with(ending); });
 }
@@ -81,6 +81,9 @@ void check_scene(std::span<const TierSettings> tiers, AssetCheck& check) {
         for (const Device* device : tier.tier->devices) reuse.push_back(reuse_of(device->gpu->pipeline));
     const MeshFigures figures = measure_mesh(scene, reuse);
     check.assume(figures.assumptions);
+    if (is_collision_mesh(file) || (figures.triangles_drawn == 0 && figures.triangles_stored > 0))
+        note_once(check.report.assumptions,
+                  {std::string(nothing_drawn), "none of its triangles is taken to be drawn", {file}});
 
     std::vector<LazyPixels> pixels;
     for (const Image& image : scene.images) {

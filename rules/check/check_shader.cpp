@@ -35,9 +35,12 @@ void judge_module(const ShaderFacts& shader, bool alone, const TierSettings& tie
 
     UnitCycles units;
     double samples = 0;
+    std::ptrdiff_t unbounded_loops = 0;
     for (const PartCost& part : shader.cost.parts) {
         for (const Unit unit : all_units) units[unit] += part.expected.cycles[unit];
         samples += part.expected.texture_samples;
+        unbounded_loops += std::ranges::count_if(part.open_loops,
+                                                 [](const OpenLoop& loop) { return loop.assumed && !loop.most_trips; });
     }
     const PartCost& dearest = shader.dearest_part();
     const Target target = tier.on(device);
@@ -51,7 +54,8 @@ void judge_module(const ShaderFacts& shader, bool alone, const TierSettings& tie
                      {Measure::registers, static_cast<double>(dearest.registers)},
                      {Measure::occupancy, dearest.occupancy},
                      {Measure::texture_samples, samples},
-                     {Measure::longest_cycles, longest.value}});
+                     {Measure::longest_cycles, longest.value},
+                     {Measure::unbounded_loops, static_cast<double>(unbounded_loops)}});
     check.assume(shader.cost.assumptions);
     if (shader.in_frame && module.stage != Stage::compute && longest > shader.budget(target))
         note_once(check.report.assumptions, {std::string(budgeted_in_frame),

@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "estimator/platform/parallel.h"
+#include "estimator/platform/path.h"
 #include "models/base/text.h"
 #include "rules/check/check_asset.h"
 #include "rules/check/coverage.h"
@@ -15,8 +16,6 @@ namespace drawcost {
 namespace {
 
 constexpr std::size_t none = std::string_view::npos;
-
-std::string_view folder_of(std::string_view path) { return path.substr(0, path.rfind('/') + 1); }
 
 /// Engines name an include without its extension, or by a path that an alias completes, so only stems are compared.
 std::vector<std::string> stems_included_by(std::string_view text) {
@@ -81,9 +80,9 @@ std::vector<std::string> preludes_of(const Project& project) {
 /// the Common tab beside it.
 class Companions {
 public:
-    void add(const std::string& path) { stems_.emplace(folder_of(path), file_stem(path)); }
+    void add(const std::string& path) { stems_.emplace(folder_prefix(path), file_stem(path)); }
     [[nodiscard]] bool may_accompany(const std::string& absolute, AssetKind kind) const {
-        const std::string folder(folder_of(absolute));
+        const std::string folder(folder_prefix(absolute));
         return stems_.contains({folder, kind == AssetKind::shader ? "common" : file_stem(absolute)});
     }
 

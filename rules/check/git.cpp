@@ -4,11 +4,10 @@
 
 #include <algorithm>
 
-#include "estimator/platform/find_files.h"
+#include "estimator/platform/disk.h"
 #include "estimator/platform/os.h"
 #include "models/base/names.h"
 #include "models/base/text.h"
-#include "rules/check/paths.h"
 
 namespace drawcost {
 namespace {

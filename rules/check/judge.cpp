@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "estimator/platform/path_text.h"
+#include "estimator/platform/path.h"
 #include "models/base/names.h"
 #include "models/base/text.h"
 

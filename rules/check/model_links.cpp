@@ -5,8 +5,8 @@
 
 #include "estimator/import/byte_reader.h"
 #include "estimator/import/model/read_model.h"
-#include "estimator/platform/find_files.h"
 #include "estimator/platform/parallel.h"
+#include "estimator/platform/path.h"
 #include "estimator/texture_files.h"
 #include "models/base/names.h"
 #include "rules/check/check_asset.h"
@@ -62,7 +62,7 @@ std::vector<std::string> models_linking_to(const ChangeSet& changed, std::span<c
     for (const std::string& path : changed.paths()) {
         any_files.add(path);
         if (extension_of(path) == ".mtl" ||
-            is_texture_file(is_import_file(path) ? path.substr(0, path.rfind('.')) : path))
+            is_texture_file(is_import_file(path) ? std::string(without_extension(path)) : path))
             art.add(path);
     }
     for (const ProjectFile& file : art.empty() ? all.first(0) : all)

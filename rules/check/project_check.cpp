@@ -1,6 +1,6 @@
 #include "rules/check/project_check.h"
 
-#include "estimator/platform/find_files.h"
+#include "estimator/platform/path.h"
 #include "models/gpu.h"
 #include "rules/check/check_asset.h"
 #include "rules/check/dependents.h"
@@ -12,7 +12,7 @@ namespace {
 std::string model_digest(const Catalog& catalog) {
     std::string digests(built_in_model_digest());
     for (const std::string& file : catalog.user_files())
-        digests += digest_text(file.substr(file.rfind('/') + 1)) + digest_text(FileSource().load(file).text());
+        digests += digest_text(last_part(file)) + digest_text(FileSource().load(file).text());
     return digest_text(digests);
 }
 

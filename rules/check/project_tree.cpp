@@ -1,24 +1,21 @@
 #include "rules/check/project_tree.h"
 
 #include <algorithm>
-#include <filesystem>
 
-#include "estimator/platform/find_files.h"
+#include "estimator/platform/disk.h"
+#include "estimator/platform/path.h"
 #include "models/base/names.h"
 #include "models/base/text.h"
 
 namespace drawcost {
 
-namespace fs = std::filesystem;
-
 const Project& ProjectTree::project_of(const std::string& path) {
-    const fs::path whole = absolute_path(path);
-    fs::path folder = files_->is_folder(path) ? whole : whole.parent_path();
-    std::shared_ptr<const Project>& known = by_folder_[folder.generic_string()];
+    const std::string whole = absolute_path(path);
+    std::shared_ptr<const Project>& known = by_folder_[files_->is_folder(path) ? whole : folder_of(whole)];
     if (known) return *known;
     ConfigFile file = ConfigFile::nearest(path, *files_);
-    folder = file.path.empty() ? fs::path() : fs::path(absolute_path(file.path)).parent_path();
-    std::shared_ptr<const Project>& owner = by_folder_[folder.generic_string()];
+
+    std::shared_ptr<const Project>& owner = by_folder_[file.path.empty() ? "" : folder_of(absolute_path(file.path))];
     if (!owner) {
         auto project = std::make_shared<const Project>(std::move(file), model_folders_);
         // The catalog reads these itself, when they are first needed.
@@ -36,7 +33,7 @@ const Project& ProjectTree::project_of(const std::string& path) {
 void ProjectTree::read_ignore_file(const std::string& folder, const char* name, Filters& filters) {
     const std::string path = in_folder(folder, name);
     // Nor does git follow a link here.
-    if (std::error_code ignored; !FileSource().exists(path) || fs::is_symlink(path, ignored)) return;
+    if (!FileSource().exists(path) || is_link(path)) return;
     sources_.insert(path);
     const FileData data = FileSource().load(path);
     std::string_view text = without_byte_order_mark(data.text());
@@ -122,7 +119,7 @@ bool ProjectTree::is_excluded(const std::string& file) {
     const std::vector<std::string_view> steps = split(own, '/');
     const auto is_hidden = [](std::string_view step) { return step.starts_with('.') && step != ".."; };
     if (config.exclude.covers(own) || std::ranges::any_of(steps, is_hidden)) return true;
-    if (config.file.path.empty() || config.folder == fs::path(config.folder).root_path()) return false;
+    if (config.file.path.empty() || is_root_folder(config.folder)) return false;
     const Config& outer = project_of(config.file.resolve("..")).config();
     return outer.exclude.covers(outer.project_path(file));
 }

@@ -6,7 +6,6 @@
 #include <string>
 #include <vector>
 
-#include "rules/check/paths.h"
 #include "rules/check/snapshot.h"
 #include "rules/project.h"
 

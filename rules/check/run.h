@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "estimator/platform/path.h"
 #include "rules/check.h"
 #include "rules/check/dependents.h"
 #include "rules/check/project_check.h"

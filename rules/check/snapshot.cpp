@@ -5,13 +5,14 @@
 #include <filesystem>
 
 #include "estimator/mesh_files.h"
-#include "estimator/platform/find_files.h"
+#include "estimator/platform/disk.h"
 #include "estimator/platform/lfs_pointer.h"
 #include "estimator/platform/os.h"
 #include "estimator/platform/parallel.h"
+#include "estimator/platform/path.h"
 #include "estimator/texture_files.h"
 #include "models/base/input_error.h"
-#include "rules/check/paths.h"
+#include "models/base/names.h"
 
 namespace drawcost {
 namespace {
@@ -28,7 +29,7 @@ bool is_bulky(const std::string& path) {
 }  // namespace
 
 std::string Snapshot::shown(const std::string& real) const {
-    if (given_root_.empty()) return fs::path(real).lexically_proximate(fs::current_path()).string();
+    if (given_root_.empty()) return relative_path(real, absolute_path("."));
     return lies_in(real, real_root_) ? given_root_ + real.substr(real_root_.size()) : real;
 }
 
@@ -40,23 +41,27 @@ std::string Snapshot::link_target(const std::string& real) const {
 
 std::string Snapshot::resolved(const std::string& path) const {
     if (!has_stored_link_) return absolute_path(canonical_path(path));
-    const fs::path whole = fs::absolute(path);
-    std::deque<fs::path> steps(whole.begin(), whole.end());
-    fs::path at;
+    std::deque<std::string> steps;
+    std::string at = absolute_path(".");
+    const auto go_by = [&](const std::string& way) {
+        if (is_absolute_path(way)) at.erase(1);
+        auto place = steps.begin();
+        for (const std::string_view part : split(way, '/')) place = steps.emplace(place, part) + 1;
+    };
+    go_by(path);
     for (int followed = 0; !steps.empty();) {
-        at = absolute_path((at / steps.front()).string());
+        at = absolute_path(steps.front(), at);
         steps.pop_front();
-        const fs::path target = link_target(at.string());
+        const std::string target = link_target(at);
         if (target.empty() || ++followed > most_links_on_a_path) continue;
-        at = at.parent_path();
-        steps.insert(steps.begin(), target.begin(), target.end());
+        at = folder_of(at);
+        go_by(target);
     }
-    return at.string();
+    return at;
 }
 
 const Snapshot::Stored* Snapshot::stored(const std::string& path) const {
-    if (stored_.empty() || (!has_stored_link_ && !names_.contains(std::string_view(path).substr(path.rfind('/') + 1))))
-        return nullptr;
+    if (stored_.empty() || (!has_stored_link_ && !names_.contains(last_part(path)))) return nullptr;
     const auto found = stored_.find(resolved(path));
     return found == stored_.end() ? nullptr : &found->second;
 }
@@ -99,8 +104,7 @@ FileData Snapshot::load(const std::string& path) const {
 
 std::string Snapshot::text_or_nothing(const std::string& path) const {
     constexpr std::size_t largest = 256'000'000;
-    if (std::error_code ignored; !has_stored_link_ && is_on_disk(path) && !fs::is_symlink(path, ignored))
-        return read_small_file(path, largest);
+    if (!has_stored_link_ && is_on_disk(path) && !is_link(path)) return read_small_file(path, largest);
     try {
         return std::string(load(path).text());
     } catch (const InputError&) {
@@ -201,8 +205,7 @@ std::vector<std::pair<std::string, std::string>> Snapshot::links() const {
     std::vector<std::pair<std::string, std::string>> list;
     for (const std::string& real : links_) {
         const std::string target = link_target(real);
-        if (!target.empty())
-            list.emplace_back(shown(real), shown(absolute_path((fs::path(real).parent_path() / target).string())));
+        if (!target.empty()) list.emplace_back(shown(real), shown(absolute_path(target, folder_of(real))));
     }
     return list;
 }

@@ -46,6 +46,8 @@ public:
     [[nodiscard]] std::string stamp(const std::string& path) const;
     [[nodiscard]] bool is_on_disk(const std::string& path) const { return stored(path) == nullptr; }
     [[nodiscard]] bool is_folder(const std::string& path) const;
+    /// Absolute, with links followed as this snapshot has them.
+    [[nodiscard]] std::string resolved(const std::string& path) const;
     /// Sorted by name. Throws InputError for a folder that cannot be listed.
     [[nodiscard]] std::vector<FolderEntry> entries_in(const std::string& folder) const;
 
@@ -94,8 +96,6 @@ private:
     [[nodiscard]] std::string shown(const std::string& real) const;
     /// Empty for what is no link.
     [[nodiscard]] std::string link_target(const std::string& real) const;
-    /// Absolute, with links followed as this snapshot has them.
-    [[nodiscard]] std::string resolved(const std::string& path) const;
     [[nodiscard]] const Stored* stored(const std::string& path) const;
 
     Boundary boundary_;

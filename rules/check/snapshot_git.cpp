@@ -5,9 +5,9 @@
 #include <filesystem>
 #include <mutex>
 
-#include "estimator/platform/find_files.h"
+#include "estimator/platform/disk.h"
+#include "estimator/platform/path.h"
 #include "models/base/input_error.h"
-#include "rules/check/paths.h"
 #include "rules/check/snapshot.h"
 
 namespace drawcost {
@@ -53,26 +53,25 @@ std::vector<std::string> Snapshot::git_faults() const {
 const Repository& Snapshot::open_around(const std::string& start) {
     std::string top = repository_of(start);
     if (top.empty()) {  // Git may be told where it is, and otherwise says best what is wrong.
-        fs::path folder = absolute_path(start);
-        while (!fs::is_directory(folder)) folder = folder.parent_path();
-        top = run_git(folder.string(), {"rev-parse", "--show-toplevel"});
+        std::string folder = absolute_path(start);
+        while (!drawcost::is_folder(folder)) folder = folder_of(folder);
+        top = run_git(folder, {"rev-parse", "--show-toplevel"});
         top.pop_back();
     }
     real_root_ = canonical_path(top);
-    if (fs::path(start).is_absolute()) given_root_ = top;
+    if (is_absolute_path(start)) given_root_ = top;
     return open(real_root_);
 }
 
 void Snapshot::store(const Repository& repository, std::string_view path, GitObject object, bool is_sparse) {
     const std::string real = in_folder(repository.root(), path);
     Stored& entry = stored_[real] = {.object = std::move(object), .repository = &repository, .is_sparse = is_sparse};
-    names_.emplace(path.substr(path.rfind('/') + 1));
+    names_.emplace(last_part(path));
     if (entry.object.mode == GitMode::link) {
         entry.link_target = repository.blobs({&entry.object.id, 1}).front();
         links_.insert(real);
     }
-    std::error_code ignored;
-    has_stored_link_ = has_stored_link_ || links_.contains(real) || (!is_sparse && fs::is_symlink(real, ignored));
+    has_stored_link_ = has_stored_link_ || links_.contains(real) || (!is_sparse && is_link(real));
 }
 
 void Snapshot::add_index(const Repository& repository, bool prefers_index) {
@@ -90,7 +89,7 @@ void Snapshot::add_index(const Repository& repository, bool prefers_index) {
         }
         if (entry.mode == GitMode::link) {
             links_.insert(real);
-            names_.insert(fs::path(real).filename().string());
+            names_.emplace(last_part(real));
         }
         if (!entry.is_unwatched) continue;
         std::error_code ignored;

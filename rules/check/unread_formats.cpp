@@ -6,8 +6,11 @@
 #include <initializer_list>
 #include <unordered_map>
 
-#include "estimator/platform/find_files.h"
+#include "estimator/mesh_files.h"
 #include "estimator/platform/lfs_pointer.h"
+#include "estimator/platform/path.h"
+#include "estimator/shader_files.h"
+#include "estimator/texture_files.h"
 #include "models/base/names.h"
 #include "models/base/text.h"
 
@@ -62,11 +65,20 @@ std::string_view in_godot_resource(std::string_view text) {
 
 std::string_view in_source_code(std::string_view text) {
     const bool has_shader =
-        has(text, "shader_type ") ? has_any(text, {"void fragment(", "void vertex("})
-        : has(text, "void main")
-            ? has_any(text, {"gl_Position", "gl_FragColor", "gl_FragCoord", "#version "})
-            : has_any(text, {"SV_Target", "SV_TARGET", "@fragment"}) && has_any(text, {"float4", "vec4"});
+        (has(text, "void main") && has_any(text, {"gl_Position", "gl_FragColor", "gl_FragCoord", "#version "})) ||
+        (has(text, "shader_type ") && has_any(text, {"void fragment(", "void vertex("})) ||
+        (has(text, "float4") && has_any(text, {"SV_Target", "SV_TARGET"})) ||
+        (has(text, "vec4") && has_any(text, {"@fragment", "vec4 effect(", "onBeforeCompile"}));
     return has_shader ? "holds shader code, which is priced only in a file of its own" : "";
+}
+
+/// Unity's .bytes may be anything, and a shader may be saved as plain text.
+std::string_view in_disguise(std::string_view text) {
+    constexpr std::array<std::string_view, 8> starts{"\x89PNG", "\xFF\xD8\xFF", "glTF",    "\xABKTX",
+                                                     "DDS ",    "Kaydara FBX",  "UnityFS", "#version "};
+    return std::ranges::any_of(starts, [&](std::string_view start) { return text.starts_with(start); })
+               ? "holds a shader, a model or an image, which is priced only under its usual extension"
+               : "";
 }
 
 /// Shaders include headers of the same name, which hold bare code.
@@ -108,7 +120,12 @@ constexpr std::array formats{
            {},
            in_source_code},
     Format{".h .hpp", {}, in_header},
+    Format{".bytes .txt", {}, in_disguise},
 };
+
+/// As in "hero.glb.gz" and "sky.frag.in".
+constexpr Format wrapped{" .gz .br .zst .xz .bz2 .lz4 .in .tmpl .template .j2 .jinja ",
+                         "is compressed or a template, and is priced only once it is unpacked or filled in"};
 
 const Format* format_of(const std::string& path) {
     static const auto by_extension = [] {
@@ -117,7 +134,14 @@ const Format* format_of(const std::string& path) {
             for (const std::string_view extension : split(format.extensions, ' ')) table.emplace(extension, &format);
         return table;
     }();
-    const auto found = by_extension.find(extension_of(path));
+    const std::string extension = extension_of(path);
+    if (!extension.empty() && wrapped.extensions.find(' ' + extension + ' ') != std::string_view::npos) {
+        const std::string inner(without_extension(path));
+        const bool is_asset =
+            is_texture_file(inner) || is_model_file(inner) || (is_shader_path(inner) && !is_source_code(inner));
+        return is_asset ? &wrapped : nullptr;
+    }
+    const auto found = by_extension.find(extension);
     return found == by_extension.end() ? nullptr : found->second;
 }
 
@@ -127,7 +151,8 @@ bool may_be_unread_format(const std::string& path) { return format_of(path) != n
 
 bool is_source_code(const std::string& path) {
     const Format* format = format_of(path);
-    return format != nullptr && (format->by_content == in_source_code || format->by_content == in_header);
+    return format != nullptr &&
+           (format->by_content == in_source_code || format->by_content == in_header || extension_of(path) == ".txt");
 }
 
 bool is_engine_file(const std::string& path) { return may_be_unread_format(path) && !is_source_code(path); }

@@ -3,17 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
 
-#include "estimator/platform/path_text.h"
+#include "estimator/platform/path.h"
 #include "models/base/names.h"
 #include "rules/check/coverage.h"
 #include "rules/check/dependents.h"
 
 namespace drawcost {
 namespace {
-
-namespace fs = std::filesystem;
 
 constexpr std::array<std::string_view, 11> foreign_names{"third_party", "third-party",   "thirdparty",   "3rdparty",
                                                          "external",    "vendor",        "node_modules", "doc",
@@ -24,7 +21,7 @@ void add_once(std::vector<std::string>& list, const std::string& item) {
 }
 
 std::string foreign_folder_of(const std::string& path) {
-    for (const std::string_view step : split(std::string_view(path).substr(0, path.rfind('/') + 1), '/'))
+    for (const std::string_view step : split(folder_prefix(path), '/'))
         if (std::ranges::count(foreign_names, lower_case(step)) > 0) return std::string(step) + '/';
     return {};
 }
@@ -34,7 +31,7 @@ void find_include_folder(std::string_view name, const std::multimap<std::string,
                          std::vector<std::string>& folders) {
     const std::string ending = fmt::format("/{}", name);
     std::vector<std::string> found;
-    const auto [first, last] = by_file_name.equal_range(fs::path(name).filename().string());
+    const auto [first, last] = by_file_name.equal_range(std::string(last_part(name)));
     for (auto entry = first; entry != last; ++entry) {
         const std::string path = "./" + entry->second;
         if (path.ends_with(ending)) found.push_back(normal_path(path.substr(0, path.size() - ending.size())));
@@ -67,9 +64,8 @@ ProjectSurvey survey_project(const std::string& folder, ProjectTree& tree) {
     std::multimap<std::string, std::string> by_file_name;
     std::vector<std::string> shaders;
     for (const ProjectFile& file : tree.list(folder)) {
-        const std::string own =
-            fs::path(absolute_path(file.path)).lexically_relative(absolute_path(folder)).generic_string();
-        by_file_name.emplace(fs::path(own).filename().string(), own);
+        const std::string own = relative_path(absolute_path(file.path), absolute_path(folder));
+        by_file_name.emplace(last_part(own), own);
         const std::optional<AssetKind> kind = kind_by_content(file.path, tree.files());
         if (!kind) continue;
         if (const std::string foreign = foreign_folder_of(own); !foreign.empty()) {
@@ -83,7 +79,7 @@ ProjectSurvey survey_project(const std::string& folder, ProjectTree& tree) {
     for (const std::string& shader : shaders) {
         const std::string source = tree.files().text_or_nothing(shader);
         for (const std::string_view name : names_included_by(source))
-            if (!tree.files().exists((fs::path(shader).parent_path() / name).string()))
+            if (!tree.files().exists(path_beside(shader, name)))
                 find_include_folder(name, by_file_name, survey.include_folders);
     }
     return survey;

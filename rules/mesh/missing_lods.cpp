@@ -1,3 +1,4 @@
+#include "estimator/platform/path.h"
 #include "models/base/names.h"
 #include "rules/model_facts.h"
 
@@ -10,9 +11,7 @@ constexpr Threshold lod_slack_share{"lod_slack_share", 0.1, "how far a level may
 
 constexpr std::array aims{0.5, 0.25, 0.1};
 
-bool is_named_as_lod(std::string_view file) {
-    return lower_case(file.substr(file.rfind('/') + 1)).find("_lod") != std::string::npos;
-}
+bool is_named_as_lod(std::string_view file) { return file_name(file).find("_lod") != std::string::npos; }
 
 void check_model(const ModelFacts& model, const Target& target, Problems& problems) {
     const MeshFigures& figures = model.figures;

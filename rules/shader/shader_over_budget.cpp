@@ -2,6 +2,7 @@
 #include <limits>
 #include <map>
 
+#include "estimator/platform/path.h"
 #include "rules/frame_facts.h"
 #include "rules/shader_facts.h"
 
@@ -48,7 +49,7 @@ void check_frame(const FrameFacts& facts, const Target& /*target*/, Problems& pr
                                                    to_text(clocks), to_text(budget)),
                             .value = clocks.value,
                             .limit = budget.value,
-                            .aspect = file.substr(file.rfind('/') + 1)});
+                            .aspect = std::string(last_part(file))});
     }
 }
 

@@ -53,7 +53,7 @@ extern const Rule uniform_work_rule{
     .source =
         "Imagination's PowerVR golden rules; Meta's Quest guidance; Arm's offline compiler. The threshold is our own",
     .thresholds = {&uniform_instructions},
-    .side_effects = {{{Measure::cycles, 2, "linear", true}}},
+    .side_effects = {{{Measure::cycles, any_factor, "linear", true}}},
     .shader = check_shader};
 
 }  // namespace drawcost

@@ -5,6 +5,7 @@
 #include <catch2/catch.hpp>
 #include <filesystem>
 #include <random>
+#include <regex>
 
 #include "tests/support/game.h"
 
@@ -82,7 +83,8 @@ TEST_CASE_METHOD(Game, "a new file is not suspected of being one that has only m
     record();
     move("a/one.frag", "b/two.frag");
     write("new.frag", blur(taps(6)));
-    CHECK(check().out == "Checked 2 files: 0 errors, 0 warnings.\n");
+    CHECK_THAT(check().out,
+               Contains("Checked 2 files: 0 errors, 0 warnings. Only budgets hold 1 file that the baseline lacks"));
 }
 
 TEST_CASE_METHOD(Game, "a texture is followed by the id that its engine gave it") {
@@ -149,6 +151,65 @@ TEST_CASE_METHOD(Game, "taking a finding's own advice passes") {
     CHECK(check().exit_code == 1);
 }
 
+TEST_CASE_METHOD(Game, "a loop's bound may be gained and not lost, and a fix excuses only its own commit") {
+    write("drawcost.toml", "[tiers.phone]\ndevices = 'honor-v20'\n");
+    const auto loop_to = [&](const std::string& bound) {
+        write("a.frag", blur("#define TAPS " + bound + "\nlayout(binding = 1) uniform U { int n; };"));
+    };
+    SECTION("a bound is lost") {
+        loop_to(GENERATE("min(n, 64)", "64"));
+        record();
+        loop_to("n");
+        CHECK_THAT(check().out, Contains("error: fragment: unbounded loops rose from 0 to 1"));
+    }
+    SECTION("a bound is gained") {
+        loop_to("n");
+        record();
+        commit();
+        loop_to("min(n, 16)");
+        CHECK(check().exit_code == 0);
+        loop_to("12");
+        CHECK(check().exit_code == 0);
+        commit();
+        loop_to("30");
+        CHECK_THAT(check().out, Contains("error: fragment: cycles rose from 6.00 to 15.00"));
+        commit();
+        CHECK(check().exit_code == 1);
+    }
+}
+
+TEST_CASE_METHOD(Game, "a loop that ends on a flag is held to its limit") {
+    const auto march = [&](int steps) {
+        write("a.frag", replaced(blur(taps(steps)), "for (int i = 0; i < TAPS; ++i) at = texture(image, at.xy);",
+                                 "int i = 0; bool done = false;\nwhile (!done) { at = texture(image, at.xy);\n"
+                                 "if (++i >= TAPS) done = true;\nif (at.a > 0.9) done = true; }"));
+    };
+    march(20);
+    record();
+    march(2000);
+    CHECK_THAT(check({"--format", "json"}).out, Contains("\"texture_samples\": 2000") && Contains("cost-regression"));
+}
+
+TEST_CASE_METHOD(Game, "a folder that becomes a project keeps its entries") {
+    write("tools/a.frag", blur(taps(2)));
+    record();
+    write("tools/drawcost.toml", read_file(path("drawcost.toml")));
+    write("tools/a.frag", blur(taps(6)));
+    CHECK_THAT(check().out, Contains("cycles rose from 1.00 to 3.00"));
+    CHECK_THAT(run({"diff", path()}).out, Contains("+200.0%"));
+    record();
+}
+
+TEST_CASE_METHOD(Game, "the hook says when the baseline's changes are not staged") {
+    write("a.frag", blur(taps(2)));
+    record();
+    commit();
+    write("a.frag", blur(taps(6)));
+    git({"add", "-A"});
+    record();
+    CHECK_THAT(check({"--staged"}).err, Contains("drawcost-baseline.json has changes that are not staged"));
+}
+
 TEST_CASE_METHOD(Game, "an upgrade neither fails an innocent edit nor hides a rise") {
     write("drawcost.toml", "[tiers.phone]\ndevices = 'honor-v20'\n");
     write("taps.h", taps(4));
@@ -185,12 +246,22 @@ TEST_CASE_METHOD(Game, "an upgrade neither fails an innocent edit nor hides a ri
         write("taps.h", taps(5));
         CHECK_THAT(check(upgraded).out, Contains("cycles rose from 4.00 to 5.00"));
     }
+    SECTION("a baseline from a checkout with other line endings") {
+        write("taps.h", "#define TAPS 4\r\n");
+        write("a.frag", std::regex_replace(read_file(path("a.frag")), std::regex("\n"), "\r\n"));
+        record();
+        write("taps.h", taps(4));
+        write("a.frag", blur("#include \"taps.h\""));
+        CHECK_THAT(check(upgraded).out, Contains("0 errors, 0 warnings. A new drawcost model moved"));
+    }
     SECTION("a file that the earlier release did not read") {
         record();
         write("b.frag", blur(taps(200)));
         commit();
         CHECK(check(upgraded).exit_code == 0);
-        write("b.frag", blur(taps(300)));
+        move("b.frag", "fx/b.frag");
+        CHECK(check(upgraded).exit_code == 0);
+        write("fx/b.frag", blur(taps(300)));
         CHECK_THAT(check(upgraded).out, Contains("cycles rose from 200.00 to 300.00"));
     }
 }

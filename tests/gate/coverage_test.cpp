@@ -78,6 +78,13 @@ TEST_CASE_METHOD(Game, "the content decides whether a script or an engine's reso
         {"main.cpp", "void main() {}", false},
         {"Player.cs", "using UnityEngine;\npublic class Player : MonoBehaviour { void Update() {} }\n", false},
         {"scene.usdz", "PK", true},
+        {"hero.glb.gz", "", true},
+        {"notes.md.gz", "", false},
+        {"sky.frag.in", "", true},
+        {"hero.bytes", "glTF....", true},
+        {"save.bytes", "1234", false},
+        {"sky.txt", "#version 300 es\nvoid main() { oops; }", true},
+        {"glow.lua", "newShader[[vec4 effect(vec4 c) { return c; }]]", true},
         {"song.ogg", "OggS", false},
     }));
     INFO(name);
@@ -86,7 +93,7 @@ TEST_CASE_METHOD(Game, "the content decides whether a script or an engine's reso
     const RunResult result = check({"--format", "json"});
     CHECK(result.exit_code == 0);
     CHECK(unpriced_in(result).size() == (is_listed ? 1U : 0U));
-    if (is_listed) CHECK(unpriced_in(run({"check", path(name), "--format", "json"})).size() == 1);
+    if (is_listed && name != "sky.txt") CHECK(unpriced_in(run({"check", path(name), "--format", "json"})).size() == 1);
 }
 
 TEST_CASE_METHOD(Game, "a project of nothing but unpriced files passes only as long as its settings allow") {
@@ -117,6 +124,14 @@ TEST_CASE_METHOD(Game, "a shader that lacks a part says so in every format") {
     for (const char* format : {"text", "json", "sarif", "github", "gitlab", "markdown"})
         CHECK_THAT(check({"--format", format}).out, Contains("partly-priced"));
     CHECK_THAT(check({"--format", "csv"}).out, Contains("light"));
+}
+
+TEST_CASE_METHOD(Game, "the closing line counts the models that no budget holds, as they are not drawn") {
+    const std::string triangle = "v 0 0 0\nv 1 0 0\nv 1 1 0\nf 1 2 3\n";
+    write("hadron_collider.obj", triangle);
+    write("ring.obj", "o Hadron_Collider\n" + triangle);
+    write("rock.obj", triangle);
+    CHECK_THAT(check().out, Contains("Nothing in 2 models counts as drawn"));
 }
 
 TEST_CASE_METHOD(Game, "a tracked file is checked though git would ignore it") {

@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <set>
 #include <sstream>
 
 #include "estimator/platform/os.h"
+#include "estimator/platform/path.h"
 #include "models/base/names.h"
 #include "tools/cli/progress.h"
 #include "tools/report/check_formats.h"
@@ -35,9 +35,9 @@ void CheckOptions::declare(Options& options) {
 std::unique_ptr<CheckJob> CheckOptions::run(const Session& session) const {
     CheckSetup setup{request, session.model_folders, allowed_folders,
                      session.no_cache ? "" : cache_folder.value_or(usual_cache_folder())};
-    constexpr char separator = std::filesystem::path::preferred_separator == '/' ? ':' : ';';  // As in PATH.
+
     const std::string more = environment_variable("DRAWCOST_ALLOW_FOLDERS");
-    for (const std::string_view folder : split(more, separator)) setup.allowed_folders.emplace_back(folder);
+    for (const std::string_view folder : split(more, path_list_separator)) setup.allowed_folders.emplace_back(folder);
     std::unique_ptr<CheckJob> job;
     {
         ProgressLine line(session, "files");

@@ -1,11 +1,10 @@
 #include "tools/cli/output_guard.h"
 
 #include <algorithm>
-#include <filesystem>
 
-#include "estimator/platform/find_files.h"
+#include "estimator/platform/disk.h"
+#include "estimator/platform/path.h"
 #include "rules/check/check_asset.h"
-#include "rules/check/paths.h"
 
 namespace drawcost {
 
@@ -16,8 +15,7 @@ void guard_output(const std::string& output, const std::set<std::string>& inputs
 
     const bool exists = FileSource().exists(output);
     const auto is_output = [&](const std::string& input) {
-        std::error_code missing;
-        return absolute_path(input) == whole || (exists && std::filesystem::equivalent(input, output, missing));
+        return absolute_path(input) == whole || (exists && is_same_file(input, output));
     };
     // A merge, or a check of one shard or one folder, does not read all of the project's files.
     const bool is_source =

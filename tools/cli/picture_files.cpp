@@ -3,11 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
 
 #include "estimator/picture_frame.h"
+#include "estimator/platform/disk.h"
 #include "estimator/platform/os.h"
 #include "estimator/platform/parallel.h"
+#include "estimator/platform/path.h"
 #include "models/base/names.h"
 #include "tools/report/png.h"
 
@@ -16,9 +17,9 @@ namespace {
 
 std::string stem_of(const FrameEntry& entry) {
     if (entry.error) return "";
-    const std::string name = entry.file.substr(entry.file.rfind('/') + 1);
-    std::string stem = fmt::format("{}-{}{}{}", name.substr(0, name.find('.')), entry.tier,
-                                   entry.tier.empty() ? "" : "-", entry.device->name);
+
+    std::string stem =
+        fmt::format("{}-{}{}{}", file_stem(entry.file), entry.tier, entry.tier.empty() ? "" : "-", entry.device->name);
     std::ranges::replace(stem, '/', '_');
     return lower_case(stem);
 }
@@ -26,9 +27,7 @@ std::string stem_of(const FrameEntry& entry) {
 }  // namespace
 
 void write_pictures(const std::string& folder, const Frame& frame, std::span<const FrameEntry> entries) {
-    std::error_code error;
-    std::filesystem::create_directories(folder, error);
-    if (error) throw InputError({folder}, "cannot be made: " + error.message());
+    make_folder(folder);
 
     const FrameEntry& entry = entries.back();
     const std::string stem = stem_of(entry);

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "estimator/platform/path.h"
 #include "rules/check/project_tree.h"
 
 namespace drawcost {

@@ -16,6 +16,7 @@
 #include "estimator/frame/count/raster/vector_set.h"
 #include "estimator/frame_files.h"
 #include "estimator/frame_programs.h"
+#include "estimator/platform/path.h"
 #include "models/base/text.h"
 #include "models/catalog.h"
 #include "models/device.h"
@@ -30,7 +31,7 @@ constexpr double tolerance = 0.001;
 /// A model in one forward pass, drawn in the file's order.
 struct Subject {
     Subject(const std::string& path, Resolution size, int samples, std::uint32_t copies)
-        : name(path.substr(path.rfind('/') + 1)),
+        : name(last_part(path)),
           frame(read_frame(path, FileSource()).content),
           options(count_options(device.gpu->pipeline)) {
         for (Attachment& attachment : frame.attachments) attachment.samples = samples;

@@ -6,9 +6,10 @@
 #include <map>
 #include <ostream>
 
+#include "estimator/platform/disk.h"
+#include "estimator/platform/path.h"
 #include "models/base/percent_escapes.h"
 #include "rules/check/digest.h"
-#include "rules/check/paths.h"
 #include "rules/rule.h"
 #include "tools/report/check_formats.h"
 #include "tools/report/json_output.h"
@@ -61,7 +62,7 @@ std::vector<Notice> notices_of(const Report& report) {
 }
 
 std::string uri_of(std::string_view path) {
-    return (path.starts_with('/') ? "file://" : "") + percent_escaped(path, [](char letter) {
+    return (is_absolute_path(path) ? "file://" : "") + percent_escaped(path, [](char letter) {
                const auto byte = static_cast<unsigned char>(letter);
                return (byte < 0x80 && std::isalnum(byte) != 0) ||
                       std::string_view("/-._~").find(letter) != std::string_view::npos;

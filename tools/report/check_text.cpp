@@ -47,6 +47,9 @@ std::string coverage_text(const Totals& totals) {
     if (totals.partly_priced > 0)
         text += fmt::format(" {} of those checked {} priced only in part.", with_commas(totals.partly_priced),
                             totals.partly_priced == 1 ? "was" : "were");
+    if (totals.not_drawn > 0)
+        text += fmt::format(" Nothing in {} counts as drawn, going by names such as _collider.",
+                            counted(totals.not_drawn, "model"));
     if (totals.header_only > 0)
         text += fmt::format(" The pixels of {} could not be decoded, so only the header was judged.",
                             counted(totals.header_only, "image"));
@@ -72,6 +75,9 @@ std::string summary_text(const Totals& totals) {
     if (totals.accepted + totals.fixed > 0)
         text += fmt::format(" The baseline accepts {}", counted(totals.accepted, "finding")) +
                 (totals.fixed > 0 ? fmt::format(", and lists {} now gone.", totals.fixed) : ".");
+    if (totals.not_in_baseline > 0)
+        text += fmt::format(" Only budgets hold {} that the baseline lacks; record with --update-baseline.",
+                            counted(totals.not_in_baseline, "file"));
     if (totals.moved_by_model > 0)
         text += fmt::format(" A new drawcost model moved the costs of {}; record them with --update-baseline.",
                             counted(totals.moved_by_model, "unchanged file"));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "estimator/platform/path.h"
 #include "models/device.h"
 #include "tools/report/asset_report.h"
 
@@ -162,7 +163,7 @@ void print_details(const Terminal& out, const PricedMesh& mesh, bool all_primiti
     if (mesh.figures.draws > 0) print_devices(out, mesh);
     if (!mesh.figures.primitives.empty()) print_primitives(out, mesh, all_primitives);
     if (mesh.texture_totals.count > 0) out.line();
-    print_texture_sizes(out, mesh.textures, mesh.texture_totals, mesh.file.substr(0, mesh.file.rfind('/') + 1));
+    print_texture_sizes(out, mesh.textures, mesh.texture_totals, std::string(folder_prefix(mesh.file)));
     if (mesh.advice) print_advice(out, mesh);
     out.line();
 }

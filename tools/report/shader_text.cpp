@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "estimator/platform/parallel.h"
+#include "estimator/platform/path.h"
 #include "tools/report/shader_report.h"
 
 namespace drawcost {
@@ -97,7 +98,7 @@ void print_branch_kinds(const Terminal& out, const ShaderCost& cost) {
         std::vector<std::string> places;
         for (const PartCost& part : cost.parts) {
             for (const BranchCost& branch : part.branches) {
-                const std::string place = branch.where.text().substr(branch.where.file.rfind('/') + 1);
+                const std::string place = branch.where.text().substr(folder_prefix(branch.where.file).size());
                 if (branch.divergent == divergent && !place.empty() && std::ranges::find(places, place) == places.end())
                     places.push_back(place);
             }

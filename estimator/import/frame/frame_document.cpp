@@ -4,8 +4,7 @@
 
 #include <algorithm>
 
-#include "estimator/platform/find_files.h"
-#include "estimator/platform/path_text.h"
+#include "estimator/platform/path.h"
 #include "models/base/embedded_file.h"
 
 namespace drawcost {

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "estimator/import/image/image_format.h"
-#include "estimator/platform/find_files.h"
 #include "estimator/platform/message.h"
+#include "estimator/platform/path.h"
 
 namespace drawcost {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "estimator/import/model/cut_off_models.h"
 #include "estimator/import/model/read_model.h"
-#include "estimator/platform/find_files.h"
+#include "estimator/platform/path.h"
 #include "models/base/text.h"
 
 namespace drawcost {

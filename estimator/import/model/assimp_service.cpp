@@ -10,8 +10,7 @@
 #include "estimator/import/model/assimp.h"
 #include "estimator/import/model/assimp/to_glb.h"
 #include "estimator/import/model/linked_files.h"
-#include "estimator/platform/find_files.h"
-#include "estimator/platform/path_text.h"
+#include "estimator/platform/path.h"
 #include "models/base/text.h"
 
 namespace drawcost {
@@ -70,7 +69,7 @@ public:
 private:
     /// Assimp puts the model's folder even before an absolute path.
     [[nodiscard]] std::string as_written(const std::string& path) const {
-        const std::string folder = model_.substr(0, model_.rfind('/') + 1);
+        const std::string folder(folder_prefix(model_));
         return !folder.empty() && path.starts_with(folder + '/') ? path.substr(folder.size()) : path;
     }
     /// Assimp may put the model's folder before what the file names.

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "estimator/platform/find_files.h"
 #include "estimator/platform/message.h"
+#include "estimator/platform/path.h"
 
 namespace drawcost {
 namespace {

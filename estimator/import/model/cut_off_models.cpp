@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "estimator/import/byte_reader.h"
-#include "estimator/platform/find_files.h"
+#include "estimator/platform/path.h"
 #include "models/base/names.h"
 #include "models/base/text.h"
 

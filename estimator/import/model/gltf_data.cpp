@@ -9,7 +9,7 @@
 #include "estimator/import/model/gltf_claims.h"
 #include "estimator/import/model/linked_files.h"
 #include "estimator/import/model/meshopt.h"
-#include "estimator/platform/path_text.h"
+#include "estimator/platform/path.h"
 #include "models/base/names.h"
 #include "models/base/percent_escapes.h"
 

@@ -3,12 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
 
 #include "estimator/import/model/linked_files.h"
 #include "estimator/import/model/model_images.h"
 #include "estimator/import/model/model_limits.h"
-#include "estimator/platform/path_text.h"
+#include "estimator/platform/path.h"
 #include "models/base/names.h"
 #include "models/base/text.h"
 
@@ -94,7 +93,7 @@ public:
             return;
         }
         // Importers fall back on the library that is named as the model is.
-        const std::string own = std::filesystem::path(scene_->file).replace_extension(".mtl").string();
+        const std::string own = std::string(without_extension(scene_->file)) + ".mtl";
         if (const std::optional<std::string> path = files_->find_in_any_case(own)) read_file(*path, *path);
         for (const auto& [name, material] : undefined_) {
             for (const BadLink& link : unread_) images_.note_missing(*material, link);
@@ -126,9 +125,7 @@ private:
         const std::string wanted = path_beside(scene_->file, reference);
         std::optional<std::string> path = is_remote ? std::nullopt : files_->find_in_any_case(wanted);
         if (path && *path != wanted) note_miscased(*scene_, reference, *path);
-        if (!path)
-            path = files_->find_in_any_case(
-                path_beside(scene_->file, reference.substr(reference.find_last_of("/\\") + 1)));
+        if (!path) path = files_->find_in_any_case(path_beside(scene_->file, last_part(reference)));
         if (!path && is_remote)
             fail(reference, "is a URL, which is never opened");
         else

@@ -2,12 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <filesystem>
-
 #include "estimator/import/image/engine_import.h"
 #include "estimator/import/image/read_image.h"
 #include "estimator/import/model/linked_files.h"
-#include "estimator/platform/path_text.h"
+#include "estimator/platform/path.h"
 #include "models/base/percent_escapes.h"
 
 namespace drawcost {
@@ -56,8 +54,8 @@ std::optional<std::string> ModelImages::find_by_name(const std::string& referenc
         return path && fault_of(*path).empty() ? path : std::nullopt;
     };
     const std::string& model = scene_->file;
-    const std::string name = reference.substr(reference.find_last_of("/\\") + 1);
-    const std::string media = std::filesystem::path(model).stem().string() + ".fbm/";
+    const std::string name(last_part(reference));
+    const std::string media = std::string(without_extension(last_part(model))) + ".fbm/";
     // Blender starts a relative path with two slashes. Another machine's share is never tried.
     const std::string relative(reference.substr(std::min(reference.find_first_not_of("/\\"), reference.size())));
     if (auto path = usable(named_in, name); path && named_in != model) return path;

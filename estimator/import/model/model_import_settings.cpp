@@ -4,10 +4,9 @@
 #include <yaml-cpp/yaml.h>
 
 #include <algorithm>
-#include <filesystem>
 
-#include "estimator/platform/find_files.h"
-#include "estimator/platform/path_text.h"
+#include "estimator/platform/disk.h"
+#include "estimator/platform/path.h"
 #include "models/base/names.h"
 #include "models/base/text.h"
 
@@ -16,9 +15,7 @@ namespace {
 
 constexpr auto npos = std::string_view::npos;
 
-std::string stem_of(const std::string& path) {
-    return std::filesystem::path(with_forward_slashes(path)).stem().string();
-}
+std::string stem_of(const std::string& path) { return std::string(without_extension(last_part(path))); }
 
 /// `name` in the model's folder, and in each above it up to Unity's Assets folder.
 std::vector<std::string> upwards(const std::string& model, const std::string& name) {

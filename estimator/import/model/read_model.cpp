@@ -6,7 +6,7 @@
 #include "estimator/import/model/fbx_job.h"
 #include "estimator/import/model/gltf.h"
 #include "estimator/import/model/material_library.h"
-#include "estimator/platform/find_files.h"
+#include "estimator/platform/path.h"
 
 namespace drawcost {
 namespace {

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "estimator/import/model/linked_files.h"
+#include "estimator/platform/path.h"
 
 namespace drawcost {
 
@@ -38,7 +39,7 @@ std::string add_linked_image(GlbWriter& glb, const std::string& path) {
 }
 
 std::string add_embedded_image(GlbWriter& glb, const std::string& path, std::string_view bytes) {
-    return glb.add("images", {{"name", json_string(path.substr(path.find_last_of("/\\") + 1))},
+    return glb.add("images", {{"name", json_string(std::string(last_part(path)))},
                               {"bufferView", glb.add_view(std::as_bytes(std::span(bytes)))}});
 }
 

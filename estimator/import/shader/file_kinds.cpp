@@ -6,7 +6,7 @@
 #include "estimator/import/shader/godot/resources.h"
 #include "estimator/import/shader/other_languages.h"
 #include "estimator/import/shader/spirv/spirv_file.h"
-#include "estimator/platform/find_files.h"
+#include "estimator/platform/path.h"
 #include "models/base/text.h"
 
 namespace drawcost::inline shader_import {

@@ -16,8 +16,8 @@
 #include "estimator/import/shader/stages.h"
 #include "estimator/import/shader/text/declarations.h"
 #include "estimator/import/shader/variant_plan.h"
-#include "estimator/platform/find_files.h"
 #include "estimator/platform/parallel.h"
+#include "estimator/platform/path.h"
 #include "models/base/names.h"
 
 namespace drawcost {

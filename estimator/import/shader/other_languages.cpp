@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "estimator/platform/find_files.h"
+#include "estimator/platform/path.h"
 #include "models/base/names.h"
 
 namespace drawcost::inline shader_import {

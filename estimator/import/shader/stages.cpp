@@ -7,7 +7,7 @@
 #include <cctype>
 
 #include "estimator/import/shader/text/token.h"
-#include "estimator/platform/find_files.h"
+#include "estimator/platform/path.h"
 #include "models/base/names.h"
 
 namespace drawcost::inline shader_import {

@@ -1,11 +1,10 @@
 #include <fmt/core.h>
 
-#include <filesystem>
 #include <memory>
 #include <set>
 
 #include "estimator/platform/os.h"
-#include "estimator/platform/path_text.h"
+#include "estimator/platform/path.h"
 #include "tools/cli/checking.h"
 #include "tools/cli/output_guard.h"
 #include "tools/report/check_formats.h"
@@ -39,7 +38,7 @@ std::set<std::string> prerequisites(const Arguments& given, std::set<std::string
     const std::set<std::string> written{absolute_path(*given.output.file + "/.."),
                                         absolute_path(*given.depfile + "/..")};
     inputs.insert(job.tree().sources().begin(), job.tree().sources().end());
-    const bool is_absolute = std::filesystem::path(*given.output.file).is_absolute();
+    const bool is_absolute = is_absolute_path(*given.output.file);
     std::set<std::string> names;
     for (const std::string& input : inputs)
         if (FileSource().exists(input) && !written.contains(absolute_path(input)) && file_name(input) != ".git")

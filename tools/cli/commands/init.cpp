@@ -1,9 +1,10 @@
 #include <fmt/core.h>
 
-#include <filesystem>
 #include <memory>
 
+#include "estimator/platform/disk.h"
 #include "estimator/platform/os.h"
+#include "estimator/platform/path.h"
 #include "models/base/embedded_file.h"
 #include "rules/config/starter.h"
 #include "tools/cli/command.h"
@@ -13,8 +14,6 @@ namespace drawcost {
 std::span<const EmbeddedFile> built_in_hooks();
 
 namespace {
-
-namespace fs = std::filesystem;
 
 struct Arguments {
     std::vector<std::string> folder;
@@ -47,13 +46,13 @@ void write_config(const std::string& folder, const std::string& path, const Argu
 std::string git_path(const std::string& folder, const char* name) {
     std::string path = run_git(folder, {"rev-parse", "--git-path", name});
     path.pop_back();
-    return (fs::path(folder) / path).lexically_normal().string();
+    return path_under(folder, path);
 }
 
 void install_hook(const std::string& path, const Session& session) {
     const std::string_view script = built_in_hooks().front().content;
-    if (!fs::exists(fs::symlink_status(path))) {
-        fs::create_directories(fs::path(path).parent_path());
+    if (!FileSource().exists(path) && !is_link(path)) {
+        make_folder(folder_of(path));
         replace_file(path, script, Durability::power_loss, FileUse::program);
     } else if (FileSource().read(path).text().find("drawcost check") == std::string_view::npos) {
         throw InputError({path},
@@ -70,14 +69,14 @@ void install_merge_driver(const std::string& folder) {
     const std::string line = fmt::format("\n{} merge=drawcost\n", baseline_file_name);
     const std::string text = FileSource().exists(path) ? std::string(FileSource().read(path).text()) : "";
     if (text.find(line) != std::string::npos) return;
-    fs::create_directories(fs::path(path).parent_path());
+    make_folder(folder_of(path));
     replace_file(path, text + line);
 }
 
 ExitCode run(const Arguments& given, const Session& session) {
     const std::string folder = given.folder.empty() ? "." : given.folder.front();
     if (!is_folder(folder)) throw InputError({folder}, "no such folder");
-    const std::string path = (fs::path(folder) / config_file_name).lexically_normal().string();
+    const std::string path = path_under(folder, config_file_name);
     const std::string hook = given.hook ? git_path(folder, "hooks/pre-commit") : "";
     if (!FileSource().exists(path))
         write_config(folder, path, given, session);

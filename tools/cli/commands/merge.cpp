@@ -2,6 +2,7 @@
 
 #include "estimator/platform/find_files.h"
 #include "estimator/platform/os.h"
+#include "estimator/platform/path.h"
 #include "rules/baseline/baseline_file.h"
 #include "tools/cli/checking.h"
 #include "tools/cli/output_guard.h"

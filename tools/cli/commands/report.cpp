@@ -1,8 +1,8 @@
 #include <memory>
 #include <sstream>
 
-#include "estimator/platform/find_files.h"
 #include "estimator/platform/os.h"
+#include "estimator/platform/path.h"
 #include "tools/cli/checking.h"
 #include "tools/cli/output_guard.h"
 #include "tools/report/overview_report.h"

@@ -6,7 +6,7 @@
 #include "estimator/estimate_frame.h"
 #include "estimator/frame/compose/built_in_shaders.h"
 #include "estimator/frame_files.h"
-#include "estimator/platform/find_files.h"
+#include "estimator/platform/path.h"
 #include "models/catalog.h"
 #include "tools/fuzz/fuzz.h"
 

@@ -60,7 +60,7 @@ TextureInfo read(const FileData& data) {
 }  // namespace
 
 extern const ImageFormat jpeg_format{
-    .extensions = ".jpg .jpeg ",
+    .extensions = ".jpg .jpeg .jfif .jpe ",
     .recognises = [](const FileData& data) { return data.text().starts_with("\xFF\xD8"); },
     .read = read};
 

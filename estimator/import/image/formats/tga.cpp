@@ -1,5 +1,5 @@
 #include "estimator/import/image/image_format.h"
-#include "estimator/platform/find_files.h"
+#include "estimator/platform/path.h"
 
 namespace drawcost {
 namespace {

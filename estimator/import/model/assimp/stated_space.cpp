@@ -7,7 +7,7 @@
 #include <array>
 
 #include "estimator/import/byte_reader.h"
-#include "estimator/platform/find_files.h"
+#include "estimator/platform/path.h"
 #include "models/base/text.h"
 
 namespace drawcost {

@@ -11,7 +11,7 @@
 #include "estimator/import/model/assimp/stated_space.h"
 #include "estimator/import/model/lod_names.h"
 #include "estimator/import/model/source_nodes.h"
-#include "estimator/platform/find_files.h"
+#include "estimator/platform/path.h"
 #include "models/base/input_error.h"
 
 namespace drawcost {

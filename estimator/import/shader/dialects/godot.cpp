@@ -7,7 +7,7 @@
 #include "estimator/import/shader/dialect.h"
 #include "estimator/import/shader/godot/translate.h"
 #include "estimator/import/shader/text/declarations.h"
-#include "estimator/platform/find_files.h"
+#include "estimator/platform/path.h"
 
 namespace drawcost {
 namespace {

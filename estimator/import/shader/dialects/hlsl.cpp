@@ -7,7 +7,7 @@
 #include "estimator/import/shader/hlsl/entry_points.h"
 #include "estimator/import/shader/hlsl/kernels.h"
 #include "estimator/import/shader/stages.h"
-#include "estimator/platform/find_files.h"
+#include "estimator/platform/path.h"
 #include "models/base/names.h"
 
 namespace drawcost {

@@ -6,7 +6,7 @@
 #include <array>
 
 #include "estimator/import/shader/dialect.h"
-#include "estimator/platform/find_files.h"
+#include "estimator/platform/path.h"
 #include "models/base/names.h"
 
 namespace drawcost {
@@ -47,7 +47,7 @@ void allow_cube_channels(const ShaderSource& source, Program& program) {
 
 /// The site puts the Common tab before each of the others. Exports keep the tabs side by side, under their names.
 void add_common_tab(const ShaderSource& source, Program& program) {
-    const std::string name = lower_case(source.path().substr(source.path().rfind('/') + 1));
+    const std::string name = file_name(source.path());
     const auto is_tab = [&](std::string_view tab) { return name.starts_with(tab); };
     if (source.prelude != nullptr || !source.survey.find_directive({"include"}).empty() ||
         std::ranges::none_of(std::array{"image", "buffer", "sound", "cube"}, is_tab))

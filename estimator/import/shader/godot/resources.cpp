@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "estimator/platform/find_files.h"
+#include "estimator/platform/path.h"
 #include "models/base/input_error.h"
 #include "models/base/text.h"
 

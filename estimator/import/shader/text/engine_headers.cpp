@@ -6,7 +6,7 @@
 #include <array>
 
 #include "estimator/import/shader/text/sources.h"
-#include "estimator/platform/path_text.h"
+#include "estimator/platform/path.h"
 #include "models/base/names.h"
 
 namespace drawcost::inline shader_import {

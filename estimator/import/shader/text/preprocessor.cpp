@@ -11,7 +11,7 @@
 #include "estimator/import/shader/text/engine_headers.h"
 #include "estimator/import/shader/text/glslify.h"
 #include "estimator/import/shader/text/macros.h"
-#include "estimator/platform/find_files.h"
+#include "estimator/platform/path.h"
 #include "models/base/text.h"
 
 namespace drawcost::inline shader_import {

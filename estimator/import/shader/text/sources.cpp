@@ -3,18 +3,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <utility>
 
 #include "estimator/asset/shader_notes.h"
-#include "estimator/platform/find_files.h"
-#include "estimator/platform/path_text.h"
+#include "estimator/platform/path.h"
+#include "models/base/names.h"
 #include "models/base/text.h"
 
 namespace drawcost::inline shader_import {
 namespace {
-
-namespace fs = std::filesystem;
 
 std::string_view text_of(const FileData& data) {
     std::string_view text = without_byte_order_mark(data.text());
@@ -49,13 +46,13 @@ void FoundInclude::note(std::string_view name, const Token& at, std::vector<Assu
                   {"include-path", fmt::format("'{}' is taken to be {} (set -I)", name, path), at.where()});
     if (!has_other_case) return;
     // The end of the path that the name stands for, which is the same from whichever folder drawcost runs.
+    const std::string asked = path_under("", name.substr(name.find(':') + 1));
+    std::string rest = path;
     std::string spelt;
-    const fs::path asked = path_under("", name.substr(name.find(':') + 1));
-    fs::path rest = path;
-    for (const fs::path& part : asked.relative_path()) {
+    for (const std::string_view part : split(asked, '/')) {
         if (part == "..") continue;
-        spelt.insert(0, rest.filename().string() + (spelt.empty() ? "" : "/"));
-        rest = rest.parent_path();
+        spelt = spelt.empty() ? std::string(last_part(rest)) : in_folder(std::string(last_part(rest)), spelt);
+        rest = folder_of(rest);
     }
     note_once(assumptions, {std::string(letter_case_note),
                             fmt::format("the include '{}' is spelt '{}' on disk", name, spelt), at.where()});
@@ -126,7 +123,7 @@ std::optional<FoundInclude> Sources::look_at(const std::string& path, LetterCase
 std::optional<FoundInclude> Sources::search(std::string_view name, bool angled, const std::string& from,
                                             LetterCase letters) const {
     std::vector<std::string> folders(include_folders_.begin(), include_folders_.end());
-    folders.insert(angled ? folders.end() : folders.begin(), fs::path(from).parent_path().string());
+    folders.insert(angled ? folders.end() : folders.begin(), folder_of(from));
     for (const std::string& folder : folders)
         if (auto found = look_at(path_under(folder, name), letters)) return found;
 
@@ -144,20 +141,17 @@ std::optional<FoundInclude> Sources::search(std::string_view name, bool angled, 
 
 std::optional<FoundInclude> Sources::search_above(const std::vector<std::string>& names, const std::string& from,
                                                   LetterCase letters) const {
-    std::error_code ignored;
-    fs::path folder = fs::path(from).parent_path();
+    std::string folder = folder_of(from);
     // Paths stay relative when the user's are; the absolute one only says when to stop.
-    for (fs::path rest = fs::absolute(from, ignored).lexically_normal().parent_path(); rest.has_relative_path();
-         rest = rest.parent_path(), folder /= "..") {
+    for (std::string rest = folder_of(absolute_path(from)); !is_root_folder(rest);
+         rest = folder_of(rest), folder = path_under(folder, "..")) {
         for (const std::string& name : names) {
-            if (auto found = look_at(path_under(folder.string(), name), letters)) {
+            if (auto found = look_at(path_under(folder, name), letters)) {
                 found->guessed = true;
                 return found;
             }
         }
-        if (files_->exists(path_under(folder.string(), "drawcost.toml")) ||
-            files_->exists(path_under(folder.string(), ".git")))
-            break;
+        if (files_->exists(path_under(folder, "drawcost.toml")) || files_->exists(path_under(folder, ".git"))) break;
     }
     return std::nullopt;
 }

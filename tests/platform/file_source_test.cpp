@@ -1,0 +1,44 @@
+#include "estimator/platform/file_source.h"
+
+#include <fmt/core.h>
+
+#include <catch2/catch.hpp>
+#include <map>
+
+#include "tests/support/files.h"
+
+namespace drawcost {
+namespace {
+
+class CountingSource final : public FileSource {
+public:
+    mutable std::map<std::string, int> listings;
+
+protected:
+    [[nodiscard]] std::vector<std::string> names_in(const std::string& folder) const override {
+        ++listings[folder];
+        return FileSource::names_in(folder);
+    }
+};
+
+}  // namespace
+
+TEST_CASE("many names in the wrong letter case take one listing of their folder") {
+    const test::TempFolder folder;
+    for (int i = 0; i < 50; ++i) folder.write(fmt::format("Art/Wall{}.png", i), "");
+    const CountingSource files;
+    for (int i = 0; i < 50; ++i)
+        CHECK(files.find_in_any_case(folder.path(fmt::format("art/WALL{}.PNG", i))) ==
+              folder.path(fmt::format("Art/Wall{}.png", i)));
+    CHECK(files.listings.at(folder.path("Art")) == 1);
+}
+
+TEST_CASE("a name that two files have in other letter cases finds neither") {
+    const test::TempFolder folder;
+    folder.write("Wall.png", "");
+    folder.write("WALL.png", "");
+    CHECK_FALSE(FileSource().find_in_any_case(folder.path("wall.png")));
+    CHECK(FileSource().find_in_any_case(folder.path("WALL.png")) == folder.path("WALL.png"));
+}
+
+}  // namespace drawcost

@@ -14,9 +14,12 @@ find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 
 # Each folder uses only those above it; tests/project/layering_test.cpp holds the includes to the same order.
+add_subdirectory(base)
 add_subdirectory(models)
 add_subdirectory(estimator)
 add_subdirectory(rules)
+add_subdirectory(project)
+add_subdirectory(jobs)
 add_subdirectory(library)
 add_subdirectory(tools)
 

@@ -10,7 +10,7 @@ else()
     endif()
 endif()
 add_library(drawcost::drawcost ALIAS drawcost_library)
-target_link_libraries(drawcost_library PRIVATE drawcost_rules)
+target_link_libraries(drawcost_library PRIVATE drawcost_jobs)
 target_include_directories(drawcost_library INTERFACE
                            "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include;${PROJECT_SOURCE_DIR}>")
 target_compile_features(drawcost_library INTERFACE cxx_std_17)

@@ -1,6 +1,6 @@
-#include "estimator/mesh_files.h"
+#include "estimator/estimate/art/mesh_files.h"
+#include "jobs/price/asset_job.h"
 #include "library/state.h"
-#include "rules/asset_job.h"
 
 namespace drawcost {
 namespace {

@@ -1,8 +1,8 @@
 #include <filesystem>
 #include <set>
 
+#include "jobs/check/check_job.h"
 #include "library/state.h"
-#include "rules/check_job.h"
 #include "rules/rule.h"
 
 namespace drawcost {

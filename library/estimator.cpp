@@ -1,9 +1,9 @@
 #include <algorithm>
 
-#include "estimator/platform/parallel.h"
-#include "estimator/platform/path.h"
+#include "base/files/path.h"
+#include "base/process/parallel.h"
 #include "library/state.h"
-#include "rules/check/digest.h"
+#include "project/files/digest.h"
 
 namespace drawcost {
 namespace {

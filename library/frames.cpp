@@ -2,8 +2,8 @@
 
 #include <cmath>
 
+#include "jobs/price/frame_job.h"
 #include "library/state.h"
-#include "rules/frame_job.h"
 
 namespace drawcost {
 namespace {

@@ -1,8 +1,8 @@
 #include <algorithm>
 
+#include "jobs/price/occupancy_job.h"
 #include "library/state.h"
-#include "models/gpu.h"
-#include "rules/occupancy_job.h"
+#include "models/catalog/gpu.h"
 
 namespace drawcost {
 namespace {

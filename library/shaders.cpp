@@ -1,6 +1,6 @@
+#include "base/text/names.h"
+#include "jobs/price/shader_job.h"
 #include "library/state.h"
-#include "models/base/names.h"
-#include "rules/shader_job.h"
 
 namespace drawcost {
 namespace {

@@ -4,10 +4,10 @@
 
 #include <functional>
 
+#include "base/files/file_source.h"
 #include "estimator/asset/assumption.h"
-#include "estimator/platform/file_source.h"
 #include "library/include/drawcost/drawcost.h"
-#include "rules/project.h"
+#include "project/config/project.h"
 
 namespace drawcost {
 

@@ -1,6 +1,4 @@
-find_package(tomlplusplus REQUIRED)
-
-drawcost_layer(models LINKS tomlplusplus::tomlplusplus)
+drawcost_layer(models USES base)
 
 file(GLOB_RECURSE model_files CONFIGURE_DEPENDS *.toml)
-drawcost_embed(models FUNCTION built_in_models FILES ${model_files})
+drawcost_embed(models FUNCTION models::built_in_models FILES ${model_files})

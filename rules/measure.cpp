@@ -4,7 +4,7 @@
 
 #include "rules/rule.h"
 
-namespace drawcost {
+namespace drawcost::inline rules {
 
 std::string words_for(Measure measure) {
     std::string words(measure == Measure::longest_cycles ? "cycles on the longest path" : info_of(measure).name);
@@ -20,4 +20,4 @@ std::string to_text(Measure measure, double value) {
     return is_count ? count_text(value) : fmt::format("{:.2f}", value);
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline rules

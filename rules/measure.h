@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-namespace drawcost {
+namespace drawcost::inline rules {
 
 enum class Measure : std::uint8_t {
     cycles,
@@ -75,4 +75,4 @@ inline constexpr std::array<MeasureInfo, 24> measures{{
 /// For people, with its unit.
 [[nodiscard]] std::string to_text(Measure measure, double value);
 
-}  // namespace drawcost
+}  // namespace drawcost::inline rules

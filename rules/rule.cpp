@@ -2,9 +2,9 @@
 
 #include <cmath>
 
-#include "models/base/names.h"
+#include "base/text/names.h"
 
-namespace drawcost {
+namespace drawcost::inline rules {
 
 const Rule& find_rule(std::string_view name, const SourceLocation& where) {
     std::vector<std::string_view> names;
@@ -23,4 +23,4 @@ std::vector<std::string> threshold_names() {
 
 std::string count_text(double count) { return with_commas(static_cast<std::uint64_t>(std::round(count))); }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline rules

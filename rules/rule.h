@@ -9,12 +9,12 @@
 #include <string_view>
 #include <vector>
 
-#include "models/base/percent_text.h"
+#include "base/text/percent_text.h"
+#include "rules/facts/target.h"
 #include "rules/measure.h"
 #include "rules/severity.h"
-#include "rules/target.h"
 
-namespace drawcost {
+namespace drawcost::inline rules {
 
 struct FrameFacts;
 struct ModelFacts;
@@ -83,4 +83,4 @@ extern const Rule unpriced_file_rule;
 /// For messages: "121,496".
 [[nodiscard]] std::string count_text(double count);
 
-}  // namespace drawcost
+}  // namespace drawcost::inline rules

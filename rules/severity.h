@@ -3,7 +3,7 @@
 #include <array>
 #include <string_view>
 
-namespace drawcost {
+namespace drawcost::inline rules {
 
 enum class Severity { off, warning, error };
 inline constexpr std::array<std::string_view, 3> severity_names{"off", "warning", "error"};
@@ -11,4 +11,4 @@ inline constexpr std::array<std::string_view, 3> severity_names{"off", "warning"
     return severity_names.at(static_cast<std::size_t>(severity));
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline rules

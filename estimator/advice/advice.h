@@ -7,10 +7,10 @@
 #include <string>
 #include <vector>
 
-#include "estimator/asset/frame.h"
+#include "estimator/asset/frame/frame.h"
 #include "estimator/frame/price/frame_cost.h"
 
-namespace drawcost {
+namespace drawcost::inline estimates {
 
 /// The same frame, read with other defines, whose shaders the advice may borrow.
 struct FrameVariant {
@@ -72,4 +72,4 @@ struct FrameAdvice {
     std::optional<Headroom> headroom;  ///< Set when the frame fits.
 };
 
-}  // namespace drawcost
+}  // namespace drawcost::inline estimates

@@ -8,10 +8,10 @@
 #include <string>
 #include <vector>
 
+#include "base/files/path.h"
 #include "estimator/advice/advice.h"
 #include "estimator/frame/compose/plan.h"
 #include "estimator/frame/draw_list/draw_list.h"
-#include "estimator/platform/path.h"
 
 namespace drawcost::advice {
 

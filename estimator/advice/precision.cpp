@@ -5,8 +5,8 @@
 #include <optional>
 #include <utility>
 
+#include "base/text/names.h"
 #include "estimator/import/shader/hlsl/precision.h"
-#include "models/base/names.h"
 
 namespace drawcost::advice {
 namespace {

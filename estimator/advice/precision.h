@@ -6,7 +6,7 @@
 #include <set>
 #include <string>
 
-#include "estimator/asset/shader_module.h"
+#include "estimator/asset/shader/shader_module.h"
 
 namespace drawcost::advice {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "estimator/advice/fix.h"
-#include "estimator/asset/texture_settings.h"
+#include "estimator/asset/image/texture_settings.h"
 
 namespace drawcost::advice {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "estimator/advice/fix.h"
 
-namespace drawcost {
+namespace drawcost::inline estimates {
 
 Bytes texture_memory(const Frame& frame) {
     std::map<std::string, Bytes> sizes;
@@ -13,4 +13,4 @@ Bytes texture_memory(const Frame& frame) {
     return total;
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline estimates

@@ -6,8 +6,8 @@
 #include <tuple>
 #include <utility>
 
+#include "base/process/parallel.h"
 #include "estimator/advice/texture_memory.h"
-#include "estimator/platform/parallel.h"
 
 namespace drawcost::advice {
 namespace {

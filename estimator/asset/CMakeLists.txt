@@ -1,4 +1,4 @@
-drawcost_layer(asset USES platform)
+drawcost_layer(asset USES models)
 
 # At -O2, GCC leaves the loop over texels scalar.
-set_source_files_properties(texture_info.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+set_source_files_properties(image/texture_info.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)

@@ -3,9 +3,9 @@
 #include <string>
 #include <vector>
 
-#include "models/base/input_error.h"
+#include "base/input_error.h"
 
-namespace drawcost {
+namespace drawcost::inline assets {
 
 /// A guess that a figure rests on.
 struct Assumption {
@@ -25,4 +25,4 @@ inline void note_once(std::vector<Assumption>& list, const Assumption& assumptio
     list.push_back(assumption);
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline assets

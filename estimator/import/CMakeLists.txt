@@ -4,7 +4,7 @@ set(worker_only "_service\\.cpp$|/(model/assimp|model/fbx|image/decoders)/[^/]*$
 add_subdirectory(shader)
 add_subdirectory(image)
 add_subdirectory(model)
-add_subdirectory(frame)
+add_subdirectory(frame_file)
 
 drawcost_layer(import FLAT USES import_shader import_image import_model import_frame)
 
@@ -26,7 +26,7 @@ add_library(drawcost_services STATIC ${services})
 target_link_libraries(drawcost_services PUBLIC drawcost_import_shader drawcost_import_model drawcost_import_image
                       ${DRAWCOST_STB} ${DRAWCOST_WEBP} OpenEXR::OpenEXR TIFF::TIFF assimp::assimp draco::draco
                       ZLIB::ZLIB glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits)
-drawcost_registry(services FUNCTION import_services TYPE WorkerService HEADER estimator/import/services.h
+drawcost_registry(services FUNCTION importers::import_services TYPE WorkerService HEADER estimator/import/services.h
                   FILES */*_service.cpp)
 
 if(DRAWCOST_SANITIZE)

@@ -4,10 +4,10 @@
 #include <string>
 #include <string_view>
 
-#include "estimator/platform/file_source.h"
-#include "models/base/input_error.h"
+#include "base/files/file_source.h"
+#include "base/input_error.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 
 /// Walks a binary file. Going past its end is an InputError that says the file is cut off.
 class ByteReader {
@@ -66,4 +66,4 @@ private:
     std::uint64_t position_ = 0;
 };
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

@@ -5,13 +5,13 @@
 #include <map>
 #include <set>
 
-#include "estimator/asset/bounds.h"
-#include "estimator/asset/equal_vertices.h"
+#include "base/process/parallel.h"
+#include "estimator/asset/model/bounds.h"
+#include "estimator/asset/model/equal_vertices.h"
 #include "estimator/mesh/surface.h"
 #include "estimator/mesh/vertex_fetch.h"
-#include "estimator/platform/parallel.h"
 
-namespace drawcost {
+namespace drawcost::inline mesh_counts {
 namespace {
 
 /// Below this many indices, starting threads takes longer than the work.
@@ -350,4 +350,4 @@ MeshFigures measure_mesh(const Scene& scene, const std::vector<VertexReuse>& reu
     return Measurer(scene, reuse).measure();
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline mesh_counts

@@ -7,13 +7,15 @@
 #include <string>
 #include <vector>
 
+#include "base/units.h"
 #include "estimator/asset/assumption.h"
-#include "estimator/asset/vertex_reuse.h"
-#include "models/units.h"
+#include "estimator/asset/model/vertex_reuse.h"
 
-namespace drawcost {
-
+namespace drawcost::inline assets {
 struct Scene;
+}  // namespace drawcost::inline assets
+
+namespace drawcost::inline mesh_counts {
 
 /// Below this area a triangle wastes most of the quads that it touches.
 inline constexpr double micro_triangle_pixels = 10;
@@ -100,4 +102,4 @@ struct MeshFigures {
 /// `reuse` lists the GPUs' reuse models, and may repeat them.
 [[nodiscard]] MeshFigures measure_mesh(const Scene& scene, const std::vector<VertexReuse>& reuse);
 
-}  // namespace drawcost
+}  // namespace drawcost::inline mesh_counts

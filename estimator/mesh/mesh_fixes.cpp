@@ -7,10 +7,10 @@
 #include <map>
 #include <numeric>
 
-#include "estimator/asset/equal_vertices.h"
-#include "estimator/platform/parallel.h"
+#include "base/process/parallel.h"
+#include "estimator/asset/model/equal_vertices.h"
 
-namespace drawcost {
+namespace drawcost::inline mesh_counts {
 namespace {
 
 /// Gives streams new buffers. Those that were the same data in the same layout still share one.
@@ -171,4 +171,4 @@ void apply_fix(MeshFix fix, Scene& scene) {
     }
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline mesh_counts

@@ -6,9 +6,9 @@
 #include <cstdint>
 #include <string_view>
 
-#include "estimator/asset/scene.h"
+#include "estimator/asset/model/scene.h"
 
-namespace drawcost {
+namespace drawcost::inline mesh_counts {
 
 enum class MeshFix : std::uint8_t {
     reorder,         ///< Welds equal vertices, orders triangles for reuse and vertices for fetching.
@@ -24,4 +24,4 @@ void apply_fix(MeshFix fix, Scene& scene);
 /// memory that the mesh then points into.
 [[nodiscard]] std::shared_ptr<const void> simplify(Mesh& mesh, double share);
 
-}  // namespace drawcost
+}  // namespace drawcost::inline mesh_counts

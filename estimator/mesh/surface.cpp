@@ -4,7 +4,7 @@
 #include <cstring>
 #include <glm/geometric.hpp>
 
-namespace drawcost {
+namespace drawcost::inline mesh_counts {
 namespace {
 
 /// Positions by vertex. Quantised ones stay whole numbers, so that three in a line give exactly no area.
@@ -163,4 +163,4 @@ double AreaScale::ratio_under(const glm::mat3& transform) {
     return before > 0 ? after / before : 0;
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline mesh_counts

@@ -5,9 +5,9 @@
 #include <glm/mat3x3.hpp>
 #include <vector>
 
-#include "estimator/asset/geometry.h"
+#include "estimator/asset/model/geometry.h"
 
-namespace drawcost {
+namespace drawcost::inline mesh_counts {
 
 struct Surface {
     std::uint64_t degenerate_triangles = 0;
@@ -35,4 +35,4 @@ private:
     std::vector<glm::dvec3> normals_;  ///< As long as their triangles are large.
 };
 
-}  // namespace drawcost
+}  // namespace drawcost::inline mesh_counts

@@ -2,7 +2,7 @@
 
 #include <bit>
 
-namespace drawcost {
+namespace drawcost::inline mesh_counts {
 namespace {
 
 constexpr std::uint64_t line_bytes = 64;
@@ -72,4 +72,4 @@ Bytes fetched_bytes(const Primitive& primitive, std::span<const Stream> streams)
     return total;
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline mesh_counts

@@ -1,8 +1,8 @@
 #include <map>
 
-#include "rules/frame_facts.h"
+#include "rules/facts/frame_facts.h"
 
-namespace drawcost {
+namespace drawcost::inline rules {
 namespace {
 
 /// One problem for each kind of omission, which grows with their number, so that a baseline accepts no new one.
@@ -34,4 +34,4 @@ extern const Rule frame_incomplete_rule{
     .source = "drawcost's own limits",
     .frame = check_frame};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline rules

@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "rules/frame_facts.h"
+#include "rules/facts/frame_facts.h"
 
-namespace drawcost {
+namespace drawcost::inline rules {
 namespace {
 
 void check_frame(const FrameFacts& facts, const Target& target, Problems& problems) {
@@ -54,4 +54,4 @@ extern const Rule frame_over_budget_rule{
     .thresholds = {&frame_texture_mb},
     .frame = check_frame};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline rules

@@ -1,6 +1,6 @@
 #include "rules/rule.h"
 
-namespace drawcost {
+namespace drawcost::inline rules {
 
 extern const Rule baseline_not_applied_rule{
     .name = "baseline-not-applied",
@@ -14,4 +14,4 @@ extern const Rule baseline_not_applied_rule{
     .fix = "Review its costs with `drawcost diff`, and then run `drawcost check --update-baseline`.",
     .source = "Our own"};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline rules

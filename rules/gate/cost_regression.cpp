@@ -1,6 +1,6 @@
 #include "rules/rule.h"
 
-namespace drawcost {
+namespace drawcost::inline rules {
 
 extern const Rule cost_regression_rule{
     .name = "cost-regression",
@@ -16,4 +16,4 @@ extern const Rule cost_regression_rule{
     .fix = "Win the cost back, or accept it with `drawcost check --update-baseline`.",
     .source = "Our own"};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline rules

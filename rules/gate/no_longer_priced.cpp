@@ -1,6 +1,6 @@
 #include "rules/rule.h"
 
-namespace drawcost {
+namespace drawcost::inline rules {
 
 extern const Rule no_longer_priced_rule{
     .name = "no-longer-priced",
@@ -12,4 +12,4 @@ extern const Rule no_longer_priced_rule{
     .fix = "Mend the file, or accept it with `drawcost check --update-baseline`.",
     .source = "Our own"};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline rules

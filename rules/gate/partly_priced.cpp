@@ -1,6 +1,6 @@
 #include "rules/rule.h"
 
-namespace drawcost {
+namespace drawcost::inline rules {
 
 extern const Rule partly_priced_rule{
     .name = "partly-priced",
@@ -14,4 +14,4 @@ extern const Rule partly_priced_rule{
     .source = "Our own",
     .side_effects = {{{Measure::cycles, any_factor}, {Measure::texture_bytes, any_factor}}}};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline rules

@@ -1,6 +1,6 @@
 #include "rules/rule.h"
 
-namespace drawcost {
+namespace drawcost::inline rules {
 
 extern const Rule unpriced_file_rule{
     .name = "unpriced-file",
@@ -15,4 +15,4 @@ extern const Rule unpriced_file_rule{
         "--update-baseline`.",
     .source = "Our own"};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline rules

@@ -1,6 +1,6 @@
-#include "rules/model_facts.h"
+#include "rules/facts/model_facts.h"
 
-namespace drawcost {
+namespace drawcost::inline rules {
 namespace {
 
 void check_model(const ModelFacts& model, const Target& /*target*/, Problems& problems) {
@@ -23,4 +23,4 @@ extern const Rule missing_texture_rule{
     .side_effects = {{{Measure::texture_bytes, any_factor}, {Measure::draws, any_factor}}},
     .model = check_model};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline rules

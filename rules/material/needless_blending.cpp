@@ -1,7 +1,7 @@
-#include "rules/frame_facts.h"
-#include "rules/model_facts.h"
+#include "rules/facts/frame_facts.h"
+#include "rules/facts/model_facts.h"
 
-namespace drawcost {
+namespace drawcost::inline rules {
 namespace {
 
 constexpr Threshold overdraw{"overdraw", 2, "fragments shaded for each pixel of a pass"};
@@ -53,4 +53,4 @@ extern const Rule needless_blending_rule{
     .model = check_model,
     .frame = check_frame};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline rules

@@ -1,7 +1,7 @@
-#include "rules/frame_facts.h"
-#include "rules/model_facts.h"
+#include "rules/facts/frame_facts.h"
+#include "rules/facts/model_facts.h"
 
-namespace drawcost {
+namespace drawcost::inline rules {
 namespace {
 
 constexpr Threshold model_draws{"model_draws", {}, "draws of one model; none unless set"};
@@ -55,4 +55,4 @@ extern const Rule too_many_draws_rule{
     .model = check_model,
     .frame = check_frame};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline rules

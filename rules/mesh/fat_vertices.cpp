@@ -1,6 +1,6 @@
-#include "rules/model_facts.h"
+#include "rules/facts/model_facts.h"
 
-namespace drawcost {
+namespace drawcost::inline rules {
 namespace {
 
 constexpr Threshold vertex_bytes{"vertex_bytes", 32, "bytes a vertex"};
@@ -39,4 +39,4 @@ extern const Rule fat_vertices_rule{
     .thresholds = {&vertex_bytes},
     .model = check_model};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline rules

@@ -1,6 +1,6 @@
-#include "rules/model_facts.h"
+#include "rules/facts/model_facts.h"
 
-namespace drawcost {
+namespace drawcost::inline rules {
 namespace {
 
 /// Less than this is padding.
@@ -33,4 +33,4 @@ extern const Rule interleaved_positions_rule{
     .source = "Android GPU Inspector's guide to vertex bandwidth; meshoptimizer",
     .model = check_model};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline rules

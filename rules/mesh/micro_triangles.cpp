@@ -1,9 +1,9 @@
 #include <cmath>
 
-#include "rules/frame_facts.h"
-#include "rules/model_facts.h"
+#include "rules/facts/frame_facts.h"
+#include "rules/facts/model_facts.h"
 
-namespace drawcost {
+namespace drawcost::inline rules {
 namespace {
 
 constexpr Threshold missed_sample_share{"missed_sample_share", 0.1,
@@ -51,4 +51,4 @@ extern const Rule micro_triangles_rule{
     .model = check_model,
     .frame = check_frame};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline rules

@@ -1,8 +1,8 @@
-#include "estimator/platform/path.h"
-#include "models/base/names.h"
-#include "rules/model_facts.h"
+#include "base/files/path.h"
+#include "base/text/names.h"
+#include "rules/facts/model_facts.h"
 
-namespace drawcost {
+namespace drawcost::inline rules {
 namespace {
 
 constexpr Threshold unlodded_share{"unlodded_share", 0.1,
@@ -60,4 +60,4 @@ extern const Rule missing_lods_rule{
     .side_effects = {{{Measure::geometry_bytes, 2}}},
     .model = check_model};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline rules

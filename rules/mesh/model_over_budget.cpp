@@ -1,8 +1,8 @@
 #include <cmath>
 
-#include "rules/model_facts.h"
+#include "rules/facts/model_facts.h"
 
-namespace drawcost {
+namespace drawcost::inline rules {
 namespace {
 
 constexpr Threshold model_triangles{
@@ -48,4 +48,4 @@ extern const Rule model_over_budget_rule{
     .side_effects = {{{Measure::draws, any_factor}}},
     .model = check_model};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline rules

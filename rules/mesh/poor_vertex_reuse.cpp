@@ -1,6 +1,6 @@
-#include "rules/model_facts.h"
+#include "rules/facts/model_facts.h"
 
-namespace drawcost {
+namespace drawcost::inline rules {
 namespace {
 
 constexpr Threshold vertices_per_triangle{"vertices_per_triangle", 1.5, "vertices shaded for each triangle"};
@@ -41,4 +41,4 @@ extern const Rule poor_vertex_reuse_rule{
     .thresholds = {&vertices_per_triangle},
     .model = check_model};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline rules

@@ -1,6 +1,6 @@
-#include "rules/model_facts.h"
+#include "rules/facts/model_facts.h"
 
-namespace drawcost {
+namespace drawcost::inline rules {
 namespace {
 
 constexpr Threshold unused_index_share{"unused_index_share", 0.5, "the share of an index range that may be unused"};
@@ -41,4 +41,4 @@ extern const Rule sparse_indices_rule{
     .side_effects = {{{Measure::geometry_bytes, 2}}},
     .model = check_model};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline rules

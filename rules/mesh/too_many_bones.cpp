@@ -1,6 +1,6 @@
-#include "rules/model_facts.h"
+#include "rules/facts/model_facts.h"
 
-namespace drawcost {
+namespace drawcost::inline rules {
 namespace {
 
 constexpr Threshold bones{"bones", 150, "bones in one skin"};
@@ -26,4 +26,4 @@ extern const Rule too_many_bones_rule{.name = "too-many-bones",
                                       .thresholds = {&bones},
                                       .model = check_model};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline rules

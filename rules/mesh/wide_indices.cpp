@@ -1,6 +1,6 @@
-#include "rules/model_facts.h"
+#include "rules/facts/model_facts.h"
 
-namespace drawcost {
+namespace drawcost::inline rules {
 namespace {
 
 void check_model(const ModelFacts& model, const Target& target, Problems& problems) {
@@ -28,4 +28,4 @@ extern const Rule wide_indices_rule{
     .source = "Unity's Project Auditor",
     .model = check_model};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline rules

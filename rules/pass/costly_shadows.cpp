@@ -1,6 +1,6 @@
-#include "rules/frame_facts.h"
+#include "rules/facts/frame_facts.h"
 
-namespace drawcost {
+namespace drawcost::inline rules {
 namespace {
 
 constexpr Threshold shadow_map_size{"shadow_map_size", 1024, "the side of a shadow map"};
@@ -50,4 +50,4 @@ extern const Rule costly_shadows_rule{
     .thresholds = {&shadow_map_size, &shadow_cascades, &shadow_maps},
     .frame = check_frame};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline rules

@@ -1,9 +1,9 @@
 #include <cmath>
 
-#include "models/gpu.h"
-#include "rules/frame_facts.h"
+#include "models/catalog/gpu.h"
+#include "rules/facts/frame_facts.h"
 
-namespace drawcost {
+namespace drawcost::inline rules {
 namespace {
 
 constexpr Threshold msaa_samples{"msaa_samples", 4, "samples a pixel"};
@@ -48,4 +48,4 @@ extern const Rule fat_render_target_rule{
     .side_effects = {{{Measure::clocks, 1.25}}},
     .frame = check_frame};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline rules

@@ -1,6 +1,6 @@
-#include "rules/frame_facts.h"
+#include "rules/facts/frame_facts.h"
 
-namespace drawcost {
+namespace drawcost::inline rules {
 namespace {
 
 void check_frame(const FrameFacts& facts, const Target& target, Problems& problems) {
@@ -38,4 +38,4 @@ extern const Rule needless_load_store_rule{
     .source = "Arm's PerfDoc; Imagination's PowerVR golden rules",
     .frame = check_frame};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline rules

@@ -1,6 +1,6 @@
-#include "rules/shader_facts.h"
+#include "rules/facts/shader_facts.h"
 
-namespace drawcost {
+namespace drawcost::inline rules {
 namespace {
 
 constexpr Threshold divergent_share{"divergent_share", 0.1,
@@ -55,4 +55,4 @@ extern const Rule divergent_flow_rule{
     .side_effects = {{{Measure::cycles, any_factor, "loop"}}},
     .shader = check_shader};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline rules

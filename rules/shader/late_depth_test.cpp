@@ -1,7 +1,7 @@
-#include "rules/model_facts.h"
-#include "rules/shader_facts.h"
+#include "rules/facts/model_facts.h"
+#include "rules/facts/shader_facts.h"
 
-namespace drawcost {
+namespace drawcost::inline rules {
 namespace {
 
 /// Most shaders that discard are cut-outs, and mean to. It is worth asking only of a dear one.
@@ -59,4 +59,4 @@ extern const Rule late_depth_test_rule{
     .shader = check_shader,
     .model = check_model};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline rules

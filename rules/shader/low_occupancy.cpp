@@ -1,7 +1,7 @@
-#include "models/gpu.h"
-#include "rules/shader_facts.h"
+#include "models/catalog/gpu.h"
+#include "rules/facts/shader_facts.h"
 
-namespace drawcost {
+namespace drawcost::inline rules {
 namespace {
 
 constexpr Threshold low_occupancy_share{"low_occupancy_share", 0.5,
@@ -49,4 +49,4 @@ extern const Rule low_occupancy_rule{
     .thresholds = {&low_occupancy_share},
     .shader = check_shader};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline rules

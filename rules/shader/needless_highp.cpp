@@ -1,7 +1,7 @@
-#include "models/gpu.h"
-#include "rules/shader_facts.h"
+#include "models/catalog/gpu.h"
+#include "rules/facts/shader_facts.h"
 
-namespace drawcost {
+namespace drawcost::inline rules {
 namespace {
 
 constexpr Threshold highp_share{"highp_share", 0.5, "the share of arithmetic that may be 32-bit"};
@@ -47,4 +47,4 @@ extern const Rule needless_highp_rule{
     .thresholds = {&highp_share},
     .shader = check_shader};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline rules

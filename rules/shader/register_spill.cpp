@@ -1,6 +1,6 @@
-#include "rules/shader_facts.h"
+#include "rules/facts/shader_facts.h"
 
-namespace drawcost {
+namespace drawcost::inline rules {
 namespace {
 
 constexpr Threshold spill_bytes{"spill_bytes", 0, "bytes that a thread may spill"};
@@ -27,4 +27,4 @@ extern const Rule register_spill_rule{
     .thresholds = {&spill_bytes},
     .shader = check_shader};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline rules

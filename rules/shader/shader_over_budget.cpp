@@ -2,11 +2,11 @@
 #include <limits>
 #include <map>
 
-#include "estimator/platform/path.h"
-#include "rules/frame_facts.h"
-#include "rules/shader_facts.h"
+#include "base/files/path.h"
+#include "rules/facts/frame_facts.h"
+#include "rules/facts/shader_facts.h"
 
-namespace drawcost {
+namespace drawcost::inline rules {
 namespace {
 
 constexpr Threshold compute_cycles{"compute_cycles", {}, "cycles a compute thread; none unless set"};
@@ -81,4 +81,4 @@ extern const Rule shader_over_budget_rule{
     .shader = check_shader,
     .frame = check_frame};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline rules

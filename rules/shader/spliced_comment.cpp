@@ -1,7 +1,7 @@
-#include "estimator/asset/shader_notes.h"
-#include "rules/shader_facts.h"
+#include "estimator/asset/shader/shader_notes.h"
+#include "rules/facts/shader_facts.h"
 
-namespace drawcost {
+namespace drawcost::inline rules {
 namespace {
 
 void check_shader(const ShaderFacts& shader, const Target& /*target*/, Problems& problems) {
@@ -29,4 +29,4 @@ extern const Rule spliced_comment_rule{
     .side_effects = {{{Measure::cycles, any_factor}}},
     .shader = check_shader};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline rules

@@ -1,6 +1,6 @@
-#include "rules/shader_facts.h"
+#include "rules/facts/shader_facts.h"
 
-namespace drawcost {
+namespace drawcost::inline rules {
 namespace {
 
 constexpr Threshold texture_samples{"texture_samples", 4, "samples a fragment"};
@@ -41,4 +41,4 @@ extern const Rule too_many_samples_rule{
     .thresholds = {&texture_samples},
     .shader = check_shader};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline rules

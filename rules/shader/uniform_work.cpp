@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "rules/shader_facts.h"
+#include "rules/facts/shader_facts.h"
 
-namespace drawcost {
+namespace drawcost::inline rules {
 namespace {
 
 constexpr Threshold uniform_instructions{"uniform_instructions", 250,
@@ -56,4 +56,4 @@ extern const Rule uniform_work_rule{
     .side_effects = {{{Measure::cycles, any_factor, "linear", true}}},
     .shader = check_shader};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline rules

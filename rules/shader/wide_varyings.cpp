@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "rules/shader_facts.h"
+#include "rules/facts/shader_facts.h"
 
-namespace drawcost {
+namespace drawcost::inline rules {
 namespace {
 
 void check_shader(const ShaderFacts& shader, const Target& target, Problems& problems) {
@@ -44,4 +44,4 @@ extern const Rule wide_varyings_rule{
     .source = "Arm's GPU counter guides",
     .shader = check_shader};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline rules

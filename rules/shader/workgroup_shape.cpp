@@ -1,9 +1,9 @@
 #include <cmath>
 
-#include "models/gpu.h"
-#include "rules/shader_facts.h"
+#include "models/catalog/gpu.h"
+#include "rules/facts/shader_facts.h"
 
-namespace drawcost {
+namespace drawcost::inline rules {
 namespace {
 
 constexpr Threshold idle_lane_share{"idle_lane_share", 0.2, "the share of a group's lanes that may idle"};
@@ -52,4 +52,4 @@ extern const Rule workgroup_shape_rule{
     .thresholds = {&idle_lane_share, &barrier_threads},
     .shader = check_shader};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline rules

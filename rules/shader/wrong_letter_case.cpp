@@ -1,8 +1,8 @@
-#include "estimator/asset/shader_notes.h"
-#include "rules/model_facts.h"
-#include "rules/shader_facts.h"
+#include "estimator/asset/shader/shader_notes.h"
+#include "rules/facts/model_facts.h"
+#include "rules/facts/shader_facts.h"
 
-namespace drawcost {
+namespace drawcost::inline rules {
 namespace {
 
 void check_shader(const ShaderFacts& shader, const Target& /*target*/, Problems& problems) {
@@ -31,4 +31,4 @@ extern const Rule wrong_letter_case_rule{
     .shader = check_shader,
     .model = check_model};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline rules

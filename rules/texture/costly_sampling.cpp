@@ -1,8 +1,8 @@
-#include "models/gpu.h"
-#include "rules/frame_facts.h"
-#include "rules/texture_facts.h"
+#include "models/catalog/gpu.h"
+#include "rules/facts/frame_facts.h"
+#include "rules/facts/texture_facts.h"
 
-namespace drawcost {
+namespace drawcost::inline rules {
 namespace {
 
 constexpr Threshold anisotropy{"anisotropy", 1, "the degree of anisotropic filtering"};
@@ -70,4 +70,4 @@ extern const Rule costly_sampling_rule{
     .texture = check_texture,
     .frame = check_frame};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline rules

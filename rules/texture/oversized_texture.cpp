@@ -1,7 +1,7 @@
-#include "rules/model_facts.h"
-#include "rules/texture_facts.h"
+#include "rules/facts/model_facts.h"
+#include "rules/facts/texture_facts.h"
 
-namespace drawcost {
+namespace drawcost::inline rules {
 namespace {
 
 constexpr Threshold texture_size{"texture_size", 2048, "the side of a texture"};
@@ -48,4 +48,4 @@ extern const Rule oversized_texture_rule{
     .model = check_model,
     .texture = check_texture};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline rules

@@ -1,6 +1,6 @@
-#include "rules/texture_facts.h"
+#include "rules/facts/texture_facts.h"
 
-namespace drawcost {
+namespace drawcost::inline rules {
 namespace {
 
 constexpr Threshold solid_texture_kb{"solid_texture_kb", 32, "a texture of one colour, as shipped"};
@@ -27,4 +27,4 @@ extern const Rule solid_texture_rule{
     .thresholds = {&solid_texture_kb},
     .texture = check_texture};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline rules

@@ -1,6 +1,6 @@
-#include "rules/texture_facts.h"
+#include "rules/facts/texture_facts.h"
 
-namespace drawcost {
+namespace drawcost::inline rules {
 namespace {
 
 void check_texture(const TextureFacts& texture, const Target& target, Problems& problems) {
@@ -32,4 +32,4 @@ extern const Rule uncompressed_texture_rule{
     .follows = Measure::texture_bytes,
     .texture = check_texture};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline rules

@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "rules/texture_facts.h"
+#include "rules/facts/texture_facts.h"
 
-namespace drawcost {
+namespace drawcost::inline rules {
 namespace {
 
 constexpr Threshold unmipped_size{"unmipped_size", 256, "the side of a texture without mipmaps"};
@@ -46,4 +46,4 @@ extern const Rule wrong_mipmaps_rule{
     .side_effects = {{{Measure::texture_bytes, 4.0 / 3}}},
     .texture = check_texture};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline rules

@@ -1,4 +1,4 @@
-#include "estimator/ir/builder.h"
+#include "estimator/shader/ir/builder.h"
 
 #include <catch2/catch.hpp>
 #include <map>

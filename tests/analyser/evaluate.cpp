@@ -4,7 +4,7 @@
 #include <stdexcept>
 #include <vector>
 
-#include "estimator/ir/fold.h"
+#include "estimator/shader/ir/fold.h"
 
 namespace drawcost::test {
 namespace {

@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "estimator/ir/graph.h"
+#include "estimator/shader/ir/graph.h"
 
 namespace drawcost::test {
 

@@ -2,12 +2,12 @@
 #include <catch2/catch.hpp>
 #include <functional>
 
-#include "estimator/ir/builder.h"
-#include "estimator/ir/print.h"
-#include "estimator/ir/validate.h"
-#include "estimator/platform/find_files.h"
-#include "estimator/shader_files.h"
-#include "models/catalog.h"
+#include "base/files/find_files.h"
+#include "estimator/estimate/shader/shader_files.h"
+#include "estimator/shader/ir/builder.h"
+#include "estimator/shader/ir/print.h"
+#include "estimator/shader/ir/validate.h"
+#include "models/catalog/catalog.h"
 #include "tests/analyser/shaders.h"
 #include "tests/support/files.h"
 #include "tests/support/run.h"

@@ -5,7 +5,7 @@
 #include <random>
 
 #include "estimator/import/shader/spirv/words.h"
-#include "estimator/ir/dominator_tree.h"
+#include "estimator/shader/ir/dominator_tree.h"
 #include "tests/analyser/shaders.h"
 
 namespace drawcost::test {

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <functional>
 
-#include "estimator/ir/flatten.h"
-#include "estimator/ir/validate.h"
+#include "estimator/shader/ir/flatten.h"
+#include "estimator/shader/ir/validate.h"
 #include "tests/analyser/evaluate.h"
 #include "tests/analyser/program_writer.h"
 #include "tests/analyser/shaders.h"

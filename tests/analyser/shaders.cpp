@@ -3,11 +3,11 @@
 #include <array>
 #include <stdexcept>
 
-#include "estimator/ir/validate.h"
-#include "estimator/lower_options.h"
-#include "estimator/shader/compiled_shader.h"
-#include "estimator/shader_files.h"
-#include "models/catalog.h"
+#include "estimator/estimate/shader/lower_options.h"
+#include "estimator/estimate/shader/shader_files.h"
+#include "estimator/shader/cost/compiled_shader.h"
+#include "estimator/shader/ir/validate.h"
+#include "models/catalog/catalog.h"
 #include "tests/support/files.h"
 
 namespace drawcost::test {

@@ -2,9 +2,9 @@
 
 #include <string>
 
-#include "estimator/lower/lower.h"
-#include "estimator/price_shader.h"
-#include "models/gpu.h"
+#include "estimator/estimate/shader/price_shader.h"
+#include "estimator/shader/lower/lower.h"
+#include "models/catalog/gpu.h"
 
 namespace drawcost::test {
 

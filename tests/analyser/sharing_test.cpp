@@ -1,7 +1,7 @@
 // GPUs share each step on which they agree. That must never show in a result.
 #include <catch2/catch.hpp>
 
-#include "models/catalog.h"
+#include "models/catalog/catalog.h"
 #include "tests/analyser/shaders.h"
 
 namespace drawcost::test {

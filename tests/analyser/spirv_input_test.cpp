@@ -4,9 +4,9 @@
 #include <spirv-tools/optimizer.hpp>
 #include <spirv_cross.hpp>
 
-#include "estimator/platform/find_files.h"
-#include "estimator/shader_files.h"
-#include "models/catalog.h"
+#include "base/files/find_files.h"
+#include "estimator/estimate/shader/shader_files.h"
+#include "models/catalog/catalog.h"
 #include "tests/analyser/evaluate.h"
 #include "tests/analyser/shaders.h"
 #include "tests/support/files.h"

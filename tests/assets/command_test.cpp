@@ -1,7 +1,7 @@
 #include <catch2/catch.hpp>
 #include <nlohmann/json.hpp>
 
-#include "estimator/platform/find_files.h"
+#include "base/files/find_files.h"
 #include "tests/assets/fixtures.h"
 #include "tests/support/run.h"
 

@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <random>
 
-#include "estimator/import/model/triangulate.h"
+#include "estimator/import/model/convert/triangulate.h"
 #include "tests/assets/fixtures.h"
 #include "tests/support/run.h"
 

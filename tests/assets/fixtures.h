@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "estimator/mesh_files.h"
+#include "estimator/estimate/art/mesh_files.h"
 #include "tests/support/files.h"
 
 namespace drawcost::test {

@@ -3,7 +3,7 @@
 #include <numbers>
 #include <random>
 
-#include "estimator/import/model/glb_writer.h"
+#include "estimator/import/model/convert/glb_writer.h"
 #include "tests/assets/fixtures.h"
 
 namespace drawcost {

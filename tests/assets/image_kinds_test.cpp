@@ -3,8 +3,8 @@
 #include <catch2/catch.hpp>
 #include <random>
 
+#include "estimator/estimate/art/texture_files.h"
 #include "estimator/import/image/read_image.h"
-#include "estimator/texture_files.h"
 #include "tests/assets/fixtures.h"
 #include "tests/assets/image_files.h"
 #include "tests/support/run.h"

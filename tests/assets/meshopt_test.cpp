@@ -1,7 +1,7 @@
 #include <catch2/catch.hpp>
 #include <random>
 
-#include "estimator/import/model/meshopt.h"
+#include "estimator/import/model/gltf/meshopt.h"
 #include "tests/assets/fixtures.h"
 
 namespace drawcost {

@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "estimator/estimate/shader/shader_files.h"
 #include "estimator/import/shader/spirv/words.h"
-#include "estimator/shader_files.h"
 
 namespace drawcost::test {
 

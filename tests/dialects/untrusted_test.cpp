@@ -3,7 +3,7 @@
 #include <catch2/catch.hpp>
 #include <filesystem>
 
-#include "estimator/platform/os.h"
+#include "base/process/os.h"
 #include "tests/dialects/shaders.h"
 #include "tests/support/files.h"
 #include "tests/support/run.h"

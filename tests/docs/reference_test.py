@@ -47,10 +47,10 @@ class Reference(unittest.TestCase):
                               env={**os.environ, "DRAWCOST_CACHE_DIR": str(self.folder / ".cache")})
 
     def test_the_page_of_commands_is_current_and_has_every_option(self) -> None:
-        script = ROOT / "tools/write-reference"
+        script = ROOT / "tools/development/write-reference"
         subprocess.run([sys.executable, script, "--drawcost", "drawcost", "--folder", self.folder], check=True)
         page = (REFERENCE / "commands.md").read_text(encoding="utf-8")
-        self.assertEqual(page, (self.folder / "commands.md").read_text(encoding="utf-8"), "run tools/write-reference")
+        self.assertEqual(page, (self.folder / "commands.md").read_text(encoding="utf-8"), "run tools/development/write-reference")
         manual = self.drawcost("help --format man").stdout.replace("\\-", "-")
         self.assertEqual(set(re.findall(r"--[a-z-]+", manual)), set(re.findall(r"--[a-z][a-z-]*", page)))
 

@@ -1,5 +1,5 @@
-add_test(NAME measured_frames COMMAND ${PROJECT_SOURCE_DIR}/tools/validate-frames --drawcost $<TARGET_FILE:drawcost>)
-add_test(NAME frame_example COMMAND ${PROJECT_SOURCE_DIR}/tools/frame-example --drawcost $<TARGET_FILE:drawcost>)
+add_test(NAME measured_frames COMMAND ${PROJECT_SOURCE_DIR}/tools/development/accuracy/validate-frames --drawcost $<TARGET_FILE:drawcost>)
+add_test(NAME frame_example COMMAND ${PROJECT_SOURCE_DIR}/tools/development/accuracy/frame-example --drawcost $<TARGET_FILE:drawcost>)
 
 set(models /usr/share/assimp/models)
 add_test(NAME llvmpipe COMMAND compare_llvmpipe counts 1155x541 1

@@ -5,7 +5,7 @@
 #include <catch2/catch.hpp>
 
 #include "estimator/frame/price/pass/bins.h"
-#include "models/gpu.h"
+#include "models/catalog/gpu.h"
 #include "tests/frames/scenes.h"
 
 namespace drawcost {

@@ -5,8 +5,8 @@
 #include <catch2/catch.hpp>
 #include <random>
 
+#include "estimator/estimate/frame/frame_files.h"
 #include "estimator/frame/price/machine.h"
-#include "estimator/frame_files.h"
 #include "tests/frames/scenes.h"
 
 namespace drawcost {

@@ -3,10 +3,10 @@
 #include <random>
 #include <set>
 
+#include "base/process/parallel.h"
 #include "estimator/frame/count/formula_counts.h"
 #include "estimator/frame/count/raster/rasterize.h"
 #include "estimator/frame/count/raster/vector_set.h"
-#include "estimator/platform/parallel.h"
 #include "tests/frames/scenes.h"
 
 namespace drawcost {

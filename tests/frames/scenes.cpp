@@ -5,9 +5,9 @@
 #include <cmath>
 #include <numbers>
 
-#include "estimator/frame_files.h"
-#include "estimator/frame_targets.h"
-#include "models/catalog.h"
+#include "estimator/estimate/frame/frame_files.h"
+#include "estimator/estimate/frame/frame_targets.h"
+#include "models/catalog/catalog.h"
 
 namespace drawcost::test {
 

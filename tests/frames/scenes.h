@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "estimator/asset/frame_description.h"
+#include "estimator/asset/frame/frame_description.h"
 #include "estimator/frame/price/frame_cost.h"
-#include "models/device.h"
+#include "models/catalog/device.h"
 #include "tests/support/files.h"
 
 namespace drawcost::test {

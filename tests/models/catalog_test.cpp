@@ -1,9 +1,9 @@
-#include "models/catalog.h"
+#include "models/catalog/catalog.h"
 
 #include <catch2/catch.hpp>
 
-#include "models/device.h"
-#include "models/gpu.h"
+#include "models/catalog/device.h"
+#include "models/catalog/gpu.h"
 #include "tests/support/files.h"
 
 namespace drawcost {

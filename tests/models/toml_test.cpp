@@ -1,6 +1,6 @@
 #include <catch2/catch.hpp>
 
-#include "models/base/toml_value.h"
+#include "base/text/toml_value.h"
 
 namespace drawcost {
 

@@ -1,4 +1,4 @@
-#include "models/units.h"
+#include "base/units.h"
 
 #include <catch2/catch.hpp>
 

@@ -5,8 +5,8 @@
 
 #include <catch2/catch.hpp>
 
-#include "estimator/occupancy.h"
-#include "models/catalog.h"
+#include "estimator/estimate/shader/occupancy.h"
+#include "models/catalog/catalog.h"
 
 namespace drawcost {
 namespace {

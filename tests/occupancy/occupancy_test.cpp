@@ -1,11 +1,11 @@
-#include "estimator/occupancy.h"
+#include "estimator/estimate/shader/occupancy.h"
 
 #include <catch2/catch.hpp>
 #include <nlohmann/json.hpp>
 
-#include "models/base/names.h"
-#include "models/catalog.h"
-#include "models/gpu.h"
+#include "base/text/names.h"
+#include "models/catalog/catalog.h"
+#include "models/catalog/gpu.h"
 #include "tests/support/files.h"
 #include "tests/support/run.h"
 

@@ -1,5 +1,5 @@
 add_executable(test-worker programs/test_worker.cpp)
-target_link_libraries(test-worker PRIVATE drawcost_platform)
+target_link_libraries(test-worker PRIVATE drawcost_base)
 add_dependencies(test_platform test-worker)
 
 # git gets it preloaded too, and has no sanitizer's run time.

@@ -1,4 +1,4 @@
-#include "estimator/platform/file_source.h"
+#include "base/files/file_source.h"
 
 #include <fmt/core.h>
 

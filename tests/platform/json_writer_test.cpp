@@ -1,4 +1,4 @@
-#include "estimator/platform/json_writer.h"
+#include "base/json/json_writer.h"
 
 #include <catch2/catch.hpp>
 #include <cmath>

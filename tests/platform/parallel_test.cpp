@@ -1,4 +1,4 @@
-#include "estimator/platform/parallel.h"
+#include "base/process/parallel.h"
 
 #include <catch2/catch.hpp>
 #include <mutex>

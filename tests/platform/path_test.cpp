@@ -1,7 +1,7 @@
 
 #include <catch2/catch.hpp>
 
-#include "estimator/platform/path.h"
+#include "base/files/path.h"
 
 namespace drawcost {
 

@@ -1,7 +1,7 @@
 #include <catch2/catch.hpp>
 
-#include "models/base/integer_text.h"
-#include "models/base/percent_escapes.h"
+#include "base/text/integer_text.h"
+#include "base/text/percent_escapes.h"
 
 namespace drawcost {
 

@@ -1,10 +1,10 @@
-#include "estimator/platform/worker.h"
+#include "base/process/worker.h"
 
 #include <catch2/catch.hpp>
 #include <csignal>
 
-#include "estimator/platform/parallel.h"
-#include "models/base/input_error.h"
+#include "base/input_error.h"
+#include "base/process/parallel.h"
 
 namespace drawcost {
 namespace {

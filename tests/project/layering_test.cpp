@@ -11,27 +11,31 @@ namespace {
 
 /// Each folder, and those directly below it in the order of dependencies.
 const std::map<std::string, std::vector<std::string>> layers{
-    {"models/base/", {}},
-    {"models/", {"models/base/"}},
-    {"estimator/platform/", {"models/"}},
-    {"estimator/asset/", {"estimator/platform/"}},
-    {"estimator/ir/", {"estimator/asset/"}},
+    {"base/", {}},
+    {"models/", {"base/"}},
+    {"estimator/asset/", {"models/"}},
     {"estimator/import/", {"estimator/asset/"}},
-    {"estimator/lower/", {"estimator/ir/"}},
-    {"estimator/shader/", {"estimator/ir/"}},
+    {"estimator/shader/ir/", {"estimator/asset/"}},
+    {"estimator/shader/lower/", {"estimator/shader/ir/"}},
+    {"estimator/shader/cost/", {"estimator/shader/ir/"}},
     {"estimator/mesh/", {"estimator/asset/"}},
     {"estimator/frame/draw_list/", {"estimator/asset/"}},
     {"estimator/frame/compose/", {"estimator/frame/draw_list/"}},
     {"estimator/frame/count/", {"estimator/frame/draw_list/"}},
-    {"estimator/frame/price/", {"estimator/frame/count/", "estimator/shader/"}},
+    {"estimator/frame/price/", {"estimator/frame/count/", "estimator/shader/cost/"}},
     {"estimator/frame/picture/", {"estimator/frame/compose/", "estimator/frame/price/"}},
     {"estimator/advice/",
      {"estimator/import/", "estimator/mesh/", "estimator/frame/compose/", "estimator/frame/price/"}},
-    {"estimator/", {"estimator/lower/", "estimator/advice/", "estimator/frame/picture/"}},
-    {"rules/", {"estimator/"}},
+    {"estimator/estimate/", {"estimator/shader/lower/", "estimator/advice/", "estimator/frame/picture/"}},
+    {"rules/", {"estimator/estimate/"}},
+    {"project/config/", {"rules/"}},
+    {"project/files/", {"project/config/"}},
+    {"jobs/price/", {"project/files/"}},
+    {"jobs/check/", {"jobs/price/"}},
+    {"jobs/", {"jobs/check/"}},
     {"library/include/", {}},
-    {"library/", {"rules/", "library/include/"}},
-    {"tools/report/", {"rules/"}},
+    {"library/", {"jobs/", "library/include/"}},
+    {"tools/report/", {"jobs/"}},
     {"tools/", {"tools/report/", "library/"}},
 };
 
@@ -61,7 +65,8 @@ std::vector<std::string> includes_of(const std::string& name) {
 }  // namespace
 
 TEST_CASE("includes run one way") {
-    const auto names = test::sources_in({"models", "estimator", "rules", "library", "tools"});
+    const auto names =
+        test::sources_in({"base", "models", "estimator", "rules", "project", "jobs", "library", "tools"});
     REQUIRE(names.size() > 20);
     for (const std::string& name : names) {
         for (const std::string& header : includes_of(name)) {
@@ -81,17 +86,17 @@ TEST_CASE("counting and pricing see no frame description, scene or file, even th
         for (const std::string& header : includes_of(name))
             if (reached.insert(header).second) waiting.push_back(header);
     }
-    REQUIRE(reached.contains("estimator/asset/geometry.h"));
+    REQUIRE(reached.contains("estimator/asset/model/geometry.h"));
     for (const char* header :
-         {"estimator/asset/frame.h", "estimator/asset/scene.h", "estimator/platform/file_source.h"}) {
+         {"estimator/asset/frame/frame.h", "estimator/asset/model/scene.h", "base/files/file_source.h"}) {
         INFO(header);
         CHECK_FALSE(reached.contains(header));
     }
 }
 
 TEST_CASE("only base/ takes paths apart") {
-    for (const std::string& name :
-         test::sources_in({"models", "estimator", "rules", "project", "jobs", "library", "tools"})) {
+    for (const std::string& name : test::sources_in(
+             {"base", "models", "estimator", "rules", "project", "jobs", "project", "jobs", "library", "tools"})) {
         const std::string text = test::read_file(test::source_path(name));
         for (const char* cut : {"fs::path", "filesystem::path", "rfind('/')", "find_last_of(\"/"}) {
             INFO(name << " has " << cut);
@@ -100,10 +105,10 @@ TEST_CASE("only base/ takes paths apart") {
     }
 }
 
-TEST_CASE("only estimator/platform/posix includes the operating system's headers") {
-    for (const std::string& name :
-         test::sources_in({"models", "estimator", "rules", "library", "tools/cli", "tools/report"})) {
-        if (name.starts_with("estimator/platform/posix/")) continue;
+TEST_CASE("only base/posix includes the operating system's headers") {
+    for (const std::string& name : test::sources_in(
+             {"base", "models", "estimator", "rules", "project", "jobs", "library", "tools/cli", "tools/report"})) {
+        if (name.starts_with("base/posix/")) continue;
         const std::string text = test::read_file(test::source_path(name));
         for (const char* header : {"<sys/", "<linux/", "<unistd.h>", "<fcntl.h>", "<dirent.h>", "<pthread.h>",
                                    "<malloc.h>", "<windows.h>"}) {

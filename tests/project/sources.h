@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "estimator/platform/find_files.h"
+#include "base/files/find_files.h"
 #include "tests/support/files.h"
 
 namespace drawcost::test {

@@ -5,8 +5,8 @@
 #include <catch2/catch.hpp>
 #include <filesystem>
 
-#include "estimator/platform/find_files.h"
-#include "rules/check/project_check.h"
+#include "base/files/find_files.h"
+#include "jobs/check/project_check.h"
 #include "tests/support/game.h"
 
 namespace drawcost {

@@ -4,9 +4,9 @@
 #include <random>
 #include <set>
 
-#include "models/base/names.h"
-#include "rules/check/project_tree.h"
-#include "rules/target.h"
+#include "base/text/names.h"
+#include "project/files/project_tree.h"
+#include "rules/facts/target.h"
 #include "tests/support/files.h"
 #include "tests/support/run.h"
 
@@ -89,7 +89,7 @@ TEST_CASE("a fault in drawcost.toml has its line and the nearest right name") {
 }
 
 TEST_CASE("every preset loads") {
-    const TomlValue presets = TomlValue::load(test::source_path("rules/config/presets/presets.toml"));
+    const TomlValue presets = TomlValue::load(test::source_path("project/config/presets/presets.toml"));
     for (const TomlValue& preset : presets.members())
         CHECK_NOTHROW(project_of("[tiers.a]\ndevices = 'pixel-6'\npreset = '" + preset.key() + "'").config());
 }

@@ -4,11 +4,11 @@
 #include <functional>
 #include <set>
 
-#include "models/gpu.h"
-#include "rules/frame_facts.h"
-#include "rules/model_facts.h"
-#include "rules/shader_facts.h"
-#include "rules/texture_facts.h"
+#include "models/catalog/gpu.h"
+#include "rules/facts/frame_facts.h"
+#include "rules/facts/model_facts.h"
+#include "rules/facts/shader_facts.h"
+#include "rules/facts/texture_facts.h"
 #include "tests/support/files.h"
 #include "tests/support/run.h"
 

@@ -3,7 +3,7 @@
 #include <catch2/catch.hpp>
 #include <filesystem>
 
-#include "rules/check/snapshot.h"
+#include "project/files/snapshot.h"
 #include "tests/support/files.h"
 #include "tests/support/run.h"
 

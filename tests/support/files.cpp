@@ -4,7 +4,7 @@
 #include <fstream>
 #include <random>
 
-#include "estimator/platform/os.h"
+#include "base/process/os.h"
 
 namespace drawcost::test {
 

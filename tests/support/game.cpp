@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <stdexcept>
 
-#include "rules/check/git.h"
+#include "project/files/git.h"
 
 namespace drawcost::test {
 

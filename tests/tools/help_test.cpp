@@ -4,10 +4,10 @@
 #include <regex>
 #include <sstream>
 
-#include "estimator/platform/os.h"
+#include "base/process/os.h"
 #include "tests/support/files.h"
 #include "tests/support/run.h"
-#include "tools/cli/manual.h"
+#include "tools/cli/manual/manual.h"
 
 namespace drawcost {
 namespace {

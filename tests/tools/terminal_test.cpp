@@ -1,4 +1,4 @@
-#include "tools/report/terminal.h"
+#include "tools/report/output/terminal.h"
 
 #include <catch2/catch.hpp>
 #include <sstream>

@@ -7,10 +7,10 @@
 #include <string_view>
 #include <vector>
 
-#include "models/base/input_error.h"
-#include "tools/report/terminal.h"
+#include "base/input_error.h"
+#include "tools/report/output/terminal.h"
 
-namespace drawcost {
+namespace drawcost::inline cli {
 
 enum class ExitCode { ok = 0, findings = 1, bad_input = 2 };
 
@@ -76,4 +76,4 @@ struct Command {
 
 [[nodiscard]] std::span<const Command* const> all_commands();
 
-}  // namespace drawcost
+}  // namespace drawcost::inline cli

@@ -2,13 +2,13 @@
 
 #include <CLI/CLI.hpp>
 
-#include "estimator/platform/os.h"
-#include "estimator/platform/parallel.h"
-#include "rules/check/digest.h"
-#include "tools/cli/manual.h"
-#include "tools/cli/shared_options.h"
+#include "base/process/os.h"
+#include "base/process/parallel.h"
+#include "project/files/digest.h"
+#include "tools/cli/manual/manual.h"
+#include "tools/cli/options/shared_options.h"
 
-namespace drawcost {
+namespace drawcost::inline cli {
 
 /// One line for each, from tools/cmake/library_versions.cmake.
 std::string_view library_versions();
@@ -125,4 +125,4 @@ int run_command_line(const std::vector<std::string>& words, const Streams& strea
     }
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline cli

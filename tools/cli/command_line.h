@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-namespace drawcost {
+namespace drawcost::inline cli {
 
 struct Streams {
     std::ostream& out;
@@ -16,4 +16,4 @@ struct Streams {
 /// Runs drawcost with the words after the program's name, and returns its exit code.
 [[nodiscard]] int run_command_line(const std::vector<std::string>& words, const Streams& streams);
 
-}  // namespace drawcost
+}  // namespace drawcost::inline cli

@@ -1,8 +1,8 @@
 #include <iostream>
 
-#include "estimator/platform/os.h"
+#include "base/process/os.h"
 #include "tools/cli/command_line.h"
-#include "tools/cli/standard_output.h"
+#include "tools/cli/output/standard_output.h"
 
 int main(int argc, char** argv) {
     using namespace drawcost;

@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "estimator/platform/path.h"
-#include "rules/check/project_tree.h"
+#include "base/files/path.h"
+#include "project/files/project_tree.h"
 
-namespace drawcost {
+namespace drawcost::inline cli {
 
 const Workspace& Workspaces::of(const std::string& file) {
     const Workspace*& known = by_folder_[absolute_path(file + "/..")];
@@ -29,4 +29,4 @@ const Workspace& Workspaces::shared_by(const std::vector<std::string>& files) {
     return first;
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline cli

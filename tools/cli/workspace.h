@@ -4,11 +4,11 @@
 #include <string>
 #include <vector>
 
-#include "estimator/platform/file_source.h"
-#include "rules/project.h"
+#include "base/files/file_source.h"
+#include "project/config/project.h"
 #include "tools/cli/command.h"
 
-namespace drawcost {
+namespace drawcost::inline cli {
 
 /// The project that a command works in: the nearest drawcost.toml, or else the built-in tiers.
 class Workspace : public Project {
@@ -36,4 +36,4 @@ private:
     std::map<std::string, const Workspace*> by_folder_;
 };
 
-}  // namespace drawcost
+}  // namespace drawcost::inline cli

@@ -23,7 +23,13 @@ function(drawcost_layer name)
     target_link_libraries(drawcost_${name} PUBLIC ${arg_USES} fmt::fmt PRIVATE ${arg_LINKS})
 endfunction()
 
-# drawcost_registry(LAYER FUNCTION f TYPE T HEADER h SUFFIX s FILES glob...)
+# Splits a FUNCTION argument, which is NAMESPACE::NAME, into `namespace` and `name`.
+macro(drawcost_split_function)
+    string(REGEX REPLACE "::.*" "" namespace ${arg_FUNCTION})
+    string(REGEX REPLACE ".*::" "" name ${arg_FUNCTION})
+endmacro()
+
+# drawcost_registry(LAYER FUNCTION n::f TYPE T HEADER h SUFFIX s FILES glob...)
 # Defines `std::span<const T* const> f()`, which lists `extern const T <file stem><s>` for each file, sorted by path.
 # Objects that register themselves would vanish from a static library.
 function(drawcost_registry layer)
@@ -36,26 +42,28 @@ function(drawcost_registry layer)
         string(APPEND declarations "extern const ${arg_TYPE} ${stem}${arg_SUFFIX};\n")
         string(APPEND addresses "        &${stem}${arg_SUFFIX},\n")
     endforeach()
-    set(output ${CMAKE_CURRENT_BINARY_DIR}/${arg_FUNCTION}.cpp)
+    drawcost_split_function()
+    set(output ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
     configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/registry.cpp.in ${output} @ONLY)
     target_sources(drawcost_${layer} PRIVATE ${output})
 endfunction()
 
-# drawcost_embed(LAYER FUNCTION f [BASE folder] FILES file...)
+# drawcost_embed(LAYER FUNCTION n::f [BASE folder] FILES file...)
 # Defines `std::span<const EmbeddedFile> f()`. Files, which may be build outputs, are named relative to BASE.
 function(drawcost_embed layer)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "FUNCTION;BASE" "FILES")
     if(NOT arg_BASE)
         set(arg_BASE ${CMAKE_CURRENT_SOURCE_DIR})
     endif()
-    set(output ${CMAKE_CURRENT_BINARY_DIR}/${arg_FUNCTION}.cpp)
+    drawcost_split_function()
+    set(output ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
     set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/embed.cmake)
     add_custom_command(
         OUTPUT ${output}
-        COMMAND ${CMAKE_COMMAND} -DFUNCTION=${arg_FUNCTION} -DBASE=${arg_BASE} "-DFILES=${arg_FILES}"
+        COMMAND ${CMAKE_COMMAND} -DNAMESPACE=${namespace} -DFUNCTION=${name} -DBASE=${arg_BASE} "-DFILES=${arg_FILES}"
                 -DOUTPUT=${output} -P ${script}
         DEPENDS ${arg_FILES} ${script}
-        COMMENT "Embedding ${arg_FUNCTION}"
+        COMMENT "Embedding ${name}"
         VERBATIM)
     target_sources(drawcost_${layer} PRIVATE ${output})
     set_source_files_properties(${output} PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)

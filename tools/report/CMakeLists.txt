@@ -1,5 +1,5 @@
 find_package(absl REQUIRED)
 find_package(ZLIB REQUIRED)
-drawcost_layer(report USES rules LINKS absl::strings ZLIB::ZLIB)
+drawcost_layer(report USES jobs LINKS absl::strings ZLIB::ZLIB)
 file(GLOB page_files CONFIGURE_DEPENDS page/*)
-drawcost_embed(report FUNCTION page_files BASE ${CMAKE_CURRENT_SOURCE_DIR}/page FILES ${page_files})
+drawcost_embed(report FUNCTION writers::page_files BASE ${CMAKE_CURRENT_SOURCE_DIR}/page FILES ${page_files})

@@ -2,10 +2,10 @@
 
 #include <cstring>
 
-#include "models/base/embedded_file.h"
-#include "models/base/names.h"
+#include "base/embedded_file.h"
+#include "base/text/names.h"
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 
 std::span<const EmbeddedFile> built_in_spirv();
 
@@ -25,4 +25,4 @@ std::shared_ptr<const ShaderModule> built_in_shader(std::string_view name, const
     return library.second[index_of_name("built-in shader", name, library.first, where)];
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

@@ -4,9 +4,9 @@
 #include <memory>
 #include <string_view>
 
-#include "estimator/asset/shader_module.h"
+#include "estimator/asset/shader/shader_module.h"
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 
 /// What a frame file puts before the name of one of the shaders in shaders/.
 inline constexpr std::string_view built_in_prefix = "builtin:";
@@ -35,4 +35,4 @@ enum class Feature : std::uint32_t {
                                                                   const SourceLocation& where = {});
 [[nodiscard]] inline bool is_built_in(const ShaderModule& module) { return module.file.starts_with(built_in_prefix); }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

@@ -4,7 +4,7 @@
 
 #include "estimator/frame/compose/built_in_shaders.h"
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 namespace {
 
 constexpr std::array<std::string_view, 6> further_lobes{
@@ -97,4 +97,4 @@ void note_view_guesses(FramePlan& plan) {
     }
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

@@ -2,14 +2,14 @@
 
 // The assumptions that stand in for what a frame does not say, and for shaders that are priced but not run.
 
-#include "estimator/asset/shader_traits.h"
+#include "estimator/asset/shader/shader_traits.h"
 #include "estimator/frame/compose/plan.h"
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 
 /// `traits` are those of its fragment or compute shader.
 void note_draw_guesses(const Shading& shading, const ShaderTraits& traits, std::vector<Assumption>& assumptions);
 /// Where the camera and the sun are.
 void note_view_guesses(FramePlan& plan);
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

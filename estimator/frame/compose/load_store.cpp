@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <span>
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 namespace {
 
 std::size_t index_of(const Frame& frame, const Pass& pass) {
@@ -51,4 +51,4 @@ LoadOp load_of(const Frame& frame, const Pass& pass, const PassTarget& target) {
     return target.load.value_or(needs_load(frame, pass, target) ? LoadOp::load : LoadOp::clear);
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

@@ -4,9 +4,9 @@
 
 #include <cstddef>
 
-#include "estimator/asset/frame.h"
+#include "estimator/asset/frame/frame.h"
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 
 [[nodiscard]] const PassTarget* find_target(const Pass& pass, std::size_t attachment);
 /// Null when the pass has none.
@@ -17,4 +17,4 @@ namespace drawcost {
 [[nodiscard]] bool needs_load(const Frame& frame, const Pass& pass, const PassTarget& target);
 [[nodiscard]] LoadOp load_of(const Frame& frame, const Pass& pass, const PassTarget& target);
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

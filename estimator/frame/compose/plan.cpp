@@ -6,10 +6,10 @@
 #include <numbers>
 #include <tuple>
 
+#include "base/process/parallel.h"
 #include "estimator/frame/compose/guesses.h"
-#include "estimator/platform/parallel.h"
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 namespace {
 
 /// A rotation for each number, spread evenly by an additive sequence, so that every run gives the same frame.
@@ -241,4 +241,4 @@ Box transformed(const Box& box, const glm::mat4& transform) {
     return result;
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

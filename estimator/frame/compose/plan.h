@@ -10,7 +10,7 @@
 #include "estimator/frame/compose/shading.h"
 #include "estimator/frame/draw_list/mesh_buffers.h"
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 
 /// One draw call. For a scene, that is one primitive of one placement, with all its instances.
 struct Batch {
@@ -58,4 +58,4 @@ struct FramePlan {
 }
 [[nodiscard]] Box transformed(const Box& box, const glm::mat4& transform);
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

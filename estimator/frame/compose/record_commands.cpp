@@ -12,7 +12,7 @@
 #include "estimator/frame/compose/texture_binding.h"
 #include "estimator/frame/draw_list/needed_store.h"
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 namespace {
 
 /// Of a mesh with seams, in a good order.
@@ -229,4 +229,4 @@ MeshDraw mesh_draw(std::size_t mesh, const MeshFeatures& features) {
     return {mesh, features.instanced ? instance_bytes : Bytes{}, morph_target_bytes * features.morph_targets};
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

@@ -6,7 +6,7 @@
 #include "estimator/frame/compose/plan.h"
 #include "estimator/frame/draw_list/draw_list.h"
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 
 /// Resolves all that a plan leaves open but the view. `traits` has those of each program's fragment or compute shader.
 /// Its render targets, programs, states, passes and draws are the plan's attachments, programs, shadings, passes and
@@ -22,4 +22,4 @@ namespace drawcost {
 [[nodiscard]] ShaderProgram shader_program(const StageShaders& stages, const ShaderTraits& traits);
 [[nodiscard]] MeshDraw mesh_draw(std::size_t mesh, const MeshFeatures& features);
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

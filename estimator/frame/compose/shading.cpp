@@ -7,7 +7,7 @@
 #include "estimator/frame/compose/built_in_shaders.h"
 #include "estimator/frame/compose/load_store.h"
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 namespace {
 
 /// What a mobile forward renderer applies to one object, at most.
@@ -150,4 +150,4 @@ void choose_settings(const Frame& frame, Shading& shading, std::vector<Assumptio
     if (shading.draw->kind() != DrawKind::dispatch) choose_shaders(frame, shading, assumptions);
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "estimator/asset/frame.h"
+#include "estimator/asset/frame/frame.h"
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 
 /// The most that the built-in vertex shader blends.
 inline constexpr int max_morph_targets = 64;
@@ -50,4 +50,4 @@ struct Shading {
 /// Fills in the settings of a Shading that has the fields before it.
 void choose_settings(const Frame& frame, Shading& shading, std::vector<Assumption>& assumptions);
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

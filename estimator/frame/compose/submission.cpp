@@ -7,7 +7,7 @@
 
 #include "estimator/frame/compose/views.h"
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 namespace {
 
 glm::vec3 centre_of(const Box& box) { return box.empty() ? glm::vec3(0) : (box.min + box.max) / 2.0F; }
@@ -173,4 +173,4 @@ DrawList submit_view(const FramePlan& plan, const std::shared_ptr<const CommandB
     return {commands, std::move(instances)};
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

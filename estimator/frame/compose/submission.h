@@ -5,10 +5,10 @@
 #include "estimator/frame/compose/plan.h"
 #include "estimator/frame/draw_list/draw_list.h"
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 
 /// `commands` were recorded from `plan`. Levels of detail and draw distances go by `view`, even in a shadow pass.
 [[nodiscard]] DrawList submit_view(const FramePlan& plan, const std::shared_ptr<const CommandBuffer>& commands,
                                    const Camera& view);
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
+#include "base/text/names.h"
 #include "estimator/frame/compose/built_in_shaders.h"
 #include "estimator/frame/compose/load_store.h"
-#include "models/base/names.h"
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 namespace {
 
 /// Words in the names that engines give their samplers. The first that a name holds decides.
@@ -230,4 +230,4 @@ std::vector<BoundTexture> bind_textures(const Frame& frame, const Shading& shadi
     return Binder(frame, shading, traits, assumptions).bind_all();
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

@@ -2,11 +2,11 @@
 
 // Finds what each sampler of a shader reads: from the frame's bindings, or else from its name.
 
-#include "estimator/asset/shader_traits.h"
+#include "estimator/asset/shader/shader_traits.h"
 #include "estimator/frame/compose/shading.h"
 #include "estimator/frame/draw_list/pipeline_state.h"
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 
 /// A binding whose image has no place in a draw list yet.
 struct BoundTexture : ImageBinding {
@@ -19,4 +19,4 @@ struct BoundTexture : ImageBinding {
 [[nodiscard]] std::vector<BoundTexture> bind_textures(const Frame& frame, const Shading& shading,
                                                       const ShaderTraits& traits, std::vector<Assumption>& assumptions);
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

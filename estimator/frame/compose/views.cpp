@@ -6,7 +6,7 @@
 #include <glm/geometric.hpp>
 #include <numbers>
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 namespace {
 
 constexpr double radians_per_degree = std::numbers::pi / 180;
@@ -135,4 +135,4 @@ glm::dmat4 clip_from_world(const Camera& camera, double aspect) {
     return projection * view;
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

@@ -4,7 +4,7 @@
 
 #include "estimator/frame/compose/plan.h"
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 
 [[nodiscard]] inline double aspect_of(Resolution size) { return static_cast<double>(size.width) / size.height; }
 
@@ -18,4 +18,4 @@ namespace drawcost {
 /// The camera keeps its vertical field of view on any screen.
 [[nodiscard]] glm::dmat4 clip_from_world(const Camera& camera, double aspect);
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 
 /// Adds each of the named members of `other` to that of `sum`.
 template <class Sum, class... Fields>
@@ -17,4 +17,4 @@ void add_items(List& sum, const List& other) {
     for (std::size_t i = 0; i < other.size(); ++i) sum[i] += other[i];
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

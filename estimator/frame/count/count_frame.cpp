@@ -2,14 +2,14 @@
 
 #include <map>
 
+#include "base/process/parallel.h"
 #include "estimator/frame/count/formula_counts.h"
 #include "estimator/frame/count/raster/rasterize.h"
 #include "estimator/frame/count/raster_state.h"
 #include "estimator/frame/draw_list/needed_store.h"
-#include "estimator/platform/parallel.h"
-#include "models/pipeline.h"
+#include "models/catalog/pipeline.h"
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 namespace {
 
 class FrameCounter {
@@ -119,4 +119,4 @@ FrameCounts count_frame(const DrawList& list, const CountOptions& options, const
     return counts;
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

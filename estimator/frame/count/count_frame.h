@@ -5,9 +5,11 @@
 
 #include "estimator/frame/count/raster/surface.h"
 
-namespace drawcost {
-
+namespace drawcost::inline models {
 struct Pipeline;
+}  // namespace drawcost::inline models
+
+namespace drawcost::inline frame_model {
 
 [[nodiscard]] CountOptions count_options(const Pipeline& pipeline);
 
@@ -20,4 +22,4 @@ using FrameObserver = std::function<void(std::size_t pass, std::uint32_t draw, c
 [[nodiscard]] FrameCounts count_frame(const DrawList& list, const CountOptions& options,
                                       const FrameObserver& observer = {});
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

@@ -2,7 +2,7 @@
 
 #include "estimator/frame/count/add_fields.h"
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 
 PrimitiveCounts& PrimitiveCounts::operator+=(const PrimitiveCounts& other) {
     using P = PrimitiveCounts;
@@ -46,4 +46,4 @@ DrawCounts& DrawCounts::operator+=(const DrawCounts& other) {
                       &D::rasterized, &D::early, &D::ideal, &D::samples_passed);
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

@@ -10,10 +10,10 @@
 #include <cstdint>
 #include <vector>
 
-#include "estimator/asset/vertex_reuse.h"
-#include "models/units.h"
+#include "base/units.h"
+#include "estimator/asset/model/vertex_reuse.h"
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 
 inline constexpr std::uint32_t cache_line_bytes = 64;
 
@@ -132,4 +132,4 @@ struct FrameCounts {
     bool operator==(const FrameCounts&) const = default;
 };
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

@@ -3,7 +3,7 @@
 #include <cassert>
 #include <numbers>
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 namespace {
 
 /// The side of a right triangle with equal legs, which is also that of its bounding box.
@@ -117,4 +117,4 @@ void subdivide(DrawCounts& counts, std::uint64_t pieces) {
     counts.extents.by_side.front() += primitives.visible - before;
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

@@ -5,7 +5,7 @@
 #include "estimator/frame/count/counts.h"
 #include "estimator/frame/draw_list/draw_list.h"
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 
 /// Quads that so many triangles of equal size touch, when they cover `fragments` pixels between them.
 [[nodiscard]] double quads_for(double fragments, double triangles);
@@ -19,4 +19,4 @@ namespace drawcost {
 /// Splits each primitive into `pieces` that cover the same pixels.
 void subdivide(DrawCounts& counts, std::uint64_t pieces);
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

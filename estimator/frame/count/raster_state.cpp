@@ -2,7 +2,7 @@
 
 #include <map>
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 namespace {
 
 /// One triangle over the whole view, on the far plane, as a sky is drawn.
@@ -74,4 +74,4 @@ RasterInputs raster_inputs(const CommandBuffer& commands, const RenderPass& pass
     return inputs;
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

@@ -4,7 +4,7 @@
 
 #include "estimator/frame/count/raster/surface.h"
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 
 /// A pass's draws, as the rasteriser takes them.
 struct RasterInputs {
@@ -15,4 +15,4 @@ struct RasterInputs {
 [[nodiscard]] RasterInputs raster_inputs(const CommandBuffer& commands, const RenderPass& pass,
                                          const CountOptions& options);
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

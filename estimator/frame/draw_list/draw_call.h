@@ -6,10 +6,10 @@
 #include <string>
 #include <variant>
 
-#include "estimator/asset/graphics_state.h"
-#include "models/units.h"
+#include "base/units.h"
+#include "estimator/asset/frame/graphics_state.h"
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 
 /// An indexed or plain draw, with its instances in the DrawList.
 struct MeshDraw {
@@ -68,4 +68,4 @@ struct DrawCall {
     }
 };
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cassert>
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 namespace {
 
 bool is_valid(const CommandBuffer& commands, const PipelineState& state) {
@@ -73,4 +73,4 @@ bool DrawList::is_consistent() const {
     return std::ranges::all_of(commands.states, [&](const PipelineState& state) { return is_valid(commands, state); });
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

@@ -14,7 +14,7 @@
 #include "estimator/frame/draw_list/render_pass.h"
 #include "estimator/frame/draw_list/resources.h"
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 
 /// A draw, with what its indices refer to.
 struct BoundDraw {
@@ -90,4 +90,4 @@ private:
     std::vector<std::vector<InstanceBuffer>> instances_;
 };
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

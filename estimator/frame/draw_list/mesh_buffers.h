@@ -4,9 +4,9 @@
 #include <glm/vec2.hpp>
 #include <vector>
 
-#include "estimator/asset/geometry.h"
+#include "estimator/asset/model/geometry.h"
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 
 /// Vectors of floats: the file's own memory where it holds floats, or else a decoded copy.
 template <class Vector>
@@ -55,4 +55,4 @@ struct MeshBuffers {
     Box bounds;                                 ///< Of the finite positions.
 };
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

@@ -2,7 +2,7 @@
 
 #include <cassert>
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 
 StoreOp needed_store(const CommandBuffer& commands, std::size_t pass, std::size_t image, std::size_t tile_sharers) {
     const std::vector<RenderPass>& passes = commands.passes;
@@ -24,4 +24,4 @@ StoreOp needed_store(const CommandBuffer& commands, std::size_t pass, std::size_
     return needed;
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

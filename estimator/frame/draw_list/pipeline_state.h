@@ -7,12 +7,12 @@
 #include <optional>
 #include <vector>
 
-#include "estimator/asset/alpha_map.h"
-#include "estimator/asset/graphics_state.h"
-#include "estimator/asset/material.h"
-#include "models/units.h"
+#include "base/units.h"
+#include "estimator/asset/frame/graphics_state.h"
+#include "estimator/asset/image/alpha_map.h"
+#include "estimator/asset/model/material.h"
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 
 /// In pixels, from the top left.
 struct PixelRect {
@@ -188,4 +188,4 @@ struct PipelineState {
     ColorBlendState blend;
 };
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

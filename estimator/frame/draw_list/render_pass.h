@@ -6,7 +6,7 @@
 
 #include "estimator/frame/draw_list/draw_call.h"
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 
 /// A render target that a pass draws into.
 struct PassAttachment {
@@ -44,4 +44,4 @@ struct RenderPass {
     }
 };
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

@@ -4,11 +4,11 @@
 
 #include <string>
 
-#include "estimator/asset/graphics_state.h"
-#include "estimator/asset/shader_traits.h"
-#include "estimator/asset/texture_format.h"
+#include "estimator/asset/frame/graphics_state.h"
+#include "estimator/asset/image/texture_format.h"
+#include "estimator/asset/shader/shader_traits.h"
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 
 /// A texture or a render target.
 struct GpuImage {
@@ -39,4 +39,4 @@ struct ShaderProgram {
     [[nodiscard]] bool has(Stage stage) const { return module(stage) != nullptr; }
 };
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

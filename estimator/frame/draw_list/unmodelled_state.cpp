@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 namespace {
 
 /// The first that the state uses, or null.
@@ -35,4 +35,4 @@ void note_unmodelled_state(const CommandBuffer& commands, std::vector<Assumption
                            pass.where, true});
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "estimator/asset/texture_info.h"
+#include "estimator/asset/image/texture_info.h"
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 
 using Rgb = std::array<std::uint8_t, 3>;
 
@@ -26,4 +26,4 @@ struct Picture {
     std::vector<LegendEntry> legend;
 };
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

@@ -8,7 +8,7 @@
 #include "estimator/frame/count/count_frame.h"
 #include "estimator/frame/count/raster/block_texels.h"
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 namespace {
 
 constexpr std::uint32_t most_thumbnail_side = 512;
@@ -231,4 +231,4 @@ RenderedView render_view(const FramePlan& plan, const Camera& view, const DrawLi
     return rendered;
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

@@ -9,7 +9,7 @@
 #include "estimator/frame/compose/plan.h"
 #include "estimator/frame/price/price_frame.h"
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 
 /// A small copy of a base-colour image, from its largest level down to one texel.
 using Thumbnail = std::vector<Pixels>;
@@ -36,4 +36,4 @@ struct RenderedView {
 [[nodiscard]] RenderedView render_view(const FramePlan& plan, const Camera& view, const DrawList& list,
                                        const Pricing& pricing, const Thumbnails& thumbnails, int most_width);
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

@@ -6,12 +6,12 @@
 #include <map>
 #include <numeric>
 
+#include "base/process/parallel.h"
 #include "estimator/frame/draw_list/unmodelled_state.h"
 #include "estimator/frame/price/diagnosis.h"
 #include "estimator/frame/price/power.h"
-#include "estimator/platform/parallel.h"
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 namespace {
 
 /// An unknown is named when its dear end adds this share to the frame's clocks or bytes.
@@ -209,4 +209,4 @@ FrameCost Assessment::finish() const {
     return frame;
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

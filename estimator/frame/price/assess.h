@@ -4,7 +4,7 @@
 
 #include "estimator/frame/price/price_frame.h"
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 
 /// Prices views one at a time, and keeps the counts of the worst alone.
 class Assessment {
@@ -37,4 +37,4 @@ private:
     FrameCounts worst_counts_;
 };
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 namespace {
 
 double fit(std::vector<Calibration::Check>& checks, std::optional<double> FrameFigures::* figure) {
@@ -30,4 +30,4 @@ Calibration calibrate(std::vector<Calibration::Check> checks) {
     return {std::move(checks), correction};
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

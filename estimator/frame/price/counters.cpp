@@ -2,7 +2,7 @@
 
 #include "estimator/frame/count/add_fields.h"
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 
 Traffic& Traffic::operator+=(const Traffic& other) {
     return add_fields(*this, other, &Traffic::geometry, &Traffic::textures, &Traffic::attachments, &Traffic::buffers);
@@ -50,4 +50,4 @@ std::string_view describe(Limit limit) {
     return words.at(static_cast<std::size_t>(limit));
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

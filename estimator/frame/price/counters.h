@@ -6,11 +6,11 @@
 #include <cstdint>
 #include <string_view>
 
+#include "base/units.h"
 #include "estimator/frame/count/counts.h"
-#include "estimator/shader/shader_cost.h"
-#include "models/units.h"
+#include "estimator/shader/cost/shader_cost.h"
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 
 /// Bytes between the GPU and memory, one way.
 struct Traffic {
@@ -107,4 +107,4 @@ struct Counters {
     Counters& operator+=(const Counters& other);
 };
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

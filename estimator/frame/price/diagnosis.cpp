@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <tuple>
 
+#include "base/text/percent_text.h"
 #include "estimator/frame/count/counts.h"
-#include "models/base/percent_text.h"
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 namespace {
 
 constexpr std::size_t named_draws = 3;
@@ -120,4 +120,4 @@ std::vector<Cause> diagnose(const FrameCost& frame) {
     return causes;
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

@@ -4,9 +4,9 @@
 
 #include "estimator/frame/price/frame_cost.h"
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 
 /// One cause for each of the two budgets, the fuller first. `frame` has its costs and its verdict.
 [[nodiscard]] std::vector<Cause> diagnose(const FrameCost& frame);
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

@@ -6,12 +6,12 @@
 #include <string>
 #include <vector>
 
-#include "estimator/asset/frame_figures.h"
-#include "estimator/asset/graphics_state.h"
-#include "estimator/asset/texture_format.h"
+#include "estimator/asset/frame/frame_figures.h"
+#include "estimator/asset/frame/graphics_state.h"
+#include "estimator/asset/image/texture_format.h"
 #include "estimator/frame/price/counters.h"
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 
 /// A device, and what is asked of it.
 struct FrameBudget {
@@ -203,4 +203,4 @@ struct FrameCost {
     std::vector<Assumption> hardware_assumptions;  ///< The unknowns that move this frame, the strongest first.
 };
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

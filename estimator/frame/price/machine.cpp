@@ -1,6 +1,6 @@
 #include "estimator/frame/price/machine.h"
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 
 ThreadWork::ThreadWork(const PartCost& part)
     : units(part.expected.cycles), instructions(part.expected.all_instructions), occupancy(part.occupancy) {}
@@ -29,4 +29,4 @@ Cycles Machine::transfer_time(Bytes bytes) const {
                     device.max_clock * (bytes / (device.memory_bandwidth * device.usable_bandwidth)));
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

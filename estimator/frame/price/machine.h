@@ -1,10 +1,10 @@
 #pragma once
 
 #include "estimator/frame/price/counters.h"
-#include "models/device.h"
-#include "models/gpu.h"
+#include "models/catalog/device.h"
+#include "models/catalog/gpu.h"
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 
 /// A thread's share of a core, and what sets it.
 struct Pace {
@@ -49,4 +49,4 @@ struct Machine {
 
 [[nodiscard]] inline Bytes bytes_of(double amount) { return {whole(amount)}; }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

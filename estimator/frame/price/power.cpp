@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 namespace {
 
 /// The lowest step that carries `demand`, a share of the top one, under the governor's target load.
@@ -52,4 +52,4 @@ PowerEstimate estimate_power(const Device& device, Cycles clocks, Bytes bytes, d
     return power;
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

@@ -5,7 +5,7 @@
 
 #include "estimator/frame/price/draw/price_draw.h"
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 namespace {
 
 /// The share of requests that find the bus full, when it is asked for `demand` times what it can move. This is the
@@ -216,4 +216,4 @@ Cycles clocks_of(const Counters& counters, const Pricing& pricing) {
     return sum - std::max(sum - least, Cycles{}) * overlap;
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

@@ -8,7 +8,7 @@
 #include "estimator/frame/price/machine.h"
 #include "estimator/frame/price/program_cost.h"
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 
 /// A frame on one device.
 struct Pricing {
@@ -26,4 +26,4 @@ struct Pricing {
 /// How long the two queues take together.
 [[nodiscard]] Cycles clocks_of(const Counters& counters, const Pricing& pricing);
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

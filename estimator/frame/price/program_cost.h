@@ -2,10 +2,10 @@
 
 #include <array>
 
-#include "estimator/asset/shader_module.h"
-#include "estimator/shader/shader_cost.h"
+#include "estimator/asset/shader/shader_module.h"
+#include "estimator/shader/cost/shader_cost.h"
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 
 /// The costs of one program on one GPU, by Stage. A stage that it lacks has no parts.
 using ProgramCost = std::array<ShaderCost, stage_names.size()>;
@@ -14,4 +14,4 @@ using ProgramCost = std::array<ShaderCost, stage_names.size()>;
     return program.at(static_cast<std::size_t>(stage));
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

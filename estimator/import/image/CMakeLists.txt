@@ -5,5 +5,5 @@ find_library(DRAWCOST_WEBP NAMES libwebp.a webp REQUIRED)
 
 drawcost_layer(import_image EXCLUDE "${worker_only}" USES asset
                LINKS ${DRAWCOST_WEBP} yaml-cpp)
-drawcost_registry(import_image FUNCTION image_formats TYPE ImageFormat HEADER estimator/import/image/image_format.h
+drawcost_registry(import_image FUNCTION importers::image_formats TYPE ImageFormat HEADER estimator/import/image/image_format.h
                   SUFFIX _format FILES formats/*.cpp)

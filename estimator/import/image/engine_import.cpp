@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <map>
 
+#include "base/text/names.h"
+#include "base/text/text.h"
 #include "estimator/import/image/image_format.h"
-#include "models/base/names.h"
-#include "models/base/text.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 namespace {
 
 constexpr Bytes max_settings_text{4'000'000};
@@ -185,4 +185,4 @@ std::optional<ImportSettings> read_engine_import(const std::string& texture, con
     return std::nullopt;
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

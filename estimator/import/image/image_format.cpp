@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace drawcost {
+namespace drawcost::inline importers {
 namespace {
 
 constexpr std::uint32_t max_side = 65'536;
@@ -89,4 +89,4 @@ TextureInfo source_image(const ByteReader& file, std::string container, const Te
             .undecoded = std::move(undecoded)};
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

@@ -3,11 +3,11 @@
 #include <span>
 #include <string_view>
 
-#include "estimator/asset/texture_info.h"
+#include "base/process/worker.h"
+#include "estimator/asset/image/texture_info.h"
 #include "estimator/import/byte_reader.h"
-#include "estimator/platform/worker.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 
 /// Each file of formats/ defines one, as `extern const ImageFormat <file stem>_format`.
 struct ImageFormat {
@@ -53,4 +53,4 @@ void check_layout(const ByteReader& file, const TextureLayout& layout);
 [[nodiscard]] TextureInfo source_image(const ByteReader& file, std::string container, const TextureLayout& layout,
                                        std::string undecoded = {});
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

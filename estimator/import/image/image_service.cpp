@@ -1,10 +1,10 @@
 // The half of decode_image that runs in the worker.
 
+#include "base/process/message.h"
 #include "estimator/import/image/decoders/decoders.h"
 #include "estimator/import/image/image_format.h"
-#include "estimator/platform/message.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 namespace {
 
 DecodedImage decode(const FileData& file) {
@@ -36,4 +36,4 @@ std::string decode_in_worker(std::string_view request, const FileSource& /*files
 
 extern const WorkerService image_service{&image_job, decode_in_worker};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

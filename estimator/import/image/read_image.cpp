@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
+#include "base/files/path.h"
+#include "base/process/message.h"
 #include "estimator/import/image/image_format.h"
-#include "estimator/platform/message.h"
-#include "estimator/platform/path.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 namespace {
 
 /// The name of a format that we know by its signature and do not read, as an editor may save it under any extension.
@@ -88,4 +88,4 @@ std::optional<Pixels> decode_image(const FileData& file) {
     return Pixels{reply.get<std::uint32_t>(), reply.get<std::uint32_t>(), reply.get_list<std::uint8_t>()};
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

@@ -3,10 +3,10 @@
 #include <optional>
 #include <string>
 
-#include "estimator/asset/texture_info.h"
-#include "estimator/platform/file_source.h"
+#include "base/files/file_source.h"
+#include "estimator/asset/image/texture_info.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 
 [[nodiscard]] bool has_image_extension(const std::string& path);
 
@@ -18,4 +18,4 @@ namespace drawcost {
 /// The same, but the pixels stay in the worker: passing them back takes as long as decoding them.
 [[nodiscard]] std::optional<PixelFacts> examine_image(const FileData& file);
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

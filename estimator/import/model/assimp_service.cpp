@@ -7,13 +7,13 @@
 #include <assimp/IOSystem.hpp>
 #include <assimp/Importer.hpp>
 
-#include "estimator/import/model/assimp.h"
+#include "base/files/path.h"
+#include "base/text/text.h"
 #include "estimator/import/model/assimp/to_glb.h"
+#include "estimator/import/model/convert/assimp.h"
 #include "estimator/import/model/linked_files.h"
-#include "estimator/platform/path.h"
-#include "models/base/text.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 namespace {
 
 /// Assimp skips a line of an OBJ that is indented or follows a byte-order mark, and misreads many material libraries,
@@ -114,4 +114,4 @@ std::string import_in_worker(std::string_view request, const FileSource& files) 
 
 extern const WorkerService assimp_service{&assimp_job, import_in_worker};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

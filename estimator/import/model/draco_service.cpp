@@ -2,10 +2,10 @@
 
 #include <draco/compression/decode.h>
 
-#include "estimator/import/model/draco.h"
-#include "estimator/platform/message.h"
+#include "base/process/message.h"
+#include "estimator/import/model/gltf/draco.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 namespace {
 
 template <class Number>
@@ -61,4 +61,4 @@ std::string decode_in_worker(std::string_view request, const FileSource& /*files
 
 extern const WorkerService draco_service{&draco_job, decode_in_worker};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

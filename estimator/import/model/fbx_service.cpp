@@ -1,9 +1,9 @@
 // FBX is read in the worker, which limits the time and the memory that its compressed arrays can take.
 
+#include "estimator/import/model/convert/fbx_job.h"
 #include "estimator/import/model/fbx/scene.h"
-#include "estimator/import/model/fbx_job.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 namespace {
 
 std::string import_in_worker(std::string_view request, const FileSource& files) {
@@ -14,4 +14,4 @@ std::string import_in_worker(std::string_view request, const FileSource& files) 
 
 extern const WorkerService fbx_service{&fbx_job, import_in_worker};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

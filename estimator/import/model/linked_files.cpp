@@ -3,10 +3,10 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/escaping.h>
 
-#include "models/base/names.h"
-#include "models/base/percent_escapes.h"
+#include "base/text/names.h"
+#include "base/text/percent_escapes.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 
 bool is_url(std::string_view reference) {
     const std::size_t end = lower_case(reference).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789+-.");
@@ -35,4 +35,4 @@ std::string escape_uri(std::string_view path) {
     });
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

@@ -5,9 +5,9 @@
 #include <string>
 #include <string_view>
 
-#include "estimator/asset/scene.h"
+#include "estimator/asset/model/scene.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 
 /// Whether it starts with a scheme such as "https:". A drive letter is not one.
 [[nodiscard]] bool is_url(std::string_view reference);
@@ -21,4 +21,4 @@ void note_miscased(Scene& scene, const std::string& reference, const std::string
 /// A path as a URI.
 [[nodiscard]] std::string escape_uri(std::string_view path);
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

@@ -3,10 +3,10 @@
 #include <map>
 #include <optional>
 
-#include "models/base/names.h"
-#include "models/base/text.h"
+#include "base/text/names.h"
+#include "base/text/text.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 namespace {
 
 constexpr std::string_view separators = "_-. ";
@@ -55,4 +55,4 @@ std::vector<NamedLods> find_named_lods(std::span<const std::string> names) {
     return chains;
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

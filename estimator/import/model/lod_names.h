@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace drawcost {
+namespace drawcost::inline importers {
 
 /// Siblings that stand for one object at several levels of detail.
 struct NamedLods {
@@ -17,4 +17,4 @@ struct NamedLods {
 [[nodiscard]] std::vector<NamedLods> find_named_lods(std::span<const std::string> names);
 [[nodiscard]] bool has_lod_suffix(const std::string& name);
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

@@ -2,13 +2,13 @@
 
 #include <fmt/core.h>
 
+#include "base/files/path.h"
+#include "base/text/percent_escapes.h"
 #include "estimator/import/image/engine_import.h"
 #include "estimator/import/image/read_image.h"
 #include "estimator/import/model/linked_files.h"
-#include "estimator/platform/path.h"
-#include "models/base/percent_escapes.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 namespace {
 
 TextureRole role_of(std::string_view slot) {
@@ -164,4 +164,4 @@ void ModelImages::attach(Material& material, TextureSlot slot, std::optional<std
     material.textures.push_back(std::move(slot));
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

@@ -4,10 +4,10 @@
 #include <optional>
 #include <set>
 
-#include "estimator/asset/scene.h"
+#include "estimator/asset/model/scene.h"
 #include "estimator/import/model/model_import_settings.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 
 /// A slot for the material property that glTF calls `name`, with its role and its use.
 [[nodiscard]] TextureSlot slot_named(std::string_view name);
@@ -61,4 +61,4 @@ private:
     std::set<std::string> noted_;
 };
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

@@ -5,12 +5,12 @@
 
 #include <algorithm>
 
-#include "estimator/platform/disk.h"
-#include "estimator/platform/path.h"
-#include "models/base/names.h"
-#include "models/base/text.h"
+#include "base/files/disk.h"
+#include "base/files/path.h"
+#include "base/text/names.h"
+#include "base/text/text.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 namespace {
 
 constexpr auto npos = std::string_view::npos;
@@ -97,4 +97,4 @@ bool ModelImportSettings::replaces(const std::string& material, const std::strin
     });
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

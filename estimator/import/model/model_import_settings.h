@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "estimator/platform/file_source.h"
+#include "base/files/file_source.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 
 /// What Unity's .meta or Godot's .import beside a model says of its materials.
 class ModelImportSettings {
@@ -32,4 +32,4 @@ private:
     int material_naming_ = 0;                    ///< Unity's ModelImporterMaterialName.
 };
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

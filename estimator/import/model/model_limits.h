@@ -2,9 +2,9 @@
 
 #include <cstdint>
 
-#include "models/units.h"
+#include "base/units.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 
 /// What one model may ask of us. Each is far above what a game ships, and is checked before the work that it bounds.
 struct ModelLimits {
@@ -20,4 +20,4 @@ struct ModelLimits {
     std::uint64_t posed_vertices = 500'000'000;  ///< Over all draws, for the skin and for each morph target in use.
 };
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

@@ -2,13 +2,13 @@
 
 #include <fmt/core.h>
 
-#include "estimator/import/model/assimp.h"
-#include "estimator/import/model/fbx_job.h"
-#include "estimator/import/model/gltf.h"
-#include "estimator/import/model/material_library.h"
-#include "estimator/platform/path.h"
+#include "base/files/path.h"
+#include "estimator/import/model/convert/assimp.h"
+#include "estimator/import/model/convert/fbx_job.h"
+#include "estimator/import/model/convert/material_library.h"
+#include "estimator/import/model/gltf/gltf.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 namespace {
 
 constexpr std::string_view gltf_suffixes = " .gltf .glb .vrm ";
@@ -83,4 +83,4 @@ Scene read_model(const FileData& file, const FileSource& files, const SceneOptio
     return scene;
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

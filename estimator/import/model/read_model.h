@@ -2,10 +2,10 @@
 
 #include <string>
 
-#include "estimator/asset/scene.h"
-#include "estimator/asset/scene_options.h"
+#include "estimator/asset/model/scene.h"
+#include "estimator/asset/model/scene_options.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 
 [[nodiscard]] bool has_gltf_extension(const std::string& path);
 [[nodiscard]] bool has_model_extension(const std::string& path);
@@ -13,4 +13,4 @@ namespace drawcost {
 /// glTF 2.0 is read in place. Every other format is converted to it, in a worker. Throws InputError.
 [[nodiscard]] Scene read_model(const FileData& file, const FileSource& files, const SceneOptions& options);
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

@@ -4,9 +4,9 @@
 #include <array>
 #include <string>
 
-#include "models/base/names.h"
+#include "base/text/names.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 namespace {
 
 constexpr std::array unreal_prefixes{"ucx_", "ubx_", "usp_", "ucp_", "mcdcx_"};
@@ -35,4 +35,4 @@ Undrawn undrawn_by_name(std::string_view name) {
     return is_helper ? Undrawn::mesh : Undrawn::nothing;
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

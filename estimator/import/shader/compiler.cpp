@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/text/text.h"
 #include "estimator/import/shader/spirv/debug_info.h"
-#include "models/base/text.h"
 
 namespace drawcost::inline shader_import {
 namespace {

@@ -82,6 +82,6 @@ struct Dialect {
 
 }  // namespace drawcost::inline shader_import
 
-namespace drawcost {
+namespace drawcost::inline importers {
 [[nodiscard]] std::span<const Dialect* const> all_dialects();
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

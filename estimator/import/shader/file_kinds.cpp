@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <array>
 
+#include "base/files/path.h"
+#include "base/text/text.h"
 #include "estimator/import/shader/godot/resources.h"
 #include "estimator/import/shader/other_languages.h"
 #include "estimator/import/shader/spirv/spirv_file.h"
-#include "estimator/platform/path.h"
-#include "models/base/text.h"
 
 namespace drawcost::inline shader_import {
 namespace {

@@ -1,6 +1,6 @@
 #include "estimator/import/shader/glslang.h"
 
-#include "estimator/platform/message.h"
+#include "base/process/message.h"
 
 namespace drawcost::inline shader_import {
 

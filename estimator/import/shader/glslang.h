@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "estimator/asset/shader_module.h"
-#include "estimator/platform/worker.h"
+#include "base/process/worker.h"
+#include "estimator/asset/shader/shader_module.h"
 
 namespace drawcost::inline shader_import {
 

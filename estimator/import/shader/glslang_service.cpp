@@ -4,10 +4,10 @@
 #include <glslang/Public/ShaderLang.h>
 #include <glslang/SPIRV/GlslangToSpv.h>
 
+#include "base/process/message.h"
 #include "estimator/import/shader/glslang.h"
-#include "estimator/platform/message.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 namespace {
 
 static_assert(static_cast<int>(Stage::compute) == EShLangCompute &&
@@ -85,4 +85,4 @@ std::string serve(std::string_view bytes, const FileSource& /*files*/) {
 
 extern const WorkerService glslang_service{&glslang_job, serve};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

@@ -6,6 +6,9 @@
 #include <atomic>
 #include <utility>
 
+#include "base/files/path.h"
+#include "base/process/parallel.h"
+#include "base/text/names.h"
 #include "estimator/import/shader/file_kinds.h"
 #include "estimator/import/shader/glsl/compile_glsl.h"
 #include "estimator/import/shader/godot/resources.h"
@@ -16,11 +19,8 @@
 #include "estimator/import/shader/stages.h"
 #include "estimator/import/shader/text/declarations.h"
 #include "estimator/import/shader/variant_plan.h"
-#include "estimator/platform/parallel.h"
-#include "estimator/platform/path.h"
-#include "models/base/names.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 namespace {
 
 constexpr std::string_view spirv_name = "spirv";
@@ -234,4 +234,4 @@ ShaderFile import_shader(const FileData& file, const ShaderImportOptions& option
     return result;
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

@@ -3,10 +3,10 @@
 #include <string>
 #include <vector>
 
+#include "base/files/file_source.h"
 #include "estimator/import/shader/shader_file.h"
-#include "estimator/platform/file_source.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 
 /// The values that ShaderImportOptions::dialect takes.
 [[nodiscard]] std::vector<std::string> dialect_names();
@@ -14,4 +14,4 @@ namespace drawcost {
 [[nodiscard]] ShaderFile import_shader(const FileData& file, const ShaderImportOptions& options,
                                        const FileSource& files);
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "models/base/input_error.h"
+#include "base/input_error.h"
 
 namespace drawcost::inline shader_import {
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <array>
 
-#include "estimator/platform/path.h"
-#include "models/base/names.h"
+#include "base/files/path.h"
+#include "base/text/names.h"
 
 namespace drawcost::inline shader_import {
 namespace {

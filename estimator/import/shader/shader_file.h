@@ -8,10 +8,10 @@
 #include <string>
 #include <vector>
 
-#include "estimator/asset/shader_module.h"
+#include "estimator/asset/shader/shader_module.h"
 #include "estimator/import/shader/variant_matrix.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 
 /// Told how many of `total` steps are done, from any thread.
 using Progress = std::function<void(std::size_t done, std::size_t total)>;
@@ -45,4 +45,4 @@ struct ShaderFile {
     std::vector<std::string> included;
 };
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

@@ -6,9 +6,9 @@
 #include <array>
 #include <cctype>
 
+#include "base/files/path.h"
+#include "base/text/names.h"
 #include "estimator/import/shader/text/token.h"
-#include "estimator/platform/path.h"
-#include "models/base/names.h"
 
 namespace drawcost::inline shader_import {
 namespace {

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "estimator/asset/shader_module.h"
+#include "estimator/asset/shader/shader_module.h"
 
 namespace drawcost::inline shader_import {
 

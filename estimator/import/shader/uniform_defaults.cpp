@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/text/integer_text.h"
+#include "base/text/text.h"
 #include "estimator/import/shader/text/declarations.h"
-#include "models/base/integer_text.h"
-#include "models/base/text.h"
 
 namespace drawcost::inline shader_import {
 namespace {

@@ -7,10 +7,10 @@
 #include <cmath>
 #include <utility>
 
-#include "models/base/text.h"
-#include "models/base/toml_value.h"
+#include "base/text/text.h"
+#include "base/text/toml_value.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 namespace {
 
 /// Splits at the commas outside brackets, so that a value may be `vec2(1, 2)`.
@@ -110,4 +110,4 @@ std::vector<std::vector<std::string>> VariantMatrix::expand(const std::string& f
     return variants;
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

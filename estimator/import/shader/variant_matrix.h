@@ -8,11 +8,13 @@
 #include <utility>
 #include <vector>
 
-#include "models/base/input_error.h"
+#include "base/input_error.h"
 
-namespace drawcost {
-
+namespace drawcost::inline base {
 class TomlValue;
+}  // namespace drawcost::inline base
+
+namespace drawcost::inline importers {
 
 /// The most variants that one file may expand to.
 inline constexpr std::size_t max_variants = 4096;
@@ -48,4 +50,4 @@ struct VariantMatrix {
     bool operator==(const VariantMatrix&) const = default;
 };
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <thread>
 
-#include "estimator/platform/worker.h"
+#include "base/process/worker.h"
 
 namespace drawcost {
 namespace {

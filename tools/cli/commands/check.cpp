@@ -3,14 +3,14 @@
 #include <memory>
 #include <set>
 
-#include "estimator/platform/os.h"
-#include "estimator/platform/path.h"
-#include "tools/cli/checking.h"
-#include "tools/cli/output_guard.h"
-#include "tools/report/check_formats.h"
-#include "tools/report/depfile.h"
+#include "base/files/path.h"
+#include "base/process/os.h"
+#include "tools/cli/options/checking.h"
+#include "tools/cli/output/output_guard.h"
+#include "tools/report/check/check_formats.h"
+#include "tools/report/check/depfile.h"
 
-namespace drawcost {
+namespace drawcost::inline cli {
 namespace {
 
 struct Arguments : CheckOptions {
@@ -110,4 +110,4 @@ extern const Command check_command{
     .formats = check_formats,
     .declare = declare};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline cli

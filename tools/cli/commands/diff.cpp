@@ -1,9 +1,9 @@
 #include <memory>
 
-#include "tools/cli/checking.h"
-#include "tools/report/check_formats.h"
+#include "tools/cli/options/checking.h"
+#include "tools/report/check/check_formats.h"
 
-namespace drawcost {
+namespace drawcost::inline cli {
 namespace {
 
 struct Arguments : CheckOptions {
@@ -61,4 +61,4 @@ extern const Command diff_command{
     .formats = "text,json,markdown",
     .declare = declare};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline cli

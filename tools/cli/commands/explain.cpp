@@ -1,9 +1,9 @@
 #include <memory>
 
 #include "tools/cli/command.h"
-#include "tools/report/rule_pages.h"
+#include "tools/report/catalog/rule_pages.h"
 
-namespace drawcost {
+namespace drawcost::inline cli {
 namespace {
 
 Action declare(Options& options) {
@@ -36,4 +36,4 @@ extern const Command explain_command{.name = "explain",
                                      .formats = "text,markdown",
                                      .declare = declare};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline cli

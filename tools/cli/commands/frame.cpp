@@ -2,17 +2,17 @@
 #include <memory>
 #include <set>
 
-#include "estimator/mesh_files.h"
-#include "estimator/platform/find_files.h"
-#include "models/base/names.h"
-#include "rules/frame_job.h"
+#include "base/files/find_files.h"
+#include "base/text/names.h"
+#include "estimator/estimate/art/mesh_files.h"
+#include "jobs/price/frame_job.h"
 #include "tools/cli/command.h"
-#include "tools/cli/device_options.h"
-#include "tools/cli/picture_files.h"
+#include "tools/cli/options/device_options.h"
+#include "tools/cli/output/picture_files.h"
 #include "tools/cli/workspace.h"
-#include "tools/report/frame_report.h"
+#include "tools/report/frame/frame_report.h"
 
-namespace drawcost {
+namespace drawcost::inline cli {
 namespace {
 
 constexpr int usual_draws = 10;
@@ -168,4 +168,4 @@ extern const Command frame_command{
         },
     .declare = declare};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline cli

@@ -1,8 +1,8 @@
 #include <memory>
 
-#include "tools/cli/manual.h"
+#include "tools/cli/manual/manual.h"
 
-namespace drawcost {
+namespace drawcost::inline cli {
 namespace {
 
 Action declare(Options& options) {
@@ -32,4 +32,4 @@ extern const Command help_command{.name = "help",
                                   .formats = "text,man",
                                   .declare = declare};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline cli

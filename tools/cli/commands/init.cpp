@@ -2,14 +2,14 @@
 
 #include <memory>
 
-#include "estimator/platform/disk.h"
-#include "estimator/platform/os.h"
-#include "estimator/platform/path.h"
-#include "models/base/embedded_file.h"
-#include "rules/config/starter.h"
+#include "base/embedded_file.h"
+#include "base/files/disk.h"
+#include "base/files/path.h"
+#include "base/process/os.h"
+#include "jobs/init/starter.h"
 #include "tools/cli/command.h"
 
-namespace drawcost {
+namespace drawcost::inline cli {
 
 std::span<const EmbeddedFile> built_in_hooks();
 
@@ -113,4 +113,4 @@ extern const Command init_command{
     .formats = "",
     .declare = declare};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline cli

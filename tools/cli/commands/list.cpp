@@ -1,13 +1,13 @@
 #include <array>
 #include <memory>
 
-#include "models/base/names.h"
+#include "base/text/names.h"
 #include "tools/cli/command.h"
 #include "tools/cli/workspace.h"
-#include "tools/report/model_report.h"
-#include "tools/report/rule_pages.h"
+#include "tools/report/catalog/model_report.h"
+#include "tools/report/catalog/rule_pages.h"
 
-namespace drawcost {
+namespace drawcost::inline cli {
 namespace {
 
 enum class Listing { gpus, devices, rules };
@@ -78,4 +78,4 @@ extern const Command list_command{
         },
     .declare = declare};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline cli

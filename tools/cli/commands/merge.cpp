@@ -1,15 +1,15 @@
 #include <memory>
 
-#include "estimator/platform/find_files.h"
-#include "estimator/platform/os.h"
-#include "estimator/platform/path.h"
-#include "rules/baseline/baseline_file.h"
-#include "tools/cli/checking.h"
-#include "tools/cli/output_guard.h"
-#include "tools/report/check_formats.h"
-#include "tools/report/saved_results.h"
+#include "base/files/find_files.h"
+#include "base/files/path.h"
+#include "base/process/os.h"
+#include "jobs/check/baseline/baseline_file.h"
+#include "tools/cli/options/checking.h"
+#include "tools/cli/output/output_guard.h"
+#include "tools/report/check/check_formats.h"
+#include "tools/report/check/saved_results.h"
 
-namespace drawcost {
+namespace drawcost::inline cli {
 namespace {
 
 struct Arguments {
@@ -67,4 +67,4 @@ extern const Command merge_command{
     .formats = check_formats,
     .declare = declare};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline cli

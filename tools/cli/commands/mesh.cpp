@@ -1,14 +1,14 @@
 #include <memory>
 
-#include "estimator/mesh_files.h"
-#include "estimator/platform/find_files.h"
-#include "models/base/names.h"
-#include "rules/asset_job.h"
+#include "base/files/find_files.h"
+#include "base/text/names.h"
+#include "estimator/estimate/art/mesh_files.h"
+#include "jobs/price/asset_job.h"
 #include "tools/cli/command.h"
 #include "tools/cli/workspace.h"
-#include "tools/report/asset_report.h"
+#include "tools/report/art/asset_report.h"
 
-namespace drawcost {
+namespace drawcost::inline cli {
 namespace {
 
 struct MeshArguments {
@@ -78,4 +78,4 @@ extern const Command mesh_command{
     .keeps_freed_memory = false,
     .declare = declare};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline cli

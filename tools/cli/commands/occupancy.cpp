@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <memory>
 
-#include "models/base/text.h"
-#include "rules/occupancy_job.h"
-#include "tools/cli/device_options.h"
-#include "tools/cli/shader_options.h"
+#include "base/text/text.h"
+#include "jobs/price/occupancy_job.h"
+#include "tools/cli/options/device_options.h"
+#include "tools/cli/options/shader_options.h"
 #include "tools/cli/workspace.h"
-#include "tools/report/occupancy_report.h"
+#include "tools/report/shader/occupancy_report.h"
 
-namespace drawcost {
+namespace drawcost::inline cli {
 namespace {
 
 using Sides = OccupancyJob::Sides;
@@ -82,4 +82,4 @@ extern const Command occupancy_command{
         },
     .declare = declare};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline cli

@@ -1,13 +1,13 @@
 #include <memory>
 #include <sstream>
 
-#include "estimator/platform/os.h"
-#include "estimator/platform/path.h"
-#include "tools/cli/checking.h"
-#include "tools/cli/output_guard.h"
-#include "tools/report/overview_report.h"
+#include "base/files/path.h"
+#include "base/process/os.h"
+#include "tools/cli/options/checking.h"
+#include "tools/cli/output/output_guard.h"
+#include "tools/report/overview/overview_report.h"
 
-namespace drawcost {
+namespace drawcost::inline cli {
 namespace {
 
 struct Arguments : CheckOptions {
@@ -77,4 +77,4 @@ extern const Command report_command{
     .formats = "text,json,markdown",
     .declare = declare};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline cli

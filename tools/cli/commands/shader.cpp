@@ -5,17 +5,17 @@
 #include <set>
 #include <unordered_map>
 
-#include "estimator/dump_shader.h"
-#include "estimator/platform/find_files.h"
-#include "models/gpu.h"
-#include "rules/shader_job.h"
+#include "base/files/find_files.h"
+#include "estimator/estimate/shader/dump_shader.h"
+#include "jobs/price/shader_job.h"
+#include "models/catalog/gpu.h"
 #include "tools/cli/command.h"
-#include "tools/cli/progress.h"
-#include "tools/cli/shader_options.h"
+#include "tools/cli/options/shader_options.h"
+#include "tools/cli/output/progress.h"
 #include "tools/cli/workspace.h"
-#include "tools/report/shader_report.h"
+#include "tools/report/shader/shader_report.h"
 
-namespace drawcost {
+namespace drawcost::inline cli {
 namespace {
 
 struct ShaderArguments {
@@ -150,4 +150,4 @@ extern const Command shader_command{
         },
     .declare = declare};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline cli

@@ -1,13 +1,13 @@
 #include <memory>
 
-#include "estimator/platform/find_files.h"
-#include "estimator/texture_files.h"
-#include "rules/asset_job.h"
+#include "base/files/find_files.h"
+#include "estimator/estimate/art/texture_files.h"
+#include "jobs/price/asset_job.h"
 #include "tools/cli/command.h"
 #include "tools/cli/workspace.h"
-#include "tools/report/asset_report.h"
+#include "tools/report/art/asset_report.h"
 
-namespace drawcost {
+namespace drawcost::inline cli {
 namespace {
 
 struct TextureArguments {
@@ -64,4 +64,4 @@ extern const Command texture_command{
         },
     .declare = declare};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline cli

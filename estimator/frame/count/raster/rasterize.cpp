@@ -4,9 +4,9 @@
 
 #include <cassert>
 
+#include "base/process/parallel.h"
 #include "estimator/frame/count/raster/region.h"
 #include "estimator/frame/count/raster/setup.h"
-#include "estimator/platform/parallel.h"
 
 namespace drawcost::raster {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "estimator/frame/price/pass/direct.h"
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 namespace {
 
 /// How many of each engine a device has, scaled by their clock.
@@ -72,4 +72,4 @@ Pace pixel_engine_pace(const DrawContext& draw, const Counters& counters) {
     return pace;
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

@@ -4,7 +4,7 @@
 
 #include "estimator/frame/price/draw/price_draw.h"
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 
 /// The primitive distributor, vertex fetch, the tessellator, and the viewport transform with its culling.
 [[nodiscard]] Pace geometry_engine_pace(const DrawContext& draw, double fetched_bytes);
@@ -12,4 +12,4 @@ namespace drawcost {
 /// Attribute set-up, the raster engines, the ROPs and the L2 cache. `counters` has the draw's texture reads.
 [[nodiscard]] Pace pixel_engine_pace(const DrawContext& draw, const Counters& counters);
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

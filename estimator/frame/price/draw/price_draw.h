@@ -8,7 +8,7 @@
 #include "estimator/frame/price/pass/schedule.h"
 #include "estimator/frame/price/program_cost.h"
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 
 struct DrawContext {
     const CommandBuffer& commands;
@@ -46,4 +46,4 @@ void price_dispatch(const DrawContext& draw, PricedDraw& priced);
 /// Counts the samples and bytes of so many threads, and adds filtering and latency to what each thread does.
 void price_textures(const DrawContext& draw, Coverage shaded, ThreadWork& thread, PricedDraw& priced);
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

@@ -1,7 +1,7 @@
 #include "estimator/frame/price/draw/engines.h"
 #include "estimator/frame/price/draw/price_draw.h"
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 namespace {
 
 Coverage shaded_coverage(const DrawContext& draw) {
@@ -103,4 +103,4 @@ void price_dispatch(const DrawContext& draw, PricedDraw& priced) {
     priced.non_fragment_bytes = out.bytes();
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

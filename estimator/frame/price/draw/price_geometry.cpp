@@ -4,7 +4,7 @@
 #include "estimator/frame/price/draw/price_draw.h"
 #include "estimator/frame/price/pass/bins.h"
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 namespace {
 
 /// What a draw with no vertex buffer keeps in the cache.
@@ -292,4 +292,4 @@ void price_geometry(const DrawContext& draw, PricedDraw& priced) {
     GeometryPricer(draw, priced).price();
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

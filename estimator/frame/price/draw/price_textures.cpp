@@ -1,7 +1,7 @@
-#include "estimator/asset/filter_cost.h"
+#include "estimator/asset/image/filter_cost.h"
 #include "estimator/frame/price/draw/price_draw.h"
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 namespace {
 
 /// A thread sends this many independent samples before it waits for the first.
@@ -150,4 +150,4 @@ void price_textures(const DrawContext& draw, Coverage shaded, ThreadWork& thread
                      machine.memory_latency() * waits_for(memory_lines);
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

@@ -1,6 +1,6 @@
 #include "estimator/frame/price/pass/bins.h"
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 namespace {
 
 int divide_up(int amount, int unit) { return (amount + unit - 1) / unit; }
@@ -47,4 +47,4 @@ double whole_block_share(const Extents& occluders) {
     return share_of(inside, area);
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

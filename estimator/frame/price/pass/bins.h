@@ -5,9 +5,9 @@
 #include <optional>
 
 #include "estimator/frame/count/counts.h"
-#include "models/rendering.h"
+#include "models/catalog/rendering.h"
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 
 struct BinLayout {
     Resolution bin;
@@ -24,4 +24,4 @@ struct BinLayout {
 /// Coarse depth learns only from blocks of pixels that one triangle covers whole. This is their share of the area.
 [[nodiscard]] double whole_block_share(const Extents& occluders);
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

@@ -1,6 +1,6 @@
 #include "estimator/frame/price/pass/direct.h"
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 
 void TargetUse::add(const BoundDraw& draw, const DrawCounts& counts) {
     // Coarse depth spares memory most of the fragments that fail the test.
@@ -76,4 +76,4 @@ void draw_directly(const Machine& machine, const PassCounts& counts, const Targe
     cost.needless_load = cost.needless_store = false;
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

@@ -8,7 +8,7 @@
 #include "estimator/frame/price/frame_cost.h"
 #include "estimator/frame/price/machine.h"
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 
 /// Pixels of an attachment, each counted as often as it is touched.
 struct Touches {
@@ -38,4 +38,4 @@ struct TargetUse {
 void draw_directly(const Machine& machine, const PassCounts& counts, const TargetUse& use, const GpuImage& target,
                    Bytes footprint, AttachmentCost& cost);
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

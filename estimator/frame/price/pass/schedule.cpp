@@ -8,7 +8,7 @@
 #include "estimator/frame/price/pass/bins.h"
 #include "estimator/frame/price/pass/direct.h"
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 namespace {
 
 int bits_of(const GpuImage& target) { return 8 * target.layout.format.block_bytes; }
@@ -203,4 +203,4 @@ std::vector<ScheduledPass> schedule_passes(const CommandBuffer& commands, const 
     return Scheduler(commands, counts, machine).schedule();
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

@@ -9,7 +9,7 @@
 #include "estimator/frame/price/frame_cost.h"
 #include "estimator/frame/price/machine.h"
 
-namespace drawcost {
+namespace drawcost::inline frame_model {
 
 /// A render target as a pass finds it.
 struct StoredImage {
@@ -32,4 +32,4 @@ struct ScheduledPass {
 [[nodiscard]] std::vector<ScheduledPass> schedule_passes(const CommandBuffer& commands, const FrameCounts& counts,
                                                          const Machine& machine);
 
-}  // namespace drawcost
+}  // namespace drawcost::inline frame_model

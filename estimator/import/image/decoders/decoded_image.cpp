@@ -5,7 +5,7 @@
 #include <cstring>
 #include <limits>
 
-namespace drawcost {
+namespace drawcost::inline importers {
 namespace {
 
 template <class Sample>
@@ -72,4 +72,4 @@ PixelFacts DecodedImage::facts() const {
     return facts;
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

@@ -4,9 +4,9 @@
 #include <span>
 #include <vector>
 
-#include "estimator/asset/texture_info.h"
+#include "estimator/asset/image/texture_info.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 
 /// Pixels of 8 bits a channel, with the facts that rounding wider samples to those would hide.
 class DecodedImage {
@@ -31,4 +31,4 @@ private:
     bool is_tinted_ = false;
 };
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

@@ -3,10 +3,10 @@
 // Only the worker links these. Each takes a file whose header has been read as `info`, and found decodable, so a
 // failure is an InputError that calls the file damaged.
 
+#include "base/files/file_source.h"
 #include "estimator/import/image/decoders/decoded_image.h"
-#include "estimator/platform/file_source.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 
 /// PNG, JPEG, BMP, TGA, GIF and Radiance HDR.
 [[nodiscard]] DecodedImage decode_with_stb(const FileData& file, const TextureInfo& info);
@@ -15,4 +15,4 @@ namespace drawcost {
 [[nodiscard]] DecodedImage decode_tiff(const FileData& file, const TextureInfo& info);
 [[nodiscard]] DecodedImage decode_psd(const FileData& file, const TextureInfo& info);
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

@@ -9,10 +9,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/input_error.h"
 #include "estimator/import/image/decoders/decoders.h"
-#include "models/base/input_error.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 
 DecodedImage decode_exr(const FileData& file, const TextureInfo& info) {
     constexpr std::size_t band_rows = 256;  // The most that one chunk of scan lines holds.
@@ -48,4 +48,4 @@ DecodedImage decode_exr(const FileData& file, const TextureInfo& info) {
     return image;
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

@@ -2,10 +2,10 @@
 
 #include <bit>
 
+#include "base/input_error.h"
 #include "estimator/import/image/decoders/decoders.h"
-#include "models/base/input_error.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 namespace {
 
 /// PackBits: each run is a count, then that many bytes, or one byte to repeat.
@@ -62,4 +62,4 @@ DecodedImage decode_psd(const FileData& file, const TextureInfo& info) {
     return decode_rows<float, std::uint32_t>(composite, file, info);
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

@@ -5,10 +5,10 @@
 #include <memory>
 #include <utility>
 
+#include "base/input_error.h"
 #include "estimator/import/image/decoders/decoders.h"
-#include "models/base/input_error.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 namespace {
 
 template <class Sample>
@@ -44,4 +44,4 @@ DecodedImage decode_with_stb(const FileData& file, const TextureInfo& info) {
     return image;
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

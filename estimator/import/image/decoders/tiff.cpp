@@ -6,10 +6,10 @@
 #include <limits>
 #include <memory>
 
+#include "base/input_error.h"
 #include "estimator/import/image/decoders/decoders.h"
-#include "models/base/input_error.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 namespace {
 
 /// A file in memory, opened by libtiff.
@@ -146,4 +146,4 @@ DecodedImage decode_tiff(const FileData& file, const TextureInfo& info) {
                       : decode_samples<std::uint32_t>(tiff, info, photometric);
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

@@ -1,9 +1,9 @@
 #include <webp/decode.h>
 
+#include "base/input_error.h"
 #include "estimator/import/image/decoders/decoders.h"
-#include "models/base/input_error.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 
 DecodedImage decode_webp(const FileData& file, const TextureInfo& info) {
     DecodedImage image(info);
@@ -14,4 +14,4 @@ DecodedImage decode_webp(const FileData& file, const TextureInfo& info) {
     return image;
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

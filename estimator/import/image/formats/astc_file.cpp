@@ -2,7 +2,7 @@
 
 #include "estimator/import/image/image_format.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 namespace {
 
 TextureInfo read(const FileData& data) {
@@ -19,4 +19,4 @@ extern const ImageFormat astc_file_format{
     .recognises = [](const FileData& data) { return data.text().starts_with("\x13\xAB\xA1\x5C"); },
     .read = read};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

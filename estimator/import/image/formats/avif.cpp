@@ -6,7 +6,7 @@
 
 #include "estimator/import/image/image_format.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 namespace {
 
 struct Box {
@@ -97,4 +97,4 @@ bool recognises(const FileData& data) {
 
 extern const ImageFormat avif_format{.extensions = ".avif ", .recognises = recognises, .read = read};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

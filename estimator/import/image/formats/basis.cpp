@@ -4,7 +4,7 @@
 
 #include "estimator/import/image/image_format.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 namespace {
 
 TextureInfo read(const FileData& data) {
@@ -41,4 +41,4 @@ extern const ImageFormat basis_format{.extensions = ".basis ",
                                       .recognises = [](const FileData& data) { return data.text().starts_with("sB"); },
                                       .read = read};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

@@ -6,7 +6,7 @@
 
 #include "estimator/import/image/image_format.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 namespace {
 
 constexpr std::uint32_t file_header_size = 14;
@@ -108,4 +108,4 @@ extern const ImageFormat bmp_format{.extensions = ".bmp ",
                                     .recognises = [](const FileData& data) { return data.text().starts_with("BM"); },
                                     .read = read};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

@@ -3,7 +3,7 @@
 
 #include "estimator/import/image/image_format.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 namespace {
 
 constexpr FormatCode four_letters(std::string_view letters, std::string_view name) {
@@ -177,4 +177,4 @@ extern const ImageFormat dds_format{.extensions = ".dds ",
                                     .recognises = [](const FileData& data) { return data.text().starts_with("DDS "); },
                                     .read = read};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

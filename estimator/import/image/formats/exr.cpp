@@ -6,7 +6,7 @@
 
 #include "estimator/import/image/image_format.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 namespace {
 
 constexpr std::uint32_t tiled_flag = 0x200;
@@ -155,4 +155,4 @@ extern const ImageFormat exr_format{
     .recognises = [](const FileData& data) { return data.text().starts_with("\x76\x2F\x31\x01"); },
     .read = read};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

@@ -2,7 +2,7 @@
 
 #include "estimator/import/image/image_format.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 namespace {
 
 constexpr std::uint32_t extension_block = 0x21;
@@ -56,4 +56,4 @@ extern const ImageFormat gif_format{.extensions = ".gif ",
                                     .recognises = [](const FileData& data) { return data.text().starts_with("GIF8"); },
                                     .read = read};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

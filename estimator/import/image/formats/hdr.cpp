@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
+#include "base/text/names.h"
+#include "base/text/text.h"
 #include "estimator/import/image/image_format.h"
-#include "models/base/names.h"
-#include "models/base/text.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 namespace {
 
 void skip_packed_row(ByteReader& file, std::uint64_t length) {
@@ -77,4 +77,4 @@ extern const ImageFormat hdr_format{.extensions = ".hdr ",
                                     .recognises = [](const FileData& data) { return data.text().starts_with("#?"); },
                                     .read = read};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

@@ -2,7 +2,7 @@
 
 #include "estimator/import/image/image_format.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 namespace {
 
 constexpr std::uint32_t progressive_frame = 0xC2;
@@ -64,4 +64,4 @@ extern const ImageFormat jpeg_format{
     .recognises = [](const FileData& data) { return data.text().starts_with("\xFF\xD8"); },
     .read = read};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

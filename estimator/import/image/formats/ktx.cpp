@@ -4,7 +4,7 @@
 
 #include "estimator/import/image/image_format.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 namespace {
 
 // clang-format off
@@ -110,4 +110,4 @@ extern const ImageFormat ktx_format{
     .recognises = [](const FileData& data) { return data.text().starts_with("\xABKTX 1"); },
     .read = read};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

@@ -4,7 +4,7 @@
 
 #include "estimator/import/image/image_format.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 namespace {
 
 // clang-format off
@@ -103,4 +103,4 @@ extern const ImageFormat ktx2_format{
     .recognises = [](const FileData& data) { return data.text().starts_with("\xABKTX 2"); },
     .read = read};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

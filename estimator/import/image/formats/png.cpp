@@ -2,7 +2,7 @@
 
 #include "estimator/import/image/image_format.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 namespace {
 
 TextureInfo read(const FileData& data) {
@@ -44,4 +44,4 @@ extern const ImageFormat png_format{
     .recognises = [](const FileData& data) { return data.text().starts_with("\x89PNG"); },
     .read = read};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

@@ -6,7 +6,7 @@
 
 #include "estimator/import/image/image_format.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 namespace {
 
 enum class Mode : std::uint8_t {
@@ -180,4 +180,4 @@ extern const ImageFormat psd_format{.extensions = ".psd .psb ",
                                     .recognises = [](const FileData& data) { return data.text().starts_with("8BPS"); },
                                     .read = read};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

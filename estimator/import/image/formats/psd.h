@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "estimator/platform/file_source.h"
+#include "base/files/file_source.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 
 /// The flattened picture at the end of a Photoshop document.
 struct PsdComposite {
@@ -19,4 +19,4 @@ struct PsdComposite {
 /// For a document that is stored raw or by PackBits. Throws InputError.
 [[nodiscard]] PsdComposite psd_composite(const FileData& data);
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

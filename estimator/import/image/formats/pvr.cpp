@@ -4,7 +4,7 @@
 
 #include "estimator/import/image/image_format.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 namespace {
 
 // clang-format off
@@ -93,4 +93,4 @@ TextureInfo read(const FileData& data) {
 
 extern const ImageFormat pvr_format{.extensions = ".pvr ", .recognises = recognises, .read = read};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

@@ -1,7 +1,7 @@
+#include "base/files/path.h"
 #include "estimator/import/image/image_format.h"
-#include "estimator/platform/path.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 namespace {
 
 constexpr std::uint32_t indexed = 1;
@@ -56,4 +56,4 @@ TextureInfo read(const FileData& data) {
 
 extern const ImageFormat tga_format{.extensions = ".tga ", .recognises = recognises, .read = read};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

@@ -5,7 +5,7 @@
 
 #include "estimator/import/image/image_format.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 namespace {
 
 enum class Tag : std::uint16_t {
@@ -173,4 +173,4 @@ bool recognises(const FileData& data) {
 
 extern const ImageFormat tiff_format{.extensions = ".tif .tiff ", .recognises = recognises, .read = read};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

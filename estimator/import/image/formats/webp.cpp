@@ -2,7 +2,7 @@
 
 #include "estimator/import/image/image_format.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 namespace {
 
 bool recognises(const FileData& data) {
@@ -27,4 +27,4 @@ TextureInfo read(const FileData& data) {
 
 extern const ImageFormat webp_format{.extensions = ".webp ", .recognises = recognises, .read = read};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

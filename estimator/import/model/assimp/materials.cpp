@@ -1,10 +1,10 @@
 #include <assimp/scene.h>
 #include <fmt/core.h>
 
+#include "base/process/message.h"
 #include "estimator/import/model/assimp/parts.h"
-#include "estimator/platform/message.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 namespace {
 
 /// Each becomes "<name>Texture". A bump map arrives as a height map, and is nearly always a normal map.
@@ -97,4 +97,4 @@ std::string MaterialWriter::add(unsigned index) {
                                                     .textures = textures_of(material)});
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

@@ -3,9 +3,9 @@
 #include <numeric>
 
 #include "estimator/import/model/assimp/parts.h"
-#include "estimator/import/model/source_mesh.h"
+#include "estimator/import/model/convert/source_mesh.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 namespace {
 
 glm::vec3 lanes(const aiVector3D& vector) { return weldable(vector_of(vector)); }
@@ -97,4 +97,4 @@ std::string add_mesh(GlbWriter& glb, const aiMesh& mesh, std::vector<std::uint32
     return glb.add("meshes", {{"name", json_string(mesh.mName.C_Str())}, {"primitives", json_array(primitives)}});
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

@@ -4,7 +4,7 @@
 
 #include <assimp/vector3.h>
 
-#include "estimator/import/model/source_materials.h"
+#include "estimator/import/model/convert/source_materials.h"
 
 // NOLINTBEGIN(readability-identifier-naming): Assimp's names
 struct aiMaterial;
@@ -12,7 +12,7 @@ struct aiMesh;
 struct aiScene;
 // NOLINTEND(readability-identifier-naming)
 
-namespace drawcost {
+namespace drawcost::inline importers {
 
 inline glm::vec3 vector_of(const aiVector3D& vector) { return {vector.x, vector.y, vector.z}; }
 
@@ -38,4 +38,4 @@ private:
     std::map<std::string, std::string> images_;
 };
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

@@ -6,11 +6,11 @@
 #include <algorithm>
 #include <array>
 
+#include "base/files/path.h"
+#include "base/text/text.h"
 #include "estimator/import/byte_reader.h"
-#include "estimator/platform/path.h"
-#include "models/base/text.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 namespace {
 
 constexpr auto npos = std::string_view::npos;
@@ -108,4 +108,4 @@ StatedSpace stated_space(const FileData& model) {
     return {.z_up = extension == ".blend"};
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

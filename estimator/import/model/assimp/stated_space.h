@@ -1,8 +1,8 @@
 #pragma once
 
-#include "estimator/platform/file_source.h"
+#include "base/files/file_source.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 
 /// What a file says of its unit and its axes, where Assimp does not apply that itself.
 struct StatedSpace {
@@ -12,4 +12,4 @@ struct StatedSpace {
 
 [[nodiscard]] StatedSpace stated_space(const FileData& model);
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

@@ -7,14 +7,14 @@
 #include <cmath>
 #include <utility>
 
+#include "base/files/path.h"
+#include "base/input_error.h"
 #include "estimator/import/model/assimp/parts.h"
 #include "estimator/import/model/assimp/stated_space.h"
+#include "estimator/import/model/convert/source_nodes.h"
 #include "estimator/import/model/lod_names.h"
-#include "estimator/import/model/source_nodes.h"
-#include "estimator/platform/path.h"
-#include "models/base/input_error.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 namespace {
 
 std::array<float, 16> columns_of(const aiMatrix4x4& m) {
@@ -162,4 +162,4 @@ ConvertedModel assimp_to_glb(Assimp::Importer& importer, const FileData& model) 
     return converted;
 }
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

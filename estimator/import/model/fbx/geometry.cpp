@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <glm/geometric.hpp>
 
-#include "estimator/import/model/triangulate.h"
+#include "estimator/import/model/convert/triangulate.h"
 
 namespace drawcost::fbx {
 namespace {

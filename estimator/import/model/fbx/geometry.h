@@ -3,8 +3,8 @@
 #include <glm/mat4x4.hpp>
 #include <set>
 
+#include "estimator/import/model/convert/source_mesh.h"
 #include "estimator/import/model/fbx/objects.h"
-#include "estimator/import/model/source_mesh.h"
 
 namespace drawcost::fbx {
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "base/text/names.h"
 #include "estimator/import/model/linked_files.h"
 #include "estimator/import/model/model_images.h"
-#include "models/base/names.h"
 
 namespace drawcost::fbx {
 namespace {

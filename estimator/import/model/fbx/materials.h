@@ -2,8 +2,8 @@
 
 #include <tuple>
 
+#include "estimator/import/model/convert/source_materials.h"
 #include "estimator/import/model/fbx/geometry.h"
-#include "estimator/import/model/source_materials.h"
 
 namespace drawcost::fbx {
 

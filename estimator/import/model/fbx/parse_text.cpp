@@ -1,7 +1,7 @@
 #include <algorithm>
 
+#include "base/text/text.h"
 #include "estimator/import/model/fbx/records.h"
-#include "models/base/text.h"
 
 namespace drawcost::fbx {
 namespace {

@@ -9,9 +9,9 @@
 #include <cmath>
 #include <limits>
 
-#include "estimator/import/model/fbx_job.h"
-#include "models/base/input_error.h"
-#include "models/base/text.h"
+#include "base/input_error.h"
+#include "base/text/text.h"
+#include "estimator/import/model/convert/fbx_job.h"
 
 namespace drawcost::fbx {
 namespace {

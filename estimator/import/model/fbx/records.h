@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "estimator/platform/file_source.h"
+#include "base/files/file_source.h"
 
 namespace drawcost::fbx {
 

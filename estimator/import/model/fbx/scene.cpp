@@ -10,10 +10,10 @@
 #include <glm/gtc/type_ptr.hpp>
 #include <unordered_map>
 
+#include "estimator/import/model/convert/source_nodes.h"
 #include "estimator/import/model/fbx/materials.h"
 #include "estimator/import/model/fbx/transforms.h"
 #include "estimator/import/model/lod_names.h"
-#include "estimator/import/model/source_nodes.h"
 
 namespace drawcost::fbx {
 namespace {

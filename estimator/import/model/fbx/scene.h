@@ -1,6 +1,6 @@
 #pragma once
 
-#include "estimator/import/model/converted_model.h"
+#include "estimator/import/model/convert/converted_model.h"
 
 namespace drawcost::fbx {
 

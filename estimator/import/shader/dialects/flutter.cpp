@@ -4,7 +4,7 @@
 
 #include "estimator/import/shader/dialect.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 namespace {
 
 constexpr std::string_view header = "flutter/runtime_effect.glsl";
@@ -32,4 +32,4 @@ std::vector<Program> programs(const ShaderSource& source) {
 
 extern const Dialect flutter_dialect{.name = "flutter", .recognises = recognises, .programs = programs};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

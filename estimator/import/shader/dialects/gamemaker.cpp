@@ -2,7 +2,7 @@
 
 #include "estimator/import/shader/dialect.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 namespace {
 
 bool recognises(const ShaderSource& source) {
@@ -33,4 +33,4 @@ std::vector<Program> programs(const ShaderSource& source) {
 
 extern const Dialect gamemaker_dialect{.name = "gamemaker", .recognises = recognises, .programs = programs};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

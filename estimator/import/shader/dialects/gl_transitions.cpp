@@ -2,7 +2,7 @@
 
 #include "estimator/import/shader/dialect.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 namespace {
 
 bool recognises(const ShaderSource& source) {
@@ -26,4 +26,4 @@ std::vector<Program> programs(const ShaderSource& source) {
 
 extern const Dialect gl_transitions_dialect{.name = "gl-transitions", .recognises = recognises, .programs = programs};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

@@ -3,7 +3,7 @@
 #include "estimator/import/shader/dialect.h"
 #include "estimator/import/shader/stages.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 namespace {
 
 std::vector<Program> programs(const ShaderSource& source) {
@@ -26,4 +26,4 @@ extern const Dialect glsl_dialect{.name = "glsl",
                                   .recognises = [](const ShaderSource&) { return true; },
                                   .programs = programs};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

@@ -4,12 +4,12 @@
 
 #include <algorithm>
 
+#include "base/files/path.h"
 #include "estimator/import/shader/dialect.h"
 #include "estimator/import/shader/godot/translate.h"
 #include "estimator/import/shader/text/declarations.h"
-#include "estimator/platform/path.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 namespace {
 
 bool recognises(const ShaderSource& source) {
@@ -85,4 +85,4 @@ extern const Dialect godot_dialect{.name = "godot",
                                    .programs = programs,
                                    .is_partial = true};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

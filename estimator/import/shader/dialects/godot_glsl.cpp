@@ -4,7 +4,7 @@
 
 #include "estimator/import/shader/dialect.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 namespace {
 
 /// In the order of Stage, and in Godot's spelling. It has no geometry stage.
@@ -33,4 +33,4 @@ extern const Dialect godot_glsl_dialect{
     .recognises = [](const ShaderSource& source) { return !programs(source).empty(); },
     .programs = programs};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

@@ -1,5 +1,7 @@
 // HLSL, with one entry point or several.
 
+#include "base/files/path.h"
+#include "base/text/names.h"
 #include "estimator/import/shader/dialect.h"
 #include "estimator/import/shader/file_kinds.h"
 #include "estimator/import/shader/hlsl/compile_hlsl.h"
@@ -7,10 +9,8 @@
 #include "estimator/import/shader/hlsl/entry_points.h"
 #include "estimator/import/shader/hlsl/kernels.h"
 #include "estimator/import/shader/stages.h"
-#include "estimator/platform/path.h"
-#include "models/base/names.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 namespace {
 
 bool has_semantic(TokenSpan tokens) {
@@ -91,4 +91,4 @@ std::vector<Program> programs(const ShaderSource& source) {
 extern const Dialect hlsl_dialect{
     .name = "hlsl", .precedence = Precedence::language, .recognises = recognises, .programs = programs};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

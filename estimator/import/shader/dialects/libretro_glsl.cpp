@@ -6,7 +6,7 @@
 #include "estimator/import/shader/dialect.h"
 #include "estimator/import/shader/stages.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 namespace {
 
 struct StageMacros {
@@ -68,4 +68,4 @@ std::vector<Program> programs(const ShaderSource& source) {
 extern const Dialect libretro_glsl_dialect{
     .name = "libretro-glsl", .precedence = Precedence::two_stages, .recognises = recognises, .programs = programs};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

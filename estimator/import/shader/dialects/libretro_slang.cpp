@@ -2,7 +2,7 @@
 
 #include "estimator/import/shader/dialect.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 namespace {
 
 bool recognises(const ShaderSource& source) {
@@ -32,4 +32,4 @@ std::vector<Program> programs(const ShaderSource& source) {
 extern const Dialect libretro_slang_dialect{
     .name = "libretro-slang", .precedence = Precedence::container, .recognises = recognises, .programs = programs};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

@@ -3,7 +3,7 @@
 #include "estimator/import/shader/dialect.h"
 #include "estimator/import/shader/stages.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 namespace {
 
 std::optional<Stage> stage_marked_by(TokenSpan directive) {
@@ -35,4 +35,4 @@ std::vector<Program> programs(const ShaderSource& source) {
 extern const Dialect marked_stages_dialect{
     .name = "marked-stages", .precedence = Precedence::two_stages, .recognises = recognises, .programs = programs};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

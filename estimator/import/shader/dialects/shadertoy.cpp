@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <array>
 
+#include "base/files/path.h"
+#include "base/text/names.h"
 #include "estimator/import/shader/dialect.h"
-#include "estimator/platform/path.h"
-#include "models/base/names.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 namespace {
 
 constexpr unsigned channel_count = 4;
@@ -101,4 +101,4 @@ std::vector<Program> programs(const ShaderSource& source) {
 
 extern const Dialect shadertoy_dialect{.name = "shadertoy", .recognises = recognises, .programs = programs};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

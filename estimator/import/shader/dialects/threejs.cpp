@@ -6,7 +6,7 @@
 
 #include "estimator/import/shader/dialect.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 namespace {
 
 constexpr std::string_view in_both_stages = R"(
@@ -98,4 +98,4 @@ std::vector<Program> programs(const ShaderSource& source) {
 
 extern const Dialect threejs_dialect{.name = "threejs", .recognises = recognises, .programs = programs};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

@@ -10,7 +10,7 @@
 
 #include "estimator/import/shader/dialect.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 namespace {
 
 /// In the order of Stage.
@@ -206,4 +206,4 @@ extern const Dialect unity_dialect{.name = "unity",
                                    .recognises = recognises,
                                    .programs = [](const ShaderSource& source) { return DumpReader(source).run(); }};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

@@ -2,7 +2,7 @@
 
 #include "estimator/import/shader/dialect.h"
 
-namespace drawcost {
+namespace drawcost::inline importers {
 namespace {
 
 bool recognises(const ShaderSource& source) {
@@ -27,4 +27,4 @@ std::vector<Program> programs(const ShaderSource& source) {
 
 extern const Dialect unreal_dialect{.name = "unreal", .recognises = recognises, .programs = programs};
 
-}  // namespace drawcost
+}  // namespace drawcost::inline importers

@@ -6,8 +6,8 @@
 #include <set>
 #include <utility>
 
+#include "base/text/text.h"
 #include "estimator/import/shader/text/declarations.h"
-#include "models/base/text.h"
 
 namespace drawcost::inline shader_import {
 namespace {

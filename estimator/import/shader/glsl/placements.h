@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "estimator/asset/shader_module.h"
+#include "estimator/asset/shader/shader_module.h"
 #include "estimator/import/shader/spirv/words.h"
 #include "estimator/import/shader/text/token.h"
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "models/base/text.h"
+#include "base/text/text.h"
 
 namespace drawcost::inline shader_import {
 namespace {

@@ -4,7 +4,7 @@
 #include <span>
 #include <string_view>
 
-#include "estimator/asset/shader_module.h"
+#include "estimator/asset/shader/shader_module.h"
 
 namespace drawcost::inline shader_import {
 

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "estimator/platform/path.h"
-#include "models/base/input_error.h"
-#include "models/base/text.h"
+#include "base/files/path.h"
+#include "base/input_error.h"
+#include "base/text/text.h"
 
 namespace drawcost::inline shader_import {
 namespace {

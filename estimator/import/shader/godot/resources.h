@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "estimator/platform/file_source.h"
+#include "base/files/file_source.h"
 
 namespace drawcost::inline shader_import {
 

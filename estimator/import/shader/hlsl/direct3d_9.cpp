@@ -8,8 +8,8 @@
 #include <set>
 #include <utility>
 
+#include "base/text/names.h"
 #include "estimator/import/shader/text/declarations.h"
-#include "models/base/names.h"
 
 namespace drawcost::inline shader_import {
 namespace {

@@ -7,9 +7,9 @@
 #include <tuple>
 #include <utility>
 
+#include "base/text/names.h"
 #include "estimator/import/shader/stages.h"
 #include "estimator/import/shader/text/declarations.h"
-#include "models/base/names.h"
 
 namespace drawcost::inline shader_import {
 namespace {

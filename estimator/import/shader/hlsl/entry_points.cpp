@@ -4,8 +4,8 @@
 #include <map>
 #include <set>
 
+#include "base/text/names.h"
 #include "estimator/import/shader/text/declarations.h"
-#include "models/base/names.h"
 
 namespace drawcost::inline shader_import {
 namespace {

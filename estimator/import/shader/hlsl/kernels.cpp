@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "models/base/names.h"
+#include "base/text/names.h"
 
 namespace drawcost::inline shader_import {
 namespace {

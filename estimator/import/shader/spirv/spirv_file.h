@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "estimator/asset/shader_module.h"
-#include "estimator/platform/file_source.h"
+#include "base/files/file_source.h"
+#include "estimator/asset/shader/shader_module.h"
 
 namespace drawcost::inline shader_import {
 

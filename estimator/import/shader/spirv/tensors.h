@@ -1,6 +1,6 @@
 #pragma once
 
-#include "estimator/asset/shader_module.h"
+#include "estimator/asset/shader/shader_module.h"
 
 namespace drawcost::inline shader_import {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "models/base/integer_text.h"
+#include "base/text/integer_text.h"
 
 namespace drawcost::inline shader_import {
 namespace {

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <array>
 
+#include "base/files/path.h"
+#include "base/text/names.h"
 #include "estimator/import/shader/text/sources.h"
-#include "estimator/platform/path.h"
-#include "models/base/names.h"
 
 namespace drawcost::inline shader_import {
 namespace {

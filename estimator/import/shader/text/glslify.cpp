@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "base/text/names.h"
+#include "base/text/text.h"
 #include "estimator/import/shader/text/declarations.h"
-#include "models/base/names.h"
-#include "models/base/text.h"
 
 namespace drawcost::inline shader_import {
 namespace {

@@ -7,12 +7,12 @@
 #include <set>
 #include <utility>
 
+#include "base/files/path.h"
+#include "base/text/text.h"
 #include "estimator/import/shader/text/condition.h"
 #include "estimator/import/shader/text/engine_headers.h"
 #include "estimator/import/shader/text/glslify.h"
 #include "estimator/import/shader/text/macros.h"
-#include "estimator/platform/path.h"
-#include "models/base/text.h"
 
 namespace drawcost::inline shader_import {
 namespace {

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "estimator/asset/shader_notes.h"
-#include "estimator/platform/path.h"
-#include "models/base/names.h"
-#include "models/base/text.h"
+#include "base/files/path.h"
+#include "base/text/names.h"
+#include "base/text/text.h"
+#include "estimator/asset/shader/shader_notes.h"
 
 namespace drawcost::inline shader_import {
 namespace {

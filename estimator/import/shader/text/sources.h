@@ -8,9 +8,9 @@
 #include <string_view>
 #include <vector>
 
+#include "base/files/file_source.h"
 #include "estimator/asset/assumption.h"
 #include "estimator/import/shader/text/token.h"
-#include "estimator/platform/file_source.h"
 
 namespace drawcost::inline shader_import {
 

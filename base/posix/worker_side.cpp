@@ -1,0 +1,57 @@
+#include <poll.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/time.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <fstream>
+#include <thread>
+
+#include "base/posix/posix.h"
+#include "base/process/os.h"
+#include "base/process/process.h"
+
+namespace drawcost::inline base {
+namespace {
+
+/// Only Linux counts mapped memory against RLIMIT_DATA. Elsewhere a worker is limited in time alone.
+void limit_memory([[maybe_unused]] Bytes memory) {
+#ifdef __linux__
+    // What the process holds already is terabytes under AddressSanitizer.
+    std::ifstream counts("/proc/self/statm");
+    std::uint64_t pages = 0;
+    for (int field = 0; field < 6; ++field) counts >> pages;
+    rlimit data{};
+    ::getrlimit(RLIMIT_DATA, &data);
+    data.rlim_cur =
+        std::min<rlim_t>(pages * static_cast<std::uint64_t>(::sysconf(_SC_PAGESIZE)) + memory.value, data.rlim_max);
+    ::setrlimit(RLIMIT_DATA, &data);
+#endif
+}
+
+}  // namespace
+
+std::optional<Channel> attach_to_parent() {
+    if (struct stat input{}; ::fstat(STDIN_FILENO, &input) != 0 || !S_ISSOCK(input.st_mode)) return std::nullopt;
+    const rlimit no_core{0, 0};
+    ::setrlimit(RLIMIT_CORE, &no_core);
+    keep_freed_memory();
+    // The socket hangs up however the parent ends, and this thread sees it even while the other one is stuck.
+    std::thread([] {
+        pollfd watched{STDIN_FILENO, POLLHUP, 0};
+        uninterrupted([&] { return ::poll(&watched, 1, -1); });
+        std::_Exit(0);
+    }).detach();
+    return Channel(STDIN_FILENO);
+}
+
+void limit_this_process(Seconds time, Bytes memory) {
+    limit_memory(memory);
+    const auto microseconds = static_cast<std::int64_t>(time.value * 1e6) + 1;
+    const itimerval timer{.it_value = {static_cast<time_t>(microseconds / 1'000'000),
+                                       static_cast<suseconds_t>(microseconds % 1'000'000)}};
+    ::setitimer(ITIMER_PROF, &timer, nullptr);
+}
+
+}  // namespace drawcost::inline base

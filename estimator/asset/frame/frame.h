@@ -1,0 +1,201 @@
+#pragma once
+
+// What a frame draws, with everything that it names already read. It is a plain value: copy it, change it, and
+// estimate it again. docs/reference/frame-files.md describes each field as a key of the file.
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "estimator/asset/frame/graphics_state.h"
+#include "estimator/asset/image/alpha_map.h"
+#include "estimator/asset/model/scene.h"
+
+namespace drawcost::inline assets {
+
+inline constexpr int max_frame_views = 256;
+inline constexpr int max_frame_passes = 256;
+/// In one view, over all passes and instances.
+inline constexpr std::uint64_t max_frame_triangles = 200'000'000;
+inline constexpr std::uint64_t max_frame_objects = 2'000'000;
+
+struct FrameScene {
+    Scene scene;
+    std::vector<TextureLayout> shipped;                  ///< For each image.
+    std::vector<std::shared_ptr<const AlphaMap>> alpha;  ///< Likewise; null unless an alpha test needs it.
+};
+
+/// The attachment that the display reads.
+inline constexpr std::string_view screen_attachment = "screen";
+
+struct Attachment {
+    std::string name;
+    SourceLocation where;
+    TextureFormat format;
+    double scale = 1;                ///< Of the frame's resolution.
+    std::optional<Resolution> size;  ///< In place of `scale`.
+    int samples = 1;
+    bool compression = true;
+    bool kept = false;     ///< The display or the next frame reads it.
+    double unchanged = 0;  ///< The share of its tiles that are as in the last frame.
+
+    [[nodiscard]] bool is_depth() const { return format.name.starts_with('d'); }
+    [[nodiscard]] Resolution size_at(Resolution frame) const;
+};
+
+/// An attachment that a pass draws into. An unset operation is the cheapest that gives the right picture.
+struct PassTarget {
+    std::size_t attachment = 0;
+    std::optional<LoadOp> load;
+    std::optional<StoreOp> store;
+};
+
+/// What a shader's sampler reads: a slot of the material, an attachment, or a texture of its own.
+struct TextureBinding {
+    std::optional<TextureRole> role;
+    std::optional<std::size_t> attachment;
+    std::string name;
+    TextureLayout layout;
+};
+
+/// Shaders and state. What is unset comes from the material, or from the kind of pass.
+struct DrawSettings {
+    StageShaders shaders;
+    std::map<std::string, TextureBinding> textures;  ///< By the sampler's name.
+    std::optional<bool> blend;
+    std::optional<CompareOp> depth_test;
+    std::optional<bool> depth_write;
+    std::optional<CullMode> cull;
+    std::optional<double> alpha_test;  ///< The cut-off.
+    std::optional<FilterMode> filter;
+    std::optional<int> anisotropy;
+    std::optional<bool> mips;
+    std::optional<int> lights;         ///< Point and spot lights that a built-in shader applies.
+    std::optional<int> tessellation;   ///< The factor.
+    std::optional<int> amplification;  ///< Triangles that the geometry stage emits for each.
+
+    /// Takes whatever `other` sets.
+    void overlay(const DrawSettings& other);
+};
+
+struct Pass;
+
+/// Settings for the materials whose names match.
+struct MaterialRule {
+    std::string pattern;  ///< With `*` and `?`, in any letter case.
+    SourceLocation where;
+    std::vector<std::string> passes;  ///< Empty for all that draw colour.
+    DrawSettings settings;
+
+    [[nodiscard]] bool matches(std::string_view name) const;
+    [[nodiscard]] bool applies_to(const Pass& pass) const;
+};
+
+enum class MaterialSet : std::uint8_t { all, opaque, transparent };
+inline constexpr std::array<std::string_view, 3> material_set_names{"all", "opaque", "transparent"};
+
+struct SceneDraw {
+    std::size_t scene = 0;  ///< In Frame::scenes.
+    MaterialSet materials = MaterialSet::all;
+    bool cull_objects = false;  ///< The engine skips objects outside the view.
+    std::vector<double> lod_distances;
+    std::optional<double> draw_distance;
+    /// Copies of the whole scene, drawn as instances, on a grid whose middle is at `position`.
+    std::uint32_t instances = 1;
+    std::array<std::uint32_t, 3> grid{1, 1, 1};
+    std::optional<glm::vec3> spacing;  ///< Unset for the scene's own size.
+    glm::vec3 position{0};
+    float scale = 1;
+    bool tumble = false;  ///< Each copy is turned at random.
+};
+
+/// A triangle over all or part of the target, drawn so many times.
+struct ScreenDraw {
+    double coverage = 1;
+    double layers = 1;
+};
+
+/// Content that is not made yet.
+struct NumbersDraw {
+    std::uint64_t triangles = 1;
+    std::optional<std::uint64_t> vertices;
+    std::optional<double> visible;  ///< The share of triangles that survive culling.
+    double coverage = 1;            ///< Of the target.
+    double layers = 1;              ///< Surfaces over each covered pixel.
+    std::uint64_t calls = 1;
+    Bytes vertex_size{32};
+};
+
+struct DispatchDraw {
+    std::optional<std::uint64_t> threads;  ///< With neither, one thread for each pixel of the pass.
+    std::optional<std::uint64_t> groups;
+    Bytes buffer_reads;
+    Bytes buffer_writes;
+};
+
+struct Draw {
+    std::string name;
+    SourceLocation where;
+    DrawSettings settings;
+    DrawOrder order = DrawOrder::sorted;
+    std::variant<SceneDraw, ScreenDraw, NumbersDraw, DispatchDraw> content;
+
+    [[nodiscard]] DrawKind kind() const { return static_cast<DrawKind>(content.index()); }
+    /// For a draw of that kind.
+    [[nodiscard]] const SceneDraw& scene() const { return std::get<SceneDraw>(content); }
+};
+
+struct Pass {
+    std::string name;
+    SourceLocation where;
+    PassKind kind = PassKind::forward;
+    std::vector<PassTarget> targets;  ///< For a compute pass, the images that it writes.
+    std::vector<std::size_t> reads;   ///< Attachments.
+    bool merge = false;               ///< A subpass of the pass before it.
+    std::optional<Camera> camera;     ///< In place of the view's, or of the light's.
+    int cascades = 1;
+    std::optional<double> shadow_distance;
+    std::optional<glm::vec3> light_direction;
+    std::vector<Draw> draws;
+
+    [[nodiscard]] bool depth_only() const { return kind == PassKind::shadow || kind == PassKind::depth_prepass; }
+};
+
+enum class Stereo : std::uint8_t { off, two_pass, multiview };
+inline constexpr std::array<std::string_view, 3> stereo_names{"off", "two_pass", "multiview"};
+
+/// The world matrix of a camera. `up` gives way to another axis when the camera looks along it.
+[[nodiscard]] glm::mat4 looking_along(glm::vec3 position, glm::vec3 direction, glm::vec3 up = {0, 1, 0});
+
+/// Views from all around what the frame draws.
+struct Orbit {
+    int views = 8;
+    double elevation_degrees = 20;
+    double distance = 1;  ///< At 1, everything just fits the view.
+};
+
+struct Frame {
+    std::string file;
+    Api api = Api::vulkan;
+    Stereo stereo = Stereo::off;
+    float eye_distance = 0.063F;
+    bool overlap = true;  ///< No barrier keeps one pass's geometry from running beside another's fragments.
+    bool astc_decode_mode = true;
+
+    std::vector<FrameScene> scenes;
+    std::vector<Attachment> attachments;
+    std::vector<Pass> passes;
+    std::vector<MaterialRule> materials;  ///< A later one comes before an earlier one.
+    std::vector<Camera> cameras;          ///< With none and no orbit, one view frames everything.
+    std::optional<Orbit> orbit;
+    TextureLayout unknown_texture;  ///< Stands in for one that the frame does not describe.
+    std::vector<Assumption> assumptions;
+};
+
+}  // namespace drawcost::inline assets

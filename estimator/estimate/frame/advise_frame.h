@@ -1,0 +1,15 @@
+#pragma once
+
+// The library's front door for advice on a frame, which frame_files.h loads.
+
+#include "estimator/advice/advice.h"
+#include "estimator/estimate/frame/estimate_frame.h"
+
+namespace drawcost::inline estimates {
+
+/// Tries each fix on a copy of the frame, and estimates it again. `cost` is its estimate on `target` as it is. Reads
+/// and changes no file. Throws as estimate_frame does.
+[[nodiscard]] FrameAdvice advise_frame(const Frame& frame, const FrameTarget& target, const FrameCost& cost,
+                                       std::span<const FrameVariant> variants = {});
+
+}  // namespace drawcost::inline estimates

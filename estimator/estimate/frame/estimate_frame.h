@@ -1,0 +1,30 @@
+#pragma once
+
+// The library's front door for estimating a frame, which frame_files.h loads.
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "estimator/asset/frame/frame.h"
+#include "estimator/frame/price/frame_cost.h"
+
+namespace drawcost::inline models {
+struct Device;
+}  // namespace drawcost::inline models
+
+namespace drawcost::inline estimates {
+
+/// A device to estimate for, and all that is asked of it.
+struct FrameTarget {
+    const Device* device = nullptr;
+    std::optional<Resolution> resolution;  ///< Unset for the device's screen.
+    FrameBudget budget;
+    std::optional<Calibration> calibration;
+};
+
+/// One cost for each target, in order, and the same as if it were the only one. Reads no file. Throws InputError for a
+/// shader that cannot be priced, and for a frame past a stated limit.
+[[nodiscard]] std::vector<FrameCost> estimate_frame(const Frame& frame, std::span<const FrameTarget> targets);
+
+}  // namespace drawcost::inline estimates

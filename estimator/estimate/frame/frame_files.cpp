@@ -1,0 +1,170 @@
+#include "estimator/estimate/frame/frame_files.h"
+
+#include <fmt/core.h>
+
+#include <map>
+#include <tuple>
+
+#include "base/files/path.h"
+#include "base/process/parallel.h"
+#include "estimator/estimate/art/mesh_files.h"
+#include "estimator/estimate/art/texture_files.h"
+#include "estimator/estimate/shader/shader_files.h"
+#include "estimator/frame/compose/built_in_shaders.h"
+#include "estimator/import/frame_file/frame_document.h"
+#include "estimator/import/frame_file/frame_import.h"
+
+namespace drawcost::inline estimates {
+namespace {
+
+TextureLayout stand_in_texture(const FrameOptions& options) {
+    const TextureInfo unknown{.layout = {texture_format("rgba8"), 1024, 1024}, .is_source = true};
+    return shipped_texture(unknown, TextureUse::color, options.textures);
+}
+
+class AssetFiles final : public FrameAssets {
+public:
+    AssetFiles(const FileSource& files, const FrameOptions& options) : files_(files), options_(options) {}
+
+    FrameScene scene(const std::string& path) override {
+        FrameScene read{read_scene(path, files_, options_.scenes)};
+        // An image that is missing or unsupported is among the scene's omissions. A damaged one can be mended.
+        for (const InputError& error : read.scene.unread_images)
+            if (error.kind() == ErrorKind::fault &&
+                std::ranges::count(read.scene.missing_links, error.reason(), &BadLink::message) == 0)
+                throw InputError(error);
+        for (const Image& image : read.scene.images) {
+            if (image.error) throw InputError(*image.error);
+            read.shipped.push_back(shipped_texture(image.info, image.use, options_.textures));
+        }
+        read.alpha.resize(read.shipped.size());
+        return read;
+    }
+
+    TextureLayout texture(const std::string& path, std::vector<Assumption>& assumptions) override {
+        try {
+            const TextureFile file = read_texture(path, files_);
+            for (const Assumption& assumption : file.assumptions) note_once(assumptions, assumption);
+            return shipped_texture(file.info, file.use, options_.textures);
+        } catch (const InputError& error) {
+            if (error.kind() != ErrorKind::unsupported) throw;
+            note_once(assumptions, {"unpriced-texture",
+                                    fmt::format("{} is not priced, and a 1024x1024 image stands in for it: {}", path,
+                                                error.reason()),
+                                    error.where(), true});
+            return stand_in_texture(options_);
+        }
+    }
+
+    std::vector<std::shared_ptr<const ShaderModule>> shader(const std::string& path,
+                                                            const ShaderImportOptions& own) override {
+        const auto known =
+            shaders_.try_emplace({path, own.defines, own.stage, own.glsl_version, own.prelude, own.entry_point}).first;
+        if (known->second.empty()) {
+            ShaderImportOptions options = own;
+            options.defines.insert(options.defines.begin(), options_.defines.begin(), options_.defines.end());
+            options.include_folders.insert(options.include_folders.end(), options_.include_folders.begin(),
+                                           options_.include_folders.end());
+            for (ShaderModule& module : read_shader(path, options, files_).modules)
+                known->second.push_back(std::make_shared<const ShaderModule>(std::move(module)));
+        }
+        return known->second;
+    }
+
+    std::shared_ptr<const ShaderModule> built_in_shader(const TomlValue& name) override {
+        if (!name.string().starts_with(built_in_prefix)) return nullptr;
+        return drawcost::built_in_shader(name.string().substr(built_in_prefix.size()), name.where());
+    }
+
+private:
+    using ShaderKey = std::tuple<std::string, std::vector<std::string>, std::optional<Stage>, std::optional<int>,
+                                 std::string, std::string>;
+
+    const FileSource& files_;
+    const FrameOptions& options_;
+    std::map<ShaderKey, std::vector<std::shared_ptr<const ShaderModule>>> shaders_;
+};
+
+bool is_alpha_tested(const Frame& frame, const Material& material) {
+    const auto by_rule = [&](const MaterialRule& rule) {
+        return rule.settings.alpha_test && rule.matches(material.name);
+    };
+    const auto by_pass = [](const Pass& pass) {
+        return std::ranges::any_of(
+            pass.draws, [](const Draw& draw) { return draw.kind() == DrawKind::scene && draw.settings.alpha_test; });
+    };
+    return material.alpha_mode == AlphaMode::mask || std::ranges::any_of(frame.materials, by_rule) ||
+           std::ranges::any_of(frame.passes, by_pass);
+}
+
+/// Decoding is slow, so only the images that an alpha test reads are decoded.
+void decode_alpha(const Frame& frame, FrameScene& scene) {
+    std::vector<bool> wanted(scene.alpha.size());
+    for (const Material& material : scene.scene.materials)
+        if (const TextureSlot* slot = material.find(TextureRole::base_color); slot && is_alpha_tested(frame, material))
+            wanted[slot->image] = true;
+    if (std::ranges::count(wanted, true) == 0) return;
+    parallel_for_inputs(wanted.size(), [&](std::size_t index) {
+        const Image& image = scene.scene.images[index];
+        if (!wanted[index] || !image.info.has_alpha) return;
+        if (const std::optional<Pixels> pixels = read_pixels(image.data))
+            scene.alpha[index] = std::make_shared<const AlphaMap>(*pixels);
+    });
+}
+
+TomlValue document_of(const std::string& path, const FileSource& files, const FrameOptions& options) {
+    if (extension_of(path) != ".toml")
+        return resolve_document(bare_scene_document(path, options.preset), options.tier, files);
+    if (!options.preset.empty())
+        throw InputError({path}, "--preset is for a bare scene; write 'preset' in a frame file");
+    return resolve_document(read_toml(path, files), options.tier, files);
+}
+
+FrameDescription frame_of(const TomlValue& document, const FileSource& files, const FrameOptions& options) {
+    TargetSettings targets = import_targets(document);
+    AssetFiles assets(files, options);
+    Frame frame = import_frame(document, assets, options.camera);
+    for (FrameScene& scene : frame.scenes) decode_alpha(frame, scene);
+    frame.unknown_texture = stand_in_texture(options);
+    return {std::move(frame), std::move(targets)};
+}
+
+void add_measurements(const TomlValue& measured, const FileSource& files, const FrameOptions& options,
+                      FrameDescription& frame) {
+    for (MeasurementEntry& entry : import_measurements(measured, files)) {
+        if (!entry.measurement.estimated) {
+            FrameOptions its_own = options;
+            its_own.camera = entry.camera;
+            if (!entry.tier.empty()) its_own.tier = entry.tier;
+            if (extension_of(entry.frame) == ".toml") its_own.preset.clear();
+            FrameDescription profiled = frame_of(
+                document_of(entry.frame.empty() ? frame.content.file : entry.frame, files, its_own), files, its_own);
+            if (entry.resolution) profiled.targets.resolution = entry.resolution;
+            entry.measurement.content = std::make_shared<const Frame>(std::move(profiled.content));
+            entry.measurement.targets = std::move(profiled.targets);
+        }
+        frame.calibration.push_back(std::move(entry.measurement));
+    }
+}
+
+}  // namespace
+
+bool is_frame_file(const std::string& path) { return lower_case(path).ends_with(".frame.toml"); }
+
+FrameOutline outline_frame(const std::string& path, const FileSource& files) {
+    const TomlValue document = document_of(path, files, {});
+    FrameOutline outline;
+    if (const TomlValue* devices = document.find("devices")) outline.devices = devices->strings();
+    for (const TomlValue& tier : members_of(document, "tier")) outline.tiers.emplace(tier.key(), tier.where());
+    return outline;
+}
+
+FrameDescription read_frame(const std::string& path, const FileSource& files, const FrameOptions& options) {
+    const TomlValue document = document_of(path, files, options);
+    FrameDescription frame = frame_of(document, files, options);
+    if (const TomlValue* measured = document.find("measured")) add_measurements(*measured, files, options, frame);
+    if (!options.measured.empty()) add_measurements(TomlValue("measured", {}, options.measured), files, options, frame);
+    return frame;
+}
+
+}  // namespace drawcost::inline estimates

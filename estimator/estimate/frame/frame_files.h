@@ -1,0 +1,45 @@
+#pragma once
+
+// The library's front door for reading frames.
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/files/file_source.h"
+#include "estimator/asset/frame/frame_description.h"
+#include "estimator/asset/image/texture_settings.h"
+#include "estimator/asset/model/scene_options.h"
+
+namespace drawcost::inline estimates {
+
+/// What a tier and the command line add to a frame.
+struct FrameOptions {
+    std::string tier;                  ///< Whose overrides apply, if the file has any.
+    std::vector<std::string> defines;  ///< "NAME" or "NAME=VALUE". The file's own come before them.
+    std::vector<std::string> include_folders;
+    TextureSettings textures;
+    SceneOptions scenes;
+    std::string preset;    ///< The pipeline to draw a bare scene with; empty for one forward pass.
+    std::string camera;    ///< The only camera to use; empty for all.
+    std::string measured;  ///< A file of measurements, beside the frame's own.
+};
+
+/// Whether a file met in a folder describes a frame: its name ends in ".frame.toml".
+[[nodiscard]] bool is_frame_file(const std::string& path);
+
+/// What a frame file says of where it runs, apart from any tier. It is empty for a bare scene.
+struct FrameOutline {
+    std::vector<std::string> devices;
+    std::map<std::string, SourceLocation> tiers;  ///< That it has overrides for.
+};
+
+[[nodiscard]] FrameOutline outline_frame(const std::string& path, const FileSource& files);
+
+/// Reads a frame file (any ".toml") or a bare scene, with all the scenes, shaders and textures that it names.
+/// A shader or texture that is unsupported is an omission among the frame's assumptions. Throws InputError for a fault.
+[[nodiscard]] FrameDescription read_frame(const std::string& path, const FileSource& files,
+                                          const FrameOptions& options = {});
+
+}  // namespace drawcost::inline estimates

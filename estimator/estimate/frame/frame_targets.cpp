@@ -1,0 +1,37 @@
+#include "estimator/estimate/frame/frame_targets.h"
+
+#include "base/text/names.h"
+#include "estimator/frame/price/calibration.h"
+#include "models/catalog/device.h"
+
+namespace drawcost::inline estimates {
+namespace {
+
+FrameTarget with_settings(const TargetSettings& settings, const FrameTarget& usual) {
+    return {usual.device,
+            settings.resolution ? settings.resolution : usual.resolution,
+            {settings.fps.value_or(usual.budget.fps), settings.clock_share.value_or(usual.budget.clock_share),
+             settings.bandwidth.value_or(usual.budget.bandwidth)}};
+}
+
+FrameFigures estimate_for(const Measurement& measurement, const FrameTarget& usual) {
+    if (measurement.estimated) return *measurement.estimated;
+    const FrameTarget target = with_settings(measurement.targets, usual);
+    const Cost cost = estimate_frame(*measurement.content, {&target, 1}).front().cost;
+    return {cost.clocks.value, cost.counters.read.total().real(), cost.counters.written.total().real()};
+}
+
+}  // namespace
+
+FrameTarget resolve_target(const FrameDescription& frame, const FrameTarget& usual) {
+    std::vector<Calibration::Check> checks;
+    for (const Measurement& measurement : frame.calibration)
+        if (lower_case(measurement.device) == usual.device->name)
+            checks.push_back({measurement.name, measurement.estimated.has_value(), measurement.measured,
+                              estimate_for(measurement, usual)});
+    FrameTarget target = with_settings(frame.targets, usual);
+    if (!checks.empty()) target.calibration = calibrate(std::move(checks));
+    return target;
+}
+
+}  // namespace drawcost::inline estimates

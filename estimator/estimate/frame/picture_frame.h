@@ -1,0 +1,23 @@
+#pragma once
+
+// The library's front door for pictures of a frame.
+
+#include <limits>
+#include <vector>
+
+#include "estimator/asset/frame/frame.h"
+#include "estimator/frame/picture/picture.h"
+#include "estimator/frame/price/frame_cost.h"
+
+namespace drawcost::inline models {
+struct Device;
+}  // namespace drawcost::inline models
+
+namespace drawcost::inline estimates {
+
+/// The shaded view, overdraw, cycles per pixel, triangle density and mip levels, for the worst view of `cost`, which
+/// is the frame's estimate on `device`. Throws InputError for a damaged image.
+[[nodiscard]] std::vector<Picture> picture_frame(const Frame& frame, const Device& device, const FrameCost& cost,
+                                                 int most_width = std::numeric_limits<int>::max());
+
+}  // namespace drawcost::inline estimates

@@ -1,0 +1,28 @@
+#include "estimator/estimate/shader/shader_files.h"
+
+#include "base/files/path.h"
+#include "base/input_error.h"
+#include "estimator/import/shader/file_kinds.h"
+#include "estimator/import/shader/godot/resources.h"
+#include "estimator/import/shader/import_shader.h"
+
+namespace drawcost::inline estimates {
+
+bool is_shader_path(const std::string& path) { return shader_name(path) != ShaderName::no; }
+
+bool is_shader_file(const std::string& path, const FileSource& files) {
+    if (const ShaderName name = shader_name(path); name != ShaderName::maybe) return name == ShaderName::yes;
+    try {
+        return holds_shader(path, files.load(path).text());
+    } catch (const InputError&) {
+        // What cannot be read must not pass unseen, unless it is almost surely a script, a scene or a material.
+        const std::string extension = extension_of(path);
+        return extension != ".cs" && extension != ".mat" && !is_godot_resource(path);
+    }
+}
+
+ShaderFile read_shader(const std::string& path, const ShaderImportOptions& options, const FileSource& files) {
+    return import_shader(files.read(path), options, files);
+}
+
+}  // namespace drawcost::inline estimates

@@ -1,4 +1,0 @@
-drawcost_layer(import_frame USES import_model)
-
-file(GLOB presets CONFIGURE_DEPENDS presets/*.toml)
-drawcost_embed(import_frame FUNCTION frame_presets BASE ${CMAKE_CURRENT_SOURCE_DIR}/presets FILES ${presets})

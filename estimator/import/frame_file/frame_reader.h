@@ -1,0 +1,53 @@
+#pragma once
+
+// What the parts of the frame importer share.
+
+#include <initializer_list>
+#include <span>
+
+#include "estimator/import/frame_file/frame_document.h"
+#include "estimator/import/frame_file/frame_import.h"
+
+namespace drawcost::inline importers {
+
+using KeyList = std::vector<std::string>;
+[[nodiscard]] KeyList joined(std::initializer_list<KeyList> lists);
+
+struct FrameReader {
+    const TomlValue& document;
+    FrameAssets& assets;
+    Frame frame;
+    std::vector<Camera> cameras;  ///< Every one that can be named.
+    int unpriced_shaders = 0;     ///< Named so far, and left out.
+
+    /// Each file is read once.
+    std::size_t scene(const TomlValue& path);
+    [[nodiscard]] std::optional<std::size_t> find_attachment(const std::string& name) const;
+    /// Throws InputError at `where` for an unknown name.
+    [[nodiscard]] std::size_t attachment(const std::string& name, const SourceLocation& where) const;
+    [[nodiscard]] const Camera& camera(const std::string& name, const SourceLocation& where) const;
+    /// `table` laid over those members of `[defaults]` that `keys` lists.
+    [[nodiscard]] TomlValue over_defaults(const TomlValue& table, const KeyList& keys) const;
+};
+
+/// The keys of DrawSettings: those that say how to compile a shader, and all of them.
+[[nodiscard]] KeyList compile_keys();
+[[nodiscard]] KeyList settings_keys();
+[[nodiscard]] DrawSettings read_settings(FrameReader& reader, const TomlValue& table);
+
+/// The keys that place and cull a scene.
+[[nodiscard]] KeyList scene_keys();
+/// Reads the draws of a pass that has its kind, and checks that `table` holds only their keys and `pass_keys`.
+void read_draws(FrameReader& reader, const TomlValue& table, const KeyList& pass_keys, Pass& pass);
+
+void read_attachments(FrameReader& reader);
+void read_passes(FrameReader& reader);
+
+/// Fills FrameReader::cameras, before the passes are read.
+void read_cameras(FrameReader& reader);
+/// After the passes are read. `only` may be empty.
+void choose_views(FrameReader& reader, const std::string& only);
+/// Three numbers.
+[[nodiscard]] std::optional<glm::vec3> vector_in(const TomlValue& table, std::string_view key);
+
+}  // namespace drawcost::inline importers

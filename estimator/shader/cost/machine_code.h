@@ -1,0 +1,35 @@
+#pragma once
+
+#include <vector>
+
+#include "estimator/asset/assumption.h"
+#include "estimator/shader/cost/program.h"
+#include "models/catalog/instruction_set.h"
+
+namespace drawcost::shader {
+
+struct Instruction {
+    InstructionClass kind = InstructionClass::move;
+    bool is_16_bit = false;
+    double count = 1;
+    BlockId block = 0;
+    ir::SiteId site = 0;
+};
+
+/// The most 32-bit words that are live at once, under two orders of the instructions.
+struct LiveWords {
+    double fewest = 0;
+    double as_written = 0;
+};
+
+/// A program as one family's compiler would leave it, in no particular order.
+struct MachineCode {
+    std::vector<Instruction> instructions;
+    LiveWords live_words;
+    int hoisted = 0;  ///< Per-draw operations, which run once and not in each thread.
+    std::vector<Assumption> assumptions;
+};
+
+[[nodiscard]] MachineCode generate_code(const Program& program, const CompilerTraits& traits, Api api);
+
+}  // namespace drawcost::shader

@@ -1,0 +1,208 @@
+// Textures, storage images and subpass inputs.
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <utility>
+
+#include "estimator/shader/lower/instructions.h"
+
+namespace drawcost::lower {
+namespace {
+
+using Code = spv::Op;
+using ir::TextureAccess;
+using ir::TextureLevel;
+
+struct Read {
+    TextureAccess access = TextureAccess::sample;
+    bool depth_compare = false;
+    bool projected = false;
+};
+
+std::optional<Read> read_of(Code code) {
+    // The sparse forms repeat the plain ones in order.
+    if (code >= Code::OpImageSparseSampleImplicitLod && code <= Code::OpImageSparseDrefGather)
+        code = static_cast<Code>(static_cast<int>(code) - static_cast<int>(Code::OpImageSparseSampleImplicitLod) +
+                                 static_cast<int>(Code::OpImageSampleImplicitLod));
+    switch (code) {
+        case Code::OpImageSampleImplicitLod:
+        case Code::OpImageSampleExplicitLod: return Read{};
+        case Code::OpImageSampleDrefImplicitLod:
+        case Code::OpImageSampleDrefExplicitLod: return Read{.depth_compare = true};
+        case Code::OpImageSampleProjImplicitLod:
+        case Code::OpImageSampleProjExplicitLod: return Read{.projected = true};
+        case Code::OpImageSampleProjDrefImplicitLod:
+        case Code::OpImageSampleProjDrefExplicitLod: return Read{.depth_compare = true, .projected = true};
+        case Code::OpImageFetch: return Read{TextureAccess::fetch};
+        case Code::OpImageGather: return Read{TextureAccess::gather};
+        case Code::OpImageDrefGather: return Read{TextureAccess::gather, true};
+        case Code::OpImageSparseRead:
+        case Code::OpImageRead: return Read{TextureAccess::image_load};
+        case Code::OpImageQueryLod: return Read{TextureAccess::query};
+        default: return std::nullopt;
+    }
+}
+
+std::size_t coordinate_count(const TypeInfo& image) {
+    std::size_t count = 2;
+    if (image.dimension == spv::Dim::Dim1D || image.dimension == spv::Dim::Buffer) count = 1;
+    if (image.dimension == spv::Dim::Dim3D || image.dimension == spv::Dim::Cube) count = 3;
+    return count + (image.arrayed ? 1 : 0);
+}
+
+constexpr int deepest_widening = 4;
+
+bool is_plain_arithmetic(const ir::Node& node) {
+    return node.type == Type::f16 && !node.per_draw &&
+           (node.op == Op::fadd || node.op == Op::fmul || node.op == Op::fneg);
+}
+
+bool comes_from_varying(const ir::Graph& graph, NodeId id, int depth) {
+    if (graph[id].op == Op::input) return true;
+    return depth > 0 && is_plain_arithmetic(graph[id]) && std::ranges::any_of(graph.operands(id), [&](NodeId operand) {
+               return comes_from_varying(graph, operand, depth - 1);
+           });
+}
+
+/// A 16-bit value computed again in 32 bits, from varyings that are interpolated in 32 bits.
+NodeId widened(ir::Builder& builder, NodeId id, int depth) {
+    const ir::Node node = builder.graph()[id];
+    if (node.op == Op::input && node.operand_count == 0)
+        return builder.make(Op::input, Type::f32, {}, node.imm, node.resource);
+    if (depth == 0 || !is_plain_arithmetic(node)) return builder.resized(id, Type::f32);
+    Value operands(builder.graph().operands(id).begin(), builder.graph().operands(id).end());
+    // An offset that is added on keeps only its last product, which fuses with the sum.
+    for (NodeId& operand : operands) {
+        const bool fuses = node.op == Op::fadd && builder.graph()[operand].op == Op::fmul;
+        const int beside_chain = fuses ? 1 : 0;
+        operand = widened(builder, operand,
+                          comes_from_varying(builder.graph(), operand, depth - 1) ? depth - 1 : beside_chain);
+    }
+    const ir::Origin origin = std::exchange(builder.origin, {node.site, node.vector, node.precise});
+    const NodeId result = builder.make(node.op, Type::f32, view(operands));
+    builder.origin = origin;
+    return result;
+}
+
+/// 16 bits cannot address a large texture, so some drivers overrule mediump on the way to a coordinate.
+void widen_coordinates(Context& context, Value& coordinates) {
+    const auto is_simple = [&](NodeId id) { return comes_from_varying(context.graph(), id, deepest_widening); };
+    const auto is_narrow = [&](NodeId id) { return context.graph()[id].type == Type::f16; };
+    if (context.declarations.stage != Stage::fragment || std::ranges::none_of(coordinates, is_narrow) ||
+        !std::ranges::all_of(coordinates, is_simple) || !context.limits.widens_coordinates.allows())
+        return;
+    for (NodeId& coordinate : coordinates)
+        if (is_narrow(coordinate)) coordinate = widened(context.builder, coordinate, deepest_widening);
+}
+
+/// Appends the optional operands that follow the mask at word `at`.
+void add_image_operands(Context& context, const Instruction& instruction, std::size_t at, ir::TextureForm& form,
+                        Value& operands) {
+    using Mask = spv::ImageOperandsMask;
+    if (at >= instruction.words.size()) return;
+    const std::uint32_t mask = instruction[at++];
+    Value constant_offset;
+    for (const Mask kind : {Mask::Bias, Mask::Lod, Mask::Grad, Mask::Grad, Mask::ConstOffset, Mask::Offset,
+                            Mask::ConstOffsets, Mask::Sample, Mask::MinLod}) {
+        if ((mask & static_cast<std::uint32_t>(kind)) == 0) continue;
+        const Value argument = context.resized(context.value(instruction[at++]), Type::f32);
+        Value& list = kind == Mask::ConstOffset || kind == Mask::ConstOffsets ? constant_offset : operands;
+        list = joined(std::move(list), argument);
+        if (kind == Mask::Bias) form.level = TextureLevel::bias;
+        if (kind == Mask::Lod) form.level = TextureLevel::given;
+        if (kind == Mask::Grad) form.level = TextureLevel::gradient;
+    }
+    form.constant_offset = static_cast<std::uint8_t>(constant_offset.size());
+    operands = joined(std::move(operands), constant_offset);
+}
+
+Value results_of(Context& context, const Instruction& instruction, NodeId message) {
+    const TypeInfo& type = context.types[instruction.type()];
+    const bool relaxed = context.module.decorations(instruction.result()).relaxed;
+    if (type.scalars > 8) throw Malformed("a texture instruction has the wrong result type");
+    return context.lanes(type.scalars, [&](std::size_t lane) {
+        const Type scalar = context.actual(leaf_at(type, static_cast<std::uint32_t>(lane)).type, relaxed);
+        return context.builder.make(Op::result, scalar, std::array{message}, lane);
+    });
+}
+
+Value lower_read(Context& context, const Instruction& instruction, const Read& read) {
+    const TypeInfo& image = context.type_of(instruction[2]);
+    const NodeId handle = context.scalar(instruction[2]);
+    ir::TextureForm form{.access = image.dimension == spv::Dim::SubpassData ? TextureAccess::color_buffer : read.access,
+                         .cube = image.dimension == spv::Dim::Cube && read.access != TextureAccess::image_load,
+                         .depth_compare = read.depth_compare};
+    const Value& given = context.value(instruction[3]);
+    Value coordinates = slice(given, 0, std::min(coordinate_count(image), given.size()));
+    form.coordinates = static_cast<std::uint8_t>(coordinates.size());
+
+    widen_coordinates(context, coordinates);
+
+    std::size_t at = 4;
+    if (read.depth_compare)
+        coordinates.push_back(context.scalar(instruction[at++]));
+    else if (read.access == TextureAccess::gather)
+        form.selector = static_cast<std::uint16_t>(context.graph()[context.scalar(instruction[at++])].imm);
+    Math math(context, Type::f32);
+    coordinates = read.projected ? math.divide(coordinates, {given.at(form.coordinates)}) : math.cast(coordinates);
+
+    const NodeId version = read.access == TextureAccess::image_load && form.access != TextureAccess::color_buffer
+                               ? context.memory_version()
+                               : context.builder.constant(Type::i32, 0);
+    Value operands = joined({handle, version}, coordinates);
+    add_image_operands(context, instruction, at, form, operands);
+    const NodeId message = context.builder.make(Op::texture, context.result_type(instruction), view(operands),
+                                                std::bit_cast<std::uint64_t>(form), context.graph()[handle].resource);
+    return results_of(context, instruction, message);
+}
+
+/// A texture's size is in its descriptor, so it is as good as a uniform.
+Value lower_size_query(Context& context, const Instruction& instruction) {
+    const NodeId handle = context.scalar(instruction[2]);
+    const bool is_size = instruction.op == Code::OpImageQuerySize || instruction.op == Code::OpImageQuerySizeLod;
+    Value size = context.lanes(context.types[instruction.type()].scalars % 8, [&](std::size_t lane) {
+        return context.builder.make(Op::unpack, Type::i32, std::array{handle},
+                                    is_size ? lane : static_cast<std::size_t>(instruction.op));
+    });
+    if (instruction.op != Code::OpImageQuerySizeLod) return size;
+    return Math(context, Type::i32).apply(Op::shift_right, size, context.value(instruction[3]));
+}
+
+}  // namespace
+
+bool lower_image(Context& context, const Instruction& instruction) {
+    ir::Builder& builder = context.builder;
+    if (const std::optional<Read> read = read_of(instruction.op)) {
+        context.bind(instruction, lower_read(context, instruction, *read));
+        return true;
+    }
+    switch (instruction.op) {
+        case Code::OpSampledImage: {
+            const std::array pair{context.scalar(instruction[2]), context.scalar(instruction[3])};
+            context.bind(instruction,
+                         {builder.make(Op::handle, Type::handle, pair, 0, context.graph()[pair[0]].resource)});
+            return true;
+        }
+        case Code::OpImage: context.bind(instruction, context.value(instruction[2])); return true;
+        case Code::OpImageQuerySize:
+        case Code::OpImageQuerySizeLod:
+        case Code::OpImageQueryLevels:
+        case Code::OpImageQuerySamples: context.bind(instruction, lower_size_query(context, instruction)); return true;
+        case Code::OpImageSparseTexelsResident: {
+            Math math(context, Type::i32);
+            context.bind(instruction, math.compare(Op::ieq, context.value(instruction[2]), math.number(0)));
+            return true;
+        }
+        case Code::OpImageWrite: {
+            const NodeId handle = context.scalar(instruction[0]);
+            const Value operands =
+                joined(joined({handle}, context.value(instruction[1])), context.value(instruction[2]));
+            builder.make(Op::image_store, Type::i32, view(operands), 0, context.graph()[handle].resource);
+            context.memory_changed();
+            return true;
+        }
+        default: return false;
+    }
+}
+
+}  // namespace drawcost::lower

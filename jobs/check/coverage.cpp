@@ -1,0 +1,58 @@
+#include "jobs/check/coverage.h"
+
+#include <map>
+
+#include "estimator/estimate/shader/shader_files.h"
+#include "jobs/check/asset/check_asset.h"
+#include "project/files/unread_formats.h"
+
+namespace drawcost::inline jobs {
+namespace {
+
+bool is_read_as(AssetKind kind, const std::string& path, const Snapshot& files) {
+    if (kind != AssetKind::shader) return kind != AssetKind::other;
+    // Asking git for each of a large repository's sources would take minutes.
+    return !(is_source_code(path) && files.is_outside_checkout(path)) && is_shader_file(path, files);
+}
+
+}  // namespace
+
+std::optional<AssetKind> kind_met_in_folder(const std::string& path) {
+    if (const std::optional<AssetKind> kind = kind_of(path)) return kind;
+    return may_be_unread_format(path) ? std::optional(AssetKind::other) : std::nullopt;
+}
+
+std::optional<AssetKind> kind_by_content(const std::string& path, const Snapshot& files) {
+    if (const std::optional<AssetKind> kind = kind_of(path); kind && is_read_as(*kind, path, files)) return kind;
+    return unread_format_of(path, files).empty() ? std::nullopt : std::optional(AssetKind::other);
+}
+
+std::optional<CheckedAsset> check_if_asset(const std::string& file, AssetKind kind, const ProjectCheck& checker,
+                                           const Snapshot& files) {
+    if (is_read_as(kind, file, files)) return checker.check(file, kind);
+    const std::string_view reason = unread_format_of(file, files);
+    if (reason.empty()) return std::nullopt;
+    return CheckedAsset{{.file = file, .kind = AssetKind::other, .unpriced = std::string(reason)}, {{.path = file}}};
+}
+
+void add_coverage_findings(const Config& config, AssetReport& asset) {
+    if (!asset.faults.empty()) return;
+    if (!asset.unpriced.empty())
+        add_gate_finding(unpriced_file_rule, {.value = 1, .message = asset.unpriced}, config, asset);
+    if (asset.kind == AssetKind::frame) return;  // Its verdict says so.
+    std::map<std::string, std::vector<const Assumption*>> by_kind;
+    for (const Assumption& assumption : asset.assumptions)
+        if (assumption.is_omission) by_kind[assumption.kind].push_back(&assumption);
+    for (const auto& [kind, omissions] : by_kind) {
+        std::string message;
+        for (const Assumption* omission : omissions) message += (message.empty() ? "" : "; ") + omission->message;
+        add_gate_finding(partly_priced_rule,
+                         {.where = omissions.front()->where,
+                          .subject = kind,
+                          .value = static_cast<double>(omissions.size()),
+                          .message = std::move(message)},
+                         config, asset);
+    }
+}
+
+}  // namespace drawcost::inline jobs

@@ -1,0 +1,104 @@
+#include "jobs/price/frame_job.h"
+
+#include <algorithm>
+#include <set>
+#include <tuple>
+
+#include "base/text/names.h"
+#include "estimator/estimate/frame/frame_targets.h"
+#include "models/catalog/catalog.h"
+#include "rules/facts/target.h"
+
+namespace drawcost::inline jobs {
+namespace {
+
+FrameOptions frame_options(const Tier& tier, const Settings& settings, FrameOptions options) {
+    const ShaderImportOptions& shader = settings.shader;
+    options.tier = tier.name;
+    options.defines.insert(options.defines.begin(), shader.defines.begin(), shader.defines.end());
+    options.include_folders.insert(options.include_folders.end(), shader.include_folders.begin(),
+                                   shader.include_folders.end());
+    options.textures = settings.textures;
+    options.scenes = settings.scene;
+    return options;
+}
+
+void refuse_unknown_tiers(const FrameJob& job, const FileSource& files) {
+    if (job.known_tiers.empty()) return;
+    std::vector<std::string_view> names(job.known_tiers.size());
+    std::ranges::transform(job.known_tiers, names.begin(), &Tier::name);
+    for (const auto& [name, where] : outline_frame(job.path, files).tiers)
+        std::ignore = index_of_name("tier", name, names, where);
+}
+
+std::vector<const Device*> devices_of(const FrameJob& job, const FrameDescription& frame) {
+    if (frame.targets.devices.empty()) return job.tier.devices.empty() ? job.usual_devices : job.tier.devices;
+    std::vector<const Device*> devices;
+    for (const std::string& name : frame.targets.devices) {
+        const Device* device = &job.catalog.device(name, {frame.content.file});
+        if (std::ranges::count(devices, device) == 0) devices.push_back(device);
+    }
+    return devices;
+}
+
+/// The frame at `tier`, read again with the defines of each other tier.
+std::vector<FrameVariant> frame_variants(const std::string& path, const FileSource& files, const Config& config,
+                                         const Tier& tier, const FrameOptions& options) {
+    if (tier.devices.empty() || !path.ends_with(".toml")) return {};
+    Settings settings = config.settings(path, tier);
+    const std::vector<std::string> own = settings.shader.defines;
+    std::set<std::vector<std::string>> tried{own};
+    std::vector<FrameVariant> variants;
+    for (const Tier& other : config.tiers) {
+        settings.shader.defines = config.settings(path, other).shader.defines;
+        if (!tried.insert(settings.shader.defines).second) continue;
+        std::string name;
+        for (const std::string& define : settings.shader.defines)
+            if (std::ranges::count(own, define) == 0) name += define + ' ';
+        name += name.empty() ? "the defines of tier " + other.name : "as in tier " + other.name;
+        try {
+            variants.push_back({name, read_frame(path, files, frame_options(tier, settings, options)).content});
+        } catch (const InputError&) {
+            // This tier's shaders need not compile with another's defines, and then there is no such variant.
+            continue;
+        }
+    }
+    return variants;
+}
+
+}  // namespace
+
+FrameResult run_frame_job(const FrameJob& job, const FileSource& files) {
+    refuse_unknown_tiers(job, files);
+    FrameDescription frame = read_frame(job.path, files, frame_options(job.tier, job.settings, job.options));
+    frame.targets.overlay(job.overrides);
+    if (job.orbit) {
+        frame.content.cameras.clear();
+        frame.content.orbit = frame.content.orbit.value_or(Orbit{});
+        frame.content.orbit->views = *job.orbit;
+    }
+    for (const Measurement& measurement : frame.calibration)
+        std::ignore = job.catalog.device(measurement.device, measurement.where);
+
+    std::vector<FrameTarget> targets;
+    for (const Device* device : devices_of(job, frame)) {
+        const Target tier{job.tier, *device, job.settings.budgets};
+        targets.push_back(
+            resolve_target(frame, {device, job.tier.resolution, {job.tier.fps, tier.clock_share(), tier.bandwidth()}}));
+    }
+    if (targets.empty()) throw InputError({}, "name a device or a tier");
+    std::vector<FrameCost> costs = estimate_frame(frame.content, targets);
+    return {std::move(frame.content), std::move(targets), std::move(costs)};
+}
+
+std::vector<FrameAdvice> advise_on(const FrameJob& job, const FrameResult& result, const Config& config,
+                                   const FileSource& files) {
+    const std::vector<FrameVariant> variants = frame_variants(job.path, files, config, job.tier, job.options);
+    std::vector<FrameAdvice> advice;
+    advice.reserve(result.targets.size());
+    for (std::size_t i = 0; i < result.targets.size(); ++i)
+        advice.push_back(advise_frame(result.content, result.targets[i], result.costs[i], variants));
+    return advice;
+}
+
+}  // namespace drawcost::inline jobs

@@ -1,0 +1,40 @@
+#pragma once
+
+// From a frame's file to its costs. The command, the library, the check and the report all come through here.
+
+#include "estimator/estimate/frame/advise_frame.h"
+#include "estimator/estimate/frame/frame_files.h"
+#include "project/config/config.h"
+
+namespace drawcost::inline jobs {
+
+/// One frame file or bare scene, at one tier.
+struct FrameJob {
+    std::string path;
+    const Tier& tier;   ///< One with no name stands for none.
+    Settings settings;  ///< For this path on this tier.
+    const Catalog& catalog;
+    /// A `[tier.NAME]` in the file that is none of these is refused, since it would never apply. Empty allows any.
+    std::span<const Tier> known_tiers;
+
+    FrameOptions options;                      ///< Beside the tier's. Its defines come last, and so win.
+    TargetSettings overrides;                  ///< In place of the file's.
+    std::optional<int> orbit;                  ///< So many views from all around, in place of the cameras.
+    std::vector<const Device*> usual_devices;  ///< For when neither the file nor the tier names any.
+};
+
+struct FrameResult {
+    Frame content;
+    std::vector<FrameTarget> targets;
+    std::vector<FrameCost> costs;  ///< For each target.
+};
+
+/// Throws InputError.
+[[nodiscard]] FrameResult run_frame_job(const FrameJob& job, const FileSource& files);
+
+/// For each target of the job's result. Among the fixes are the defines of the other tiers of `config`, with which it
+/// reads the frame again. Throws InputError.
+[[nodiscard]] std::vector<FrameAdvice> advise_on(const FrameJob& job, const FrameResult& result, const Config& config,
+                                                 const FileSource& files);
+
+}  // namespace drawcost::inline jobs

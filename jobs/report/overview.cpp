@@ -1,0 +1,140 @@
+#include "jobs/report/overview.h"
+
+#include "base/files/path.h"
+#include "base/process/parallel.h"
+#include "estimator/advice/texture_memory.h"
+#include "estimator/estimate/frame/picture_frame.h"
+#include "jobs/check/packing.h"
+#include "jobs/check/project_check.h"
+#include "jobs/price/frame_job.h"
+#include "rules/facts/frame_facts.h"
+
+namespace drawcost::inline jobs {
+namespace {
+
+constexpr int picture_width = 960;
+
+class Detailer {
+public:
+    Detailer(const Project& project, const OverviewOptions& options, const Snapshot& files, ResultCache& cache)
+        : project_(project),
+          options_(options),
+          files_(files),
+          tiers_(project.tiers(options.tiers)),
+          checker_(project, tiers_, files, cache) {}
+
+    [[nodiscard]] const std::vector<Tier>& tiers() const { return tiers_; }
+
+    [[nodiscard]] std::vector<FrameOverview> frames(const std::string& file, const Tier& tier) const {
+        const FrameJob job{file, tier, project_.config().settings(file, tier), project_.catalog(), project_.tiers()};
+        FrameResult result = run_frame_job(job, files_);
+        std::vector<FrameAdvice> advice = options_.advice ? remembered_advice(job) : std::vector<FrameAdvice>();
+        std::vector<FrameOverview> frames;
+        for (std::size_t i = 0; i < result.targets.size(); ++i) {
+            const Device& device = *result.targets[i].device;
+            const Target target{tier, device, job.settings.budgets};
+            FrameOverview& shown = frames.emplace_back(
+                FrameOverview{file, tier.name, &device, std::move(result.costs[i]), target.frame_triangles(),
+                              texture_memory(result.content), target[frame_texture_mb] * 1e6});
+            if (options_.advice) shown.advice = std::move(advice.at(i));
+            if (options_.for_page) shown.pictures = picture_frame(result.content, device, shown.cost, picture_width);
+        }
+        return frames;
+    }
+
+    [[nodiscard]] std::vector<ShaderListing> listings(const std::string& file) const {
+        return unpacked<std::vector<ShaderListing>>(checker_.remembered(file, "listing", [&](const Recorder& files) {
+            return packed(list_shader(file, project_.config(), tiers_, files));
+        }));
+    }
+
+private:
+    /// The frame is read again, so that the cache learns of every file that the advice rests on.
+    [[nodiscard]] std::vector<FrameAdvice> remembered_advice(const FrameJob& job) const {
+        const auto advise = [&](const Recorder& files) {
+            return packed(advise_on(job, run_frame_job(job, files), project_.config(), files));
+        };
+        return unpacked<std::vector<FrameAdvice>>(checker_.remembered(job.path, "advice on " + job.tier.name, advise));
+    }
+
+    const Project& project_;
+    const OverviewOptions& options_;
+    const Snapshot& files_;
+    std::vector<Tier> tiers_;
+    ProjectCheck checker_;
+};
+
+TierVerdict& verdict_on(const Tier& tier, Overview& overview) {
+    const auto known = std::ranges::find(overview.tiers, tier.name, &TierVerdict::tier);
+    return known != overview.tiers.end() ? *known : overview.tiers.emplace_back(TierVerdict{tier.name});
+}
+
+/// It is tried whatever the check made of it, since it may fail on one tier alone.
+void add_frame(const Detailer& detailer, AssetReport& asset, const Tier& tier, Overview& overview) {
+    TierVerdict& verdict = verdict_on(tier, overview);
+    try {
+        for (FrameOverview& frame : detailer.frames(asset.file, tier)) {
+            verdict.standing = std::max(verdict.standing, frame.standing());
+            overview.devices.push_back(frame.device);
+            overview.frames.push_back(std::move(frame));
+        }
+    } catch (const InputError& error) {
+        verdict.standing = std::max(verdict.standing, Standing::incomplete);
+        verdict.missing.push_back({asset.file, error.what()});
+        if (asset.faults.empty() && error.kind() == ErrorKind::fault)
+            asset.faults.push_back({error.where(), error.reason()});
+    }
+}
+
+/// A fault that the check did not meet goes to its asset in `part`.
+void add_details(ProjectReport& part, const OverviewOptions& options, const Snapshot& files, ResultCache& cache,
+                 Overview& overview) {
+    const Detailer detailer(*part.project, options, files, cache);
+    std::vector<AssetReport>& assets = part.report.assets;
+    for (const Tier& tier : detailer.tiers())
+        overview.devices.insert(overview.devices.end(), tier.devices.begin(), tier.devices.end());
+    for (AssetReport& asset : assets)
+        for (const Tier& tier : detailer.tiers())
+            if (asset.kind == AssetKind::frame) add_frame(detailer, asset, tier, overview);
+
+    std::vector<std::vector<ShaderListing>> listings(options.for_page ? assets.size() : 0);
+    parallel_for(listings.size(), [&](std::size_t i) {
+        AssetReport& asset = assets[i];
+        try {
+            if (asset.kind == AssetKind::shader && asset.is_priced()) listings[i] = detailer.listings(asset.file);
+        } catch (const InputError& error) {
+            if (error.kind() == ErrorKind::fault) asset.faults.push_back({error.where(), error.reason()});
+        }
+    });
+    for (std::vector<ShaderListing>& some : listings) {
+        for (ShaderListing& listing : some) {
+            for (const std::string& source : listing.sources)
+                if (!overview.sources.contains(source) && files.exists(source))
+                    overview.sources[source] = files.read(source).text();
+            overview.shaders.push_back(std::move(listing));
+        }
+    }
+    cache.trim();
+}
+
+}  // namespace
+
+Standing FrameOverview::standing() const {
+    if (!cost.verdict.within_budget() || texture_memory.real() > texture_budget) return Standing::over_budget;
+    return cost.verdict.fits() ? Standing::fits : Standing::incomplete;
+}
+
+Overview make_overview(CheckJob& job, const OverviewOptions& options) {
+    Overview overview;
+    for (ProjectReport& part : job.parts()) {
+        if (part.report.assets.empty() && job.parts().size() > 1) continue;
+        const std::string& folder = part.project->config().folder;
+        overview.title += (overview.title.empty() ? "" : ", ") + std::string(last_part(folder));
+        add_details(part, options, job.files(), job.cache(), overview);
+    }
+    overview.has_baseline = options.with_baseline && job.apply_baselines();
+    overview.check = job.finish();
+    return overview;
+}
+
+}  // namespace drawcost::inline jobs

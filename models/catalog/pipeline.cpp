@@ -1,0 +1,69 @@
+#include "models/catalog/pipeline.h"
+
+#include <fmt/core.h>
+
+#include "base/text/names.h"
+
+namespace drawcost::inline models {
+namespace {
+
+/// Each is one number, or the three of [low cost, likely, high cost].
+std::array<Guesses, 3> read_outlooks(FactReader& facts) {
+    std::array<Guesses, 3> outlooks;
+    for (std::size_t i = 0; i < unknowns.size(); ++i) {
+        const UnknownInfo& unknown = unknowns.at(i);
+        if (unknown.optional && !facts.find(unknown.key)) continue;
+        const TomlValue& range = facts.at(unknown.key);
+        if (range.is_array() && range.items().size() != outlooks.size())
+            range.fail(fmt::format("'{}' must be one number, or three: [low cost, likely, high cost]", unknown.key));
+        for (std::size_t end = 0; end < outlooks.size(); ++end)
+            outlooks.at(end).values.at(i) = (range.is_array() ? range.items()[end] : range).number(0, unknown.most);
+    }
+    return outlooks;
+}
+
+Bytes read_bytes(FactReader& facts, std::string_view key) { return Bytes{1} * facts.count(key); }
+
+}  // namespace
+
+Pipeline read_pipeline(FactReader& facts) {
+    const TomlValue& removal = facts.at("raster.hidden_surface_removal");
+    const Rendering rendering = read_rendering(facts);
+    return {.rendering = rendering,
+            .bin_memory = read_bin_memory(facts, rendering),
+            .engines = read_engines(facts, rendering),
+            .vertex_run_length = static_cast<int>(facts.at("geometry.vertex_run_length").integer(1, 1024)),
+            .vertex_cache_size = static_cast<int>(facts.at("geometry.vertex_cache_size").integer(3, 1 << 20)),
+            .vertex_batch_triangles = facts.count("geometry.vertex_batch_triangles", 0),
+            .deferred_vertex_side = facts.count("geometry.deferred_vertex_side", 0),
+            .pixels_per_clock = facts.positive("raster.pixels_per_clock"),
+            .quads_per_clock = facts.positive("raster.quads_per_clock"),
+            .least_msaa = static_cast<int>(facts.at("raster.least_msaa").integer(2, 8)),
+            .hidden_surface_removal = parse_name<HiddenSurfaceRemoval>("hidden-surface removal", removal.string(),
+                                                                       hidden_surface_removal_names, removal.where()),
+            .float_blend_instructions = facts.non_negative("raster.float_blend_instructions"),
+            .blend_instructions = facts.positive_or("raster.blend_instructions", 0),
+            .blend_cost = facts.positive_or("raster.blend_cost", 1),
+            .tile_side = static_cast<int>(facts.at("tile.side").integer(4, 4096)),
+            .tile_color_memory = rendering == Rendering::tiles ? read_bytes(facts, "tile.color_kib") * 1024 : Bytes{},
+            .merged_color_bits = facts.count("tile.merged_color_bits", 0),
+            .skips_unchanged_tiles = facts.flag("tile.skips_unchanged"),
+            .instruction_latency = facts.non_negative("shading.instruction_latency"),
+            .cache_latency = facts.non_negative("memory.cache_latency"),
+            .bus_bytes_per_clock = read_bytes(facts, "memory.bus_bytes_per_core"),
+            .least_bus_bytes_per_clock = read_bytes(facts, "memory.least_bus_bytes"),
+            .filter = {.max_anisotropy = facts.count("texture.max_anisotropy"),
+                       .volume = facts.positive("texture.volume_cost"),
+                       .depth = facts.positive("texture.depth_cost"),
+                       .depth_compare = facts.positive("texture.depth_compare_cost"),
+                       .wide = facts.positive("texture.wide_cost"),
+                       .float32_channel = facts.positive("texture.float32_channel_cost"),
+                       .astc_16_bit = facts.positive("texture.astc_16_bit_cost")},
+            .compression = {.max_bits = facts.count("compression.max_bits", 0),
+                            .under_vulkan = facts.flag("compression.under_vulkan"),
+                            .multisampled = facts.flag("compression.multisampled"),
+                            .cleared_ratio = facts.share("compression.cleared_ratio")},
+            .outlooks = read_outlooks(facts)};
+}
+
+}  // namespace drawcost::inline models

@@ -1,0 +1,202 @@
+// How git's index and revisions become a Snapshot. snapshot.cpp reads its files.
+
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <mutex>
+
+#include "base/files/disk.h"
+#include "base/files/path.h"
+#include "base/input_error.h"
+#include "project/files/snapshot.h"
+
+namespace drawcost::inline projects {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_checked_out(const std::string& submodule) { return FileSource().exists(in_folder(submodule, ".git")); }
+
+}  // namespace
+
+struct Snapshot::Repositories {
+    std::mutex mutex;
+    std::map<std::string, Repository> by_root;
+    std::map<std::string, std::string> faults;
+};
+
+Snapshot::Snapshot(Boundary boundary)
+    : boundary_(std::move(boundary)), repositories_(std::make_shared<Repositories>()) {}
+
+const Repository& Snapshot::open(const std::string& real_folder) const {
+    const std::scoped_lock lock(repositories_->mutex);
+    return repositories_->by_root.try_emplace(real_folder, real_folder).first->second;
+}
+
+const Repository* Snapshot::repository_at(const std::string& folder) const {
+    const std::string real = canonical_path(folder);
+    try {
+        return &open(real);
+    } catch (const InputError& error) {
+        const std::scoped_lock lock(repositories_->mutex);
+        repositories_->faults[real] = error.what();
+        return nullptr;
+    }
+}
+
+std::vector<std::string> Snapshot::git_faults() const {
+    std::vector<std::string> faults;
+    for (const auto& [folder, reason] : repositories_->faults) faults.push_back(reason);
+    return faults;
+}
+
+const Repository& Snapshot::open_around(const std::string& start) {
+    std::string top = repository_of(start);
+    if (top.empty()) {  // Git may be told where it is, and otherwise says best what is wrong.
+        std::string folder = absolute_path(start);
+        while (!drawcost::is_folder(folder)) folder = folder_of(folder);
+        top = run_git(folder, {"rev-parse", "--show-toplevel"});
+        top.pop_back();
+    }
+    real_root_ = canonical_path(top);
+    if (is_absolute_path(start)) given_root_ = top;
+    return open(real_root_);
+}
+
+void Snapshot::store(const Repository& repository, std::string_view path, GitObject object, bool is_sparse) {
+    const std::string real = in_folder(repository.root(), path);
+    Stored& entry = stored_[real] = {.object = std::move(object), .repository = &repository, .is_sparse = is_sparse};
+    names_.emplace(last_part(path));
+    if (entry.object.mode == GitMode::link) {
+        entry.link_target = repository.blobs({&entry.object.id, 1}).front();
+        links_.insert(real);
+    }
+    has_stored_link_ = has_stored_link_ || links_.contains(real) || (!is_sparse && is_link(real));
+}
+
+void Snapshot::add_index(const Repository& repository, bool prefers_index) {
+    for (const IndexEntry& entry : repository.index()) {
+        if (entry.mode == GitMode::file && !entry.is_unwatched && !entry.is_conflicted) continue;
+        const std::string real = in_folder(repository.root(), entry.path);
+        if (entry.is_conflicted && prefers_index)
+            throw InputError({shown(real)}, "has a merge conflict, so nothing of it is staged");
+        if (entry.mode == GitMode::submodule) {
+            if (const Repository* inner = is_checked_out(real) ? repository_at(real) : nullptr)
+                add_index(*inner, prefers_index);
+            else if (std::error_code absent; !fs::is_directory(real, absent) || fs::is_empty(real, absent))
+                absent_submodules_.insert(real);
+            continue;
+        }
+        if (entry.mode == GitMode::link) {
+            links_.insert(real);
+            names_.emplace(last_part(real));
+        }
+        if (!entry.is_unwatched) continue;
+        std::error_code ignored;
+        const bool is_sparse = !fs::exists(fs::symlink_status(real, ignored));
+        if (is_sparse || prefers_index) store(repository, entry.path, {entry.mode, std::string(entry.id)}, is_sparse);
+    }
+}
+
+void Snapshot::overlay(const Repository& repository, const std::string& tree) {
+    const auto differs = [&](const std::string& path, const GitObject& object) {
+        const std::string real = in_folder(repository.root(), path);
+        const auto known = stored_.find(real);
+        store(repository, path, object, known != stored_.end() && known->second.is_sparse);
+        if (!tree_.empty()) changed_.insert(real);
+    };
+    for (const std::string& path : repository.untracked()) differs(path, {});
+    for (const GitChange& change : repository.changes(tree.empty() ? std::vector<std::string>() : std::vector{tree})) {
+        if (change.before.mode == GitMode::submodule || change.after.mode == GitMode::submodule)
+            overlay_submodule(in_folder(repository.root(), change.path), change.before);
+        else
+            differs(change.path, change.before);
+    }
+}
+
+void Snapshot::overlay_submodule(const std::string& folder, const GitObject& commit) {
+    if (!is_checked_out(folder)) return;
+    const Repository& submodule = open(folder);
+    if (commit.mode != GitMode::submodule) {
+        for (const IndexEntry& entry : submodule.index()) store(submodule, entry.path, {});
+        if (!tree_.empty()) changed_.insert(folder);
+        return;
+    }
+    try {
+        overlay(submodule, commit.id);
+    } catch (const InputError&) {
+        throw InputError({shown(folder)},
+                         fmt::format("is a submodule that lacks commit {}; run 'git fetch' in it", commit.id));
+    }
+}
+
+void Snapshot::add_staged_changes(const Repository& repository, const std::vector<std::string>& between) {
+    for (const GitChange& change : repository.changes(between)) {
+        const std::string real = in_folder(repository.root(), change.path);
+        if (change.before.mode == GitMode::submodule && change.after.mode == GitMode::submodule &&
+            is_checked_out(real)) {
+            try {
+                add_staged_changes(open(real), {change.before.id, change.after.id});
+                continue;
+            } catch (const InputError&) {
+                changed_.insert(real);  // A shallow clone lacks the earlier commit.
+            }
+        }
+        changed_.insert(real);
+        if (change.before.mode != GitMode::submodule && change.after.mode != GitMode::submodule)
+            before_change_[real] = {change.before, &repository};
+    }
+}
+
+Snapshot Snapshot::working_tree(const std::vector<std::string>& paths, Boundary boundary) {
+    Snapshot snapshot(std::move(boundary));
+    std::set<std::string> folders;
+    for (const std::string& path : paths.empty() ? std::vector<std::string>{"."} : paths)
+        folders.insert(absolute_path(drawcost::is_folder(path) ? path : path + "/.."));
+    std::set<std::string> tops;
+    for (const std::string& folder : folders) tops.insert(repository_of(folder));
+    for (const std::string& top : tops)
+        if (const Repository* repository = top.empty() ? nullptr : snapshot.repository_at(top))
+            snapshot.add_index(*repository, false);
+    return snapshot;
+}
+
+Snapshot Snapshot::staged(const std::string& start, Boundary boundary) {
+    Snapshot snapshot(std::move(boundary));
+    const Repository& repository = snapshot.open_around(start);
+    snapshot.add_index(repository, true);
+    snapshot.overlay(repository, "");
+    snapshot.add_staged_changes(repository, {"--cached"});
+    return snapshot;
+}
+
+Snapshot Snapshot::revision(const std::string& start, const std::string& name, Boundary boundary) {
+    Snapshot snapshot(std::move(boundary));
+    const Repository& repository = snapshot.open_around(start);
+    try {
+        snapshot.tree_ = run_git(repository.root(), {"rev-parse", "--verify", "--end-of-options", name + "^{tree}"});
+    } catch (const InputError&) {
+        throw InputError({}, fmt::format("'{}' is neither a baseline file nor a git revision", name));
+    }
+    snapshot.tree_.pop_back();
+    snapshot.add_index(repository, false);
+    snapshot.overlay(repository, snapshot.tree_);
+    return snapshot;
+}
+
+Snapshot Snapshot::before_change() const {
+    Snapshot before(boundary_);
+    before.repositories_ = repositories_;
+    before.real_root_ = real_root_;
+    before.given_root_ = given_root_;
+    before.stored_ = stored_;
+    before.links_ = links_;
+    before.names_ = names_;
+    before.has_stored_link_ = has_stored_link_;
+    for (const auto& [real, entry] : before_change_)
+        before.store(*entry.repository, std::string_view(real).substr(in_folder(entry.repository->root(), "").size()),
+                     entry.object);
+    return before;
+}
+
+}  // namespace drawcost::inline projects

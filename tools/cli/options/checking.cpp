@@ -1,0 +1,79 @@
+#include "tools/cli/options/checking.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+#include <sstream>
+
+#include "base/files/path.h"
+#include "base/process/os.h"
+#include "base/text/names.h"
+#include "tools/cli/output/progress.h"
+#include "tools/report/check/check_formats.h"
+
+namespace drawcost::inline cli {
+namespace {
+
+std::string usual_cache_folder() {
+    if (std::string own = environment_variable("DRAWCOST_CACHE_DIR"); !own.empty()) return own;
+    if (const std::string caches = environment_variable("XDG_CACHE_HOME"); !caches.empty()) return caches + "/drawcost";
+    const std::string home = environment_variable("HOME");
+    return home.empty() ? "" : home + "/.cache/drawcost";
+}
+
+}  // namespace
+
+void CheckOptions::declare(Options& options) {
+    options.list("--tier", "TIER", request.tiers, "Only this tier; all of them by default");
+    options.text("--cache-dir", "FOLDER", cache_folder,
+                 "Where results are kept; $DRAWCOST_CACHE_DIR or ~/.cache/drawcost by default");
+    options.list("--allow-folder", "FOLDER", allowed_folders,
+                 "Read files here too, outside the project; $DRAWCOST_ALLOW_FOLDERS lists more");
+}
+
+std::unique_ptr<CheckJob> CheckOptions::run(const Session& session) const {
+    CheckSetup setup{request, session.model_folders, allowed_folders,
+                     session.no_cache ? "" : cache_folder.value_or(usual_cache_folder())};
+
+    const std::string more = environment_variable("DRAWCOST_ALLOW_FOLDERS");
+    for (const std::string_view folder : split(more, path_list_separator)) setup.allowed_folders.emplace_back(folder);
+    std::unique_ptr<CheckJob> job;
+    {
+        ProgressLine line(session, "files");
+        setup.request.progress = [&](std::size_t done, std::size_t total) { line.show(done, total); };
+        job = std::make_unique<CheckJob>(std::move(setup));
+    }
+    for (const std::string& notice : job->notices()) session.err.line({notice});
+    return job;
+}
+
+ExitCode report_faults(const Report& report, const Session& session) {
+    std::set<std::string> shown;  // A broken header is one fault, however many shaders include it.
+    for (const AssetReport& asset : report.assets)
+        for (const ReadFault& fault : asset.faults)
+            if (const InputError error(fault.where, fault.reason); shown.insert(error.what()).second)
+                session.report(error);
+    return shown.empty() ? ExitCode::ok : ExitCode::bad_input;
+}
+
+void OutputOptions::declare(Options& options) {
+    options.text("-o,--output", "FILE", file, "Write the results here, in place of standard output");
+    options.flag("--exit-zero", exit_zero, "Exit 0 on findings; a file that cannot be read still gives 2");
+}
+
+ExitCode OutputOptions::exit_code(const Report& report) const {
+    const Totals totals = totals_of(report);
+    if (totals.unread > 0) return ExitCode::bad_input;
+    return totals.errors > 0 && !exit_zero ? ExitCode::findings : ExitCode::ok;
+}
+
+ExitCode OutputOptions::deliver(const Report& report, const Session& session) const {
+    report_faults(report, session);
+    std::ostringstream text;
+    write_check(report, session.format, file ? Terminal(text, false) : session.out);
+    if (file) replace_file(*file, text.view(), Durability::none);
+    return exit_code(report);
+}
+
+}  // namespace drawcost::inline cli

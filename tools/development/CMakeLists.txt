@@ -1,0 +1,8 @@
+if(DRAWCOST_TESTS)
+    add_subdirectory(llvmpipe)
+    add_executable(call_library bench/call_library.cpp)
+    target_link_libraries(call_library PRIVATE drawcost::drawcost)
+endif()
+if(DRAWCOST_TESTS OR DRAWCOST_FUZZ)
+    add_subdirectory(fuzz)
+endif()

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <iosfwd>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "estimator/advice/advice.h"
+#include "models/catalog/device.h"
+#include "tools/report/output/terminal.h"
+
+namespace drawcost::inline writers {
+
+/// One frame on one device, or the fault that kept it from being estimated.
+struct FrameEntry {
+    std::string file;
+    std::string tier;  ///< Empty for none.
+    const Device* device = nullptr;
+    FrameCost cost;
+    std::optional<InputError> error;
+    std::optional<FrameAdvice> advice;
+};
+
+struct FrameDetail {
+    bool counters = false;  ///< All of them, for the frame and each pass.
+    int draws = 0;          ///< So many of the dearest.
+};
+
+void write_frames_json(std::ostream& stream, std::span<const FrameEntry> entries);
+/// The entries of one file share a table, unless there is one alone or `detail` asks for more.
+void print_frames(const Terminal& out, std::span<const FrameEntry> entries, FrameDetail detail);
+
+void print_frame_counters(const Terminal& out, const FrameCost& frame);
+void print_frame_draws(const Terminal& out, const FrameCost& frame, int most);
+/// Such as "forward: wall/2 (brick)".
+[[nodiscard]] std::string draw_label(const FrameCost& frame, std::size_t pass, std::size_t draw);
+
+}  // namespace drawcost::inline writers

@@ -1,0 +1,242 @@
+// The one-screen summary of a frame.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "base/text/percent_text.h"
+#include "models/catalog/gpu.h"
+#include "tools/report/frame/advice_report.h"
+#include "tools/report/frame/frame_report.h"
+
+namespace drawcost::inline writers {
+namespace {
+
+Cell used_cell(double share) { return {percent_text(share), share > 1 ? Tone::bad : Tone::good}; }
+
+Cell bar(double share) {
+    constexpr int width = 16;
+    std::string text;
+    for (int i = 0; i < width; ++i) text += i < share * width ? "█" : "░";
+    return {text, used_cell(share).tone};
+}
+
+std::string fps_text(double fps) { return fps < 100 ? fmt::format("{:.3g} fps", fps) : fmt::format("{:.0f} fps", fps); }
+
+Cell verdict_cell(const FrameCost& frame) {
+    const Verdict& verdict = frame.verdict;
+    const std::string label = frame.calibration ? " (calibrated)" : "";
+    if (verdict.drops_frames) return {"drops frames" + label, Tone::bad};
+    if (!verdict.within_budget()) return {"over budget" + label, Tone::bad};
+    if (verdict.incomplete()) return {"incomplete" + label, Tone::warning};
+    const bool unsure =
+        frame.clocks_range.high > verdict.budget_clocks || frame.bytes_range.high > verdict.budget_bytes;
+    return unsure ? Cell("likely fits" + label, Tone::warning) : Cell("fits" + label, Tone::good);
+}
+
+void print_cause(const Terminal& out, const FrameCost& frame, const Cause& cause, const std::string& lead) {
+    out.line({"  ",
+              {lead + cause.budget + (cause.over ? " over: " : ": "), cause.over ? Tone::bad : Tone::faint},
+              cause.message});
+    std::string draws;
+    for (const Cause::Culprit& culprit : cause.draws)
+        draws += fmt::format("{}{} {}", draws.empty() ? "" : ", ", draw_label(frame, culprit.pass, culprit.draw),
+                             percent_text(culprit.share));
+    if (!draws.empty()) out.line({{"    most from ", Tone::faint}, draws});
+}
+
+void print_budgets(const Terminal& out, const FrameCost& frame) {
+    const Verdict& verdict = frame.verdict;
+    const auto row = [](const char* name, auto estimate, const auto& range, auto budget, double used) {
+        return std::vector<Cell>{name,
+                                 {to_text(estimate), Tone::heading},
+                                 {to_text(range.low), Tone::faint},
+                                 {to_text(range.high), Tone::faint},
+                                 to_text(budget),
+                                 used_cell(used),
+                                 bar(used)};
+    };
+    out.table(
+        {{{"a frame", Align::left},
+          {frame.calibration ? "calibrated" : "estimate"},
+          {"low"},
+          {"high"},
+          {"budget"},
+          {"used"},
+          {"", Align::left}},
+         {row("clocks", frame.cost.clocks, frame.clocks_range, verdict.budget_clocks, verdict.clocks_used),
+          row("bandwidth", frame.cost.counters.bytes(), frame.bytes_range, verdict.budget_bytes, verdict.bytes_used)}});
+}
+
+std::string power_text(const PowerEstimate& power) {
+    const std::string heat = power.throttles ? fmt::format("throttles to {} and {}", to_text(power.sustained_clock),
+                                                           fps_text(power.sustained_fps))
+                                             : "does not throttle";
+    return fmt::format("{} at {}; {} (rough: power is all but unchecked)", to_text(power.total()), to_text(power.clock),
+                       heat);
+}
+
+void print_facts(const Terminal& out, const FrameCost& frame) {
+    const Cost& cost = frame.cost;
+    const Counters& counters = cost.counters;
+    Table facts{{{"", Align::left}, {"", Align::left}}};
+    const auto add = [&](const char* name, const std::string& text) {
+        facts.rows.push_back({{name, Tone::faint}, text});
+    };
+    add("time", fmt::format("{}, {} load, up to {}; limited by {}", to_text(cost.time), percent_text(cost.load),
+                            fps_text(cost.reachable_fps), describe(cost.limit)));
+    add("work",
+        fmt::format("{} triangles ({} visible) in {} draws; overdraw {:.2f}", with_commas(counters.primitives.input()),
+                    with_commas(counters.primitives.visible), with_commas(counters.draw_calls), cost.overdraw));
+    add("power", power_text(frame.power));
+    if (frame.views.size() > 1) {
+        const ViewCost& median = frame.views[frame.median_view];
+        add("views", fmt::format("worst of {}: {}; the median, {}, takes {} clocks and {}", frame.views.size(),
+                                 frame.views[frame.worst_view].name, median.name, to_text(median.clocks),
+                                 to_text(median.bytes)));
+    }
+    out.table(facts);
+}
+
+void print_passes(const Terminal& out, const FrameCost& frame) {
+    Table table{{{"pass", Align::left},
+                 {"size", Align::left},
+                 {"clocks"},
+                 {"read"},
+                 {"written"},
+                 {"overdraw"},
+                 {"limited by", Align::left}}};
+    for (const PassCost& pass : frame.passes) {
+        std::string size = to_text(pass.size);
+        if (pass.views > 1) size += fmt::format(" x{}", pass.views);
+        if (pass.samples > 1) size += fmt::format(" {}xMSAA", pass.samples);
+        if (pass.bins > 0)
+            size += pass.direct ? " direct" : fmt::format(" in {} bin{}", pass.bins, pass.bins == 1 ? "" : "s");
+        const Counters& counters = pass.cost.counters;
+        table.rows.push_back({(pass.merged ? "+ " : "") + pass.name, pass.attachments.empty() ? "" : size,
+                              to_text(pass.cost.clocks), to_text(counters.read.total()),
+                              to_text(counters.written.total()), fmt::format("{:.2f}", pass.cost.overdraw),
+                              std::string(describe(pass.cost.limit))});
+    }
+    out.table(table);
+}
+
+void print_calibration(const Terminal& out, const Calibration& calibration) {
+    const auto error = [](const std::optional<double>& share) {
+        return share ? fmt::format("{:+.0f}%", std::round(100 * *share) + 0.0) : "-";
+    };
+    Table table{{{"our error on", Align::left},
+                 {"clocks"},
+                 {"read"},
+                 {"written"},
+                 {"calibrated: clocks"},
+                 {"read"},
+                 {"written"}}};
+    for (const Calibration::Check& check : calibration.checks)
+        table.rows.push_back({check.name, error(check.error.clocks), error(check.error.read_bytes),
+                              error(check.error.written_bytes), error(check.residual.clocks),
+                              error(check.residual.read_bytes), error(check.residual.written_bytes)});
+    out.table(table);
+    const Correction& correction = calibration.correction;
+    out.line({fmt::format("  calibrated by x{:.2f} for clocks, x{:.2f} for reads and x{:.2f} for writes",
+                          correction.clocks, correction.read, correction.written)});
+}
+
+void print_one(const Terminal& out, const FrameEntry& entry, FrameDetail detail) {
+    const FrameCost& frame = entry.cost;
+    const Device& device = *entry.device;
+    out.line({{entry.file, Tone::heading}, entry.tier.empty() ? "" : ", tier " + entry.tier});
+    out.line({fmt::format("{} ({}, {} cores, {}) at {} and {}: ", device.title, device.gpu->title, device.cores,
+                          to_text(device.max_clock), to_text(frame.resolution), fps_text(frame.budget.fps)),
+              verdict_cell(frame)});
+    const auto section = [&](bool wanted, const auto& print) {
+        if (!wanted) return;
+        out.line();
+        print();
+    };
+    section(true, [&] { print_budgets(out, frame); });
+    section(true, [&] { print_facts(out, frame); });
+    section(frame.passes.size() > 1, [&] { print_passes(out, frame); });
+    section(detail.counters, [&] { print_frame_counters(out, frame); });
+    section(detail.draws > 0, [&] { print_frame_draws(out, frame, detail.draws); });
+    section(frame.calibration.has_value(), [&] { print_calibration(out, *frame.calibration); });
+    out.line();
+    for (const Cause& cause : frame.diagnosis)
+        if (cause.over || detail.counters || &cause == frame.diagnosis.data()) print_cause(out, frame, cause, "");
+    out.assumptions(frame.assumptions);
+    if (detail.counters)
+        out.assumptions(frame.hardware_assumptions);
+    else
+        out.line({{"  low and high rest on unpublished hardware behaviour; --details names it, and shows every counter",
+                   Tone::faint}});
+}
+
+void print_side_by_side(const Terminal& out, std::span<const FrameEntry> entries) {
+    out.line({{entries.front().file, Tone::heading}});
+    Table table{{{"tier", Align::left},
+                 {"device", Align::left},
+                 {"target", Align::left},
+                 {"clocks"},
+                 {"used"},
+                 {"bandwidth"},
+                 {"used"},
+                 {"time"},
+                 {"limited by", Align::left},
+                 {"", Align::left}}};
+    std::vector<Assumption> assumptions;
+    for (const FrameEntry& entry : entries) {
+        const FrameCost& frame = entry.cost;
+        table.rows.push_back({entry.tier, frame.device,
+                              fmt::format("{} {}", to_text(frame.resolution), fps_text(frame.budget.fps)),
+                              to_text(frame.cost.clocks), used_cell(frame.verdict.clocks_used),
+                              to_text(frame.cost.counters.bytes()), used_cell(frame.verdict.bytes_used),
+                              to_text(frame.cost.time), std::string(describe(frame.cost.limit)), verdict_cell(frame)});
+        for (const Assumption& assumption : frame.assumptions) note_once(assumptions, assumption);
+    }
+    if (std::ranges::all_of(entries, &std::string::empty, &FrameEntry::tier)) {
+        table.columns.erase(table.columns.begin());
+        for (std::vector<Cell>& row : table.rows) row.erase(row.begin());
+    }
+    out.table(table);
+    out.line();
+    for (const FrameEntry& entry : entries)
+        for (const Cause& cause : entry.cost.diagnosis)
+            if (cause.over)
+                print_cause(out, entry.cost, cause,
+                            (entry.tier.empty() ? "" : entry.tier + ", ") + entry.cost.device + ", ");
+    out.assumptions(assumptions);
+    out.line({{"  'used' is of the budget; name one --tier or --device, or add --details, for ranges, passes and power",
+               Tone::faint}});
+}
+
+}  // namespace
+
+void print_frames(const Terminal& out, std::span<const FrameEntry> entries, FrameDetail detail) {
+    const bool tables = !detail.counters && detail.draws == 0;
+    bool first = true;
+    for (auto start = entries.begin(); start != entries.end();) {
+        if (start->error) {
+            ++start;
+            continue;
+        }
+        const auto end = std::find_if(start + 1, entries.end(), [&](const FrameEntry& next) {
+            return !tables || next.error || next.file != start->file;
+        });
+        if (!std::exchange(first, false)) out.line();
+        if (end - start == 1)
+            print_one(out, *start, detail);
+        else
+            print_side_by_side(out, {start, end});
+        for (; start != end; ++start) {
+            if (!start->advice) continue;
+            out.line();
+            out.line({{"Advice for " + start->cost.device, Tone::heading},
+                      start->tier.empty() ? "" : ", tier " + start->tier});
+            print_advice(out, *start->advice);
+        }
+    }
+}
+
+}  // namespace drawcost::inline writers

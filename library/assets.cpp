@@ -1,6 +1,8 @@
+#include "base/text/names.h"
 #include "estimator/estimate/art/mesh_files.h"
 #include "jobs/price/asset_job.h"
 #include "library/state.h"
+#include "models/catalog/gpu.h"
 
 namespace drawcost {
 namespace {
@@ -15,7 +17,23 @@ TextureEstimate estimate_of(const PricedTexture& texture) {
                              .has_alpha = texture.info.has_alpha,
                              .stored = form_of(texture.info.layout),
                              .assumptions = guesses_of(texture.assumptions)};
-    if (!texture.tiers.empty()) estimate.shipped = form_of(texture.tiers.front().layout);
+    for (const ShippedTexture& shipped : texture.tiers) {
+        estimate.shipped = form_of(shipped.layout);
+        for (const SamplingCost& cost : shipped.sampling)
+            estimate.sampling.push_back(
+                {cost.gpu->name, cost.bilinear.value, cost.trilinear.value, cost.anisotropic.value});
+    }
+    if (const std::optional<PixelFacts>& facts = texture.pixels)
+        estimate.pixels = {std::string(alpha_content_names.at(static_cast<std::size_t>(facts->alpha))),
+                           facts->one_color, facts->grey, facts->empty_share};
+    return estimate;
+}
+
+MeshFixEstimate estimate_of(const MeshAdvice& advice) {
+    MeshFixEstimate estimate{.vertices = advice.vertices, .geometry_bytes = advice.geometry_bytes.value};
+    for (const MeshFix fix : advice.fixes)
+        estimate.fixes.emplace_back(mesh_fix_names.at(static_cast<std::size_t>(fix)));
+    for (const GeometryCost& cost : advice.devices) estimate.clocks.push_back(cost.clocks.value);
     return estimate;
 }
 
@@ -37,6 +55,8 @@ MeshEstimate estimate_of(const PricedMesh& mesh) {
                                     .bytes_read = cost.total.read.value,
                                     .bytes_written = cost.total.written.value});
     for (const PricedTexture& texture : mesh.textures) estimate.textures.push_back(estimate_of(texture));
+    if (mesh.advice)
+        for (const MeshAdvice& advice : *mesh.advice) estimate.advice.push_back(estimate_of(advice));
     return estimate;
 }
 
@@ -45,7 +65,11 @@ MeshEstimate estimate_of(const PricedMesh& mesh) {
 MeshEstimate Estimator::mesh(const Source& source, const MeshRequest& request) const {
     MeshEstimate estimate;
     state_->run(source, [&](const FileSource& files) {
-        const MeshJob job = mesh_job(state_->project, state_->tiers(request.tier), request.devices, source.path);
+        MeshChoices choices{.devices = request.devices, .advise = request.advise};
+        if (!request.scene.empty()) choices.scene = request.scene;
+        if (!request.packing.empty())
+            choices.packing = parse_name<VertexPacking>("packing", request.packing, vertex_packing_names);
+        const MeshJob job = mesh_job(state_->project, state_->tiers(request.tier), choices);
         estimate = estimate_of(price_mesh_files({source.path}, job, files).meshes.at(0));
     });
     return estimate;
@@ -55,7 +79,8 @@ TextureEstimate Estimator::texture(const Source& source, const TextureRequest& r
     TextureEstimate estimate;
     state_->run(source, [&](const FileSource& files) {
         if (is_model_file(source.path)) throw InputError({source.path}, "is a model; its textures come with mesh()");
-        const TextureJob job = texture_job(state_->project, state_->tiers(request.tier), {}, source.path);
+        TextureJob job = texture_job(state_->project, state_->tiers(request.tier), {});
+        job.read_pixels = request.pixels;
         estimate = estimate_of(price_texture_files({source.path}, job, files).at(0));
     });
     return estimate;

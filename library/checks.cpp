@@ -1,6 +1,6 @@
-#include <filesystem>
 #include <set>
 
+#include "base/files/path.h"
 #include "jobs/check/check_job.h"
 #include "library/state.h"
 #include "rules/rule.h"
@@ -10,13 +10,13 @@ namespace {
 
 CheckSetup setup_of(const ProjectFiles& files, const ConfigFile& config,
                     const std::vector<std::string>& model_folders) {
-    const std::filesystem::path own = config.path;
+    const std::string& own = config.path;
     // A check finds each file's configuration by name, and so would pass over this one in silence.
-    if (!own.empty() && own.filename() != config_file_name)
+    if (!own.empty() && last_part(own) != config_file_name)
         throw InputError({config.path}, "cannot serve a check, which holds each file to its nearest drawcost.toml");
     CheckSetup setup{
         {.paths = files.paths, .tiers = files.tiers}, model_folders, files.allowed_folders, files.cache_folder};
-    if (files.paths.empty() && own.has_parent_path()) setup.request.paths = {own.parent_path().string()};
+    if (files.paths.empty() && !folder_of(own).empty()) setup.request.paths = {folder_of(own)};
     if (!files.baseline_file.empty()) setup.request.baseline = files.baseline_file;
     return setup;
 }

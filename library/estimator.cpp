@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "base/files/path.h"
@@ -54,6 +56,11 @@ ConfigFile config_file(const std::string& path) {
 Error::Error(const std::string& message, std::string file, int line, bool is_unsupported)
     : std::runtime_error(message), file_(std::move(file)), line_(line), is_unsupported_(is_unsupported) {}
 
+void require_range(const char* name, std::optional<double> value, double least, double most) {
+    const bool is_within = !value || (*value >= least && *value <= most);
+    if (!is_within) throw InputError({}, fmt::format("{} must be from {} to {}", name, least, most));
+}
+
 std::vector<Guess> guesses_of(const std::vector<Assumption>& assumptions) {
     std::vector<Guess> guesses;
     guesses.reserve(assumptions.size());
@@ -63,10 +70,14 @@ std::vector<Guess> guesses_of(const std::vector<Assumption>& assumptions) {
 }
 
 Estimator::State::State(const EstimatorSetup& setup)
-    : project(config_file(setup.config_file), setup.model_folders),
+    : project(config_file(setup.config_file), setup.model_folders,
+              {setup.cores, setup.clock_mhz, setup.memory_gb_per_s}),
       model_folders(setup.model_folders),
       threads(setup.threads) {
     if (threads < 0) throw InputError({}, "threads cannot be negative");
+    require_range("cores", setup.cores, 1, 4096);
+    require_range("clock_mhz", setup.clock_mhz, 1, 1e5);
+    require_range("memory_gb_per_s", setup.memory_gb_per_s, 0.01, 1e6);
     std::ignore = project.config();  // It is read when first asked for, which must not be from several threads.
 }
 

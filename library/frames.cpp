@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "estimator/estimate/frame/picture_frame.h"
 #include "jobs/price/frame_job.h"
 #include "library/state.h"
 
@@ -9,11 +10,14 @@ namespace drawcost {
 namespace {
 
 TargetSettings targets_of(const FrameRequest& request) {
-    TargetSettings targets{.devices = request.devices, .fps = request.fps};
+    TargetSettings targets{.devices = request.devices, .fps = request.fps, .clock_share = request.clock_share};
     if (request.width != 0 || request.height != 0)
         targets.resolution = Resolution::parse(fmt::format("{}x{}", request.width, request.height));
-    const bool is_rate = !request.fps || (*request.fps >= 1 && *request.fps <= 1000);
-    if (!is_rate) throw InputError({}, "fps must be from 1 to 1000");
+    require_range("fps", request.fps, 1, 1000);
+    require_range("clock_share", request.clock_share, 0.01, 1);
+    require_range("bandwidth_gb_per_s", request.bandwidth_gb_per_s, 0.001, 1e5);
+    require_range("orbit", request.orbit, 1, max_frame_views);
+    if (request.bandwidth_gb_per_s) targets.bandwidth = {*request.bandwidth_gb_per_s * 1e9};
     return targets;
 }
 
@@ -87,10 +91,18 @@ std::vector<FrameEstimate> Estimator::frame(const Source& source, const FrameReq
                      .settings = project.config().settings(source.path, tier),
                      .catalog = project.catalog(),
                      .options = {.preset = request.preset, .camera = request.camera},
-                     .overrides = targets_of(request)};
+                     .overrides = targets_of(request),
+                     .orbit = request.orbit};
+        job.options.measured = request.measured_file;
+        job.options.defines = request.defines;
+        job.options.include_folders = request.include_folders;
         if (!tier.name.empty()) job.known_tiers = project.tiers();
         const FrameResult result = run_frame_job(job, files);
         for (const FrameCost& cost : result.costs) estimates.push_back(estimate_of(cost));
+        for (std::size_t i = 0; request.pictures && i < estimates.size(); ++i)
+            for (Picture& picture : picture_frame(result.content, *result.targets[i].device, result.costs[i]))
+                estimates[i].pictures.push_back({picture.name, picture.caption, picture.pixels.width,
+                                                 picture.pixels.height, std::move(picture.pixels.rgba)});
         if (!request.advise) return;
         const std::vector<FrameAdvice> advice = advise_on(job, result, project.config(), files);
         for (std::size_t i = 0; i < advice.size(); ++i) estimates[i].advice = estimate_of(advice[i]);

@@ -8,10 +8,15 @@ namespace {
 ShaderJob job_of(const ShaderRequest& request) {
     ShaderJob job{.import = {.include_folders = request.include_folders,
                              .defines = request.defines,
+                             .glsl_version = request.glsl_version,
+                             .specialization = request.specialization,
                              .dialect = request.dialect,
+                             .prelude = request.prelude,
                              .entry_point = request.entry_point},
                   .pricing = {.assumed = request.uniforms, .lines = request.lines}};
     if (!request.stage.empty()) job.import.stage = parse_name<Stage>("stage", request.stage, stage_names);
+    if (!request.api.empty()) job.import.api = parse_name<Api>("API", request.api, api_names);
+    require_range("glsl_version", request.glsl_version, 100, 460);
     for (const std::string& set : request.variants) job.import.variants.add(set);
     return job;
 }

@@ -28,6 +28,8 @@ struct Estimator::State {
     int threads;
 };
 
+/// Throws InputError for a value that is set and outside the range.
+void require_range(const char* name, std::optional<double> value, double least, double most);
 [[nodiscard]] std::vector<Guess> guesses_of(const std::vector<Assumption>& assumptions);
 
 }  // namespace drawcost

@@ -10,7 +10,10 @@ drawcost_layer(import FLAT USES import_shader import_image import_model import_f
 
 find_package(assimp REQUIRED)
 find_package(draco REQUIRED)
+# Debian's Imath tells at length of a Python module that is not installed, and not needed.
+set(CMAKE_MESSAGE_LOG_LEVEL NOTICE)
 find_package(OpenEXR REQUIRED)
+unset(CMAKE_MESSAGE_LOG_LEVEL)
 find_package(TIFF REQUIRED)
 find_package(ZLIB REQUIRED)
 # Debian's glslang links these by name without finding them itself.

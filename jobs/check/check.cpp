@@ -242,7 +242,9 @@ void Run::account_for_headers() {
     note_reads(jobs_);
     std::map<std::string, std::vector<std::string>> by_folder;
     for (const Job& job : jobs_)
-        if (is_open(job)) by_folder[search_folder(job.asset.file)].push_back(job.path());
+        if (is_open(job))  // A link to a header is accounted for with that header.
+            for (const std::string& name : {job.path(), real(job.path())})
+                by_folder[search_folder(job.asset.file)].push_back(name);
     for (const auto& [folder, headers] : by_folder)
         note_reads(dependents_among(assets_in(folder), folder, ChangeSet(headers, tree_.files())));
 

@@ -9,15 +9,20 @@
 
 namespace drawcost::inline jobs {
 
-// Each ships textures as `tiers` do, and throws InputError for an unknown name. A job for one `file` also has the
-// project's overrides for it, and its way of packing vertices; one for many files has what the tiers say alone.
+// Each gives every file the settings that `project`, which must outlive it, has for its path. Each throws InputError
+// for an unknown name.
 
 /// `gpus` take the place of each tier's own.
 [[nodiscard]] TextureJob texture_job(const Project& project, std::span<const Tier> tiers,
-                                     const std::vector<std::string>& gpus, const std::optional<std::string>& file = {});
+                                     const std::vector<std::string>& gpus);
 
-/// `devices` take the place of the tiers' own.
-[[nodiscard]] MeshJob mesh_job(const Project& project, std::span<const Tier> tiers,
-                               const std::vector<std::string>& devices, const std::optional<std::string>& file = {});
+/// What is set here comes before the project's settings.
+struct MeshChoices {
+    std::vector<std::string> devices;
+    std::optional<std::string> scene;
+    std::optional<VertexPacking> packing;
+    bool advise = false;
+};
+[[nodiscard]] MeshJob mesh_job(const Project& project, std::span<const Tier> tiers, const MeshChoices& choices);
 
 }  // namespace drawcost::inline jobs

@@ -5,7 +5,7 @@
 
 #include "base/files/disk.h"
 #include "jobs/price/shader_job.h"
-#include "jobs/price/tier_hardware.h"
+#include "project/config/tier_hardware.h"
 #include "project/files/recorder.h"
 
 namespace drawcost::inline jobs {

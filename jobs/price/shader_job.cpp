@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "jobs/price/tier_hardware.h"
+#include "project/config/tier_hardware.h"
 
 namespace drawcost::inline jobs {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/text/names.h"
-#include "jobs/price/tier_hardware.h"
+#include "project/config/tier_hardware.h"
 
 namespace drawcost::inline projects {
 namespace {

@@ -64,6 +64,7 @@ std::string_view in_godot_resource(std::string_view text) {
 }
 
 std::string_view in_source_code(std::string_view text) {
+    if (has(text.substr(0, 1024), "<title>drawcost</title>")) return {};  // A report, which quotes shaders.
     const bool has_shader =
         (has(text, "void main") && has_any(text, {"gl_Position", "gl_FragColor", "gl_FragCoord", "#version "})) ||
         (has(text, "shader_type ") && has_any(text, {"void fragment(", "void vertex("})) ||

@@ -187,7 +187,7 @@ TEST_CASE_METHOD(Game, "a loop that ends on a flag is held to its limit") {
     march(20);
     record();
     march(2000);
-    CHECK_THAT(check({"--format", "json"}).out, Contains("\"texture_samples\": 2000") && Contains("cost-regression"));
+    CHECK_THAT(check().out, Contains("cycles on the longest path rose from 10.00 to 1000.00"));
 }
 
 TEST_CASE_METHOD(Game, "a folder that becomes a project keeps its entries") {

@@ -163,6 +163,12 @@ TEST_CASE_METHOD(Game, "a character that reverses text is shown escaped") {
     CHECK_THAT(read_file(cache.path("page.html")), !Contains(reversal));
 }
 
+TEST_CASE_METHOD(Game, "a report in the project is no asset, though it quotes shaders") {
+    write("a.frag", blur(taps(2)));
+    for (int time = 0; time < 2; ++time) CHECK(run({"report", path(), "-o", path("report.html")}).exit_code == 0);
+    CHECK(check().out == "Checked 1 file: 0 errors, 0 warnings.\n");
+}
+
 TEST_CASE_METHOD(Game, "Khronos's desktop preset limits a model's file to 3 MB") {
     write("drawcost.toml", "[tiers.desk]\npreset = 'khronos-desktop'\n");
     const auto [padding, exit_code] = GENERATE(table<std::size_t, int>({{2'900'000, 0}, {3'100'000, 1}}));

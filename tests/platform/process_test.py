@@ -83,13 +83,14 @@ class Interrupts(Game):
             for number in (signal.SIGINT, signal.SIGTERM):
                 with self.subTest(kind=kind, signal=number.name):
                     self.start_afresh()
+                    untouched = self.files()
                     result = self.drawcost(words, LD_PRELOAD=shim, INTERRUPT=str(number.value))
                     self.assertEqual(result.returncode, -number)
                     self.assertTrue(list(self.game.glob(pattern)))
                     for path, content in self.files().items():
                         self.assertIn(path, whole)
                         # A cache entry has the stamps of files that were made again.
-                        self.assertEqual(len(content), len(whole[path]), path)
+                        self.assertTrue(len(content) == len(whole[path]) or content == untouched.get(path), path)
                     if kind == "hook":
                         self.assertTrue(os.access(self.game / pattern, os.X_OK))
 

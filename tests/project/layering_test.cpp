@@ -95,8 +95,8 @@ TEST_CASE("counting and pricing see no frame description, scene or file, even th
 }
 
 TEST_CASE("only base/ takes paths apart") {
-    for (const std::string& name : test::sources_in(
-             {"base", "models", "estimator", "rules", "project", "jobs", "project", "jobs", "library", "tools"})) {
+    for (const std::string& name :
+         test::sources_in({"models", "estimator", "rules", "project", "jobs", "library", "tools"})) {
         const std::string text = test::read_file(test::source_path(name));
         for (const char* cut : {"fs::path", "filesystem::path", "rfind('/')", "find_last_of(\"/"}) {
             INFO(name << " has " << cut);

@@ -7,11 +7,13 @@ function(add_version name version)
     set(lines "${lines}  ${name} ${version}\\n" PARENT_SCOPE)
 endfunction()
 
+set(CMAKE_MESSAGE_LOG_LEVEL NOTICE)
 find_package(SPIRV-Tools-opt QUIET)
 foreach(package absl assimp CLI11 draco fmt glm glslang meshoptimizer OpenEXR TBB tomlplusplus yaml-cpp)
     find_package(${package} QUIET)
     add_version(${package} "${${package}_VERSION}")
 endforeach()
+unset(CMAKE_MESSAGE_LOG_LEVEL)
 
 # These have no CMake package that knows its version. stb has no version.
 find_package(PkgConfig QUIET)

@@ -44,7 +44,7 @@ std::vector<MeshAdvice> advise(const Scene& scene, const PricedMesh& now, const 
 }
 
 PricedMesh price_file(const std::string& path, const MeshJob& job, const MeshPricer& pricer, const FileSource& files) {
-    const Scene scene = read_scene(path, files, job.scene);
+    const Scene scene = read_scene(path, files, job.scene_for(path));
     PricedMesh mesh{.file = path,
                     .format = scene.format,
                     .scene_names = scene.scene_names,
@@ -55,7 +55,7 @@ PricedMesh price_file(const std::string& path, const MeshJob& job, const MeshPri
                     .assumptions = scene.assumptions};
     for (const Material& material : scene.materials) mesh.material_names.push_back(material.name);
     mesh.devices = pricer.price(scene, mesh.figures);
-    for (const Image& image : scene.images) mesh.textures.push_back(price_image(image, job.textures));
+    for (const Image& image : scene.images) mesh.textures.push_back(price_image(image, path, job.textures));
     mesh.texture_totals = total_of(mesh.textures, job.textures);
     if (job.advise) mesh.advice = advise(scene, mesh, pricer);
 

@@ -14,7 +14,7 @@
 namespace drawcost::inline estimates {
 
 struct MeshJob {
-    SceneOptions scene;
+    std::function<SceneOptions(const std::string& file)> scene_for;
     std::vector<const Device*> devices;
     TextureJob textures;
     bool advise = false;

@@ -18,10 +18,10 @@ SamplingCost sampling_cost(const TextureLayout& layout, int anisotropy, const Gp
     return {&gpu, tap, trilinear, trilinear * std::min(anisotropy, gpu.pipeline.filter.max_anisotropy)};
 }
 
-void price(PricedTexture& texture, const FileData& data, const TextureJob& job) {
+void price(PricedTexture& texture, const FileData& data, const std::string& owner, const TextureJob& job) {
     const int anisotropy = texture.info.import ? texture.info.import->anisotropy : 1;
     for (const TextureTier& tier : job.tiers) {
-        ShippedTexture shipped{tier.name, shipped_texture(texture.info, texture.use, tier.settings)};
+        ShippedTexture shipped{tier.name, shipped_texture(texture.info, texture.use, tier.settings_for(owner))};
         for (const Gpu* gpu : tier.gpus) shipped.sampling.push_back(sampling_cost(shipped.layout, anisotropy, *gpu));
         texture.tiers.push_back(std::move(shipped));
     }
@@ -42,7 +42,7 @@ std::vector<PricedTexture> price_file(const std::string& path, const TextureJob&
             const Scene scene = read_scene(path, files);
             std::vector<PricedTexture> textures(scene.images.size());
             parallel_for(textures.size(),
-                         [&](std::size_t index) { textures[index] = price_image(scene.images[index], job); });
+                         [&](std::size_t index) { textures[index] = price_image(scene.images[index], path, job); });
             for (const InputError& error : scene.unread_images)
                 textures.push_back({.file = path, .identity = path, .error = error});
             return textures;
@@ -53,7 +53,11 @@ std::vector<PricedTexture> price_file(const std::string& path, const TextureJob&
                               .info = std::move(file.info),
                               .use = file.use,
                               .assumptions = std::move(file.assumptions)};
-        price(texture, file.data, job);
+        if (const std::optional<TextureUse> use = job.use_of ? job.use_of(path) : std::nullopt) {
+            texture.use = *use;
+            std::erase_if(texture.assumptions, [](const Assumption& guess) { return guess.kind == "texture-use"; });
+        }
+        price(texture, file.data, path, job);
         return {std::move(texture)};
     } catch (const InputError& error) {
         return {{.file = path, .identity = path, .error = error}};
@@ -62,14 +66,14 @@ std::vector<PricedTexture> price_file(const std::string& path, const TextureJob&
 
 }  // namespace
 
-PricedTexture price_image(const Image& image, const TextureJob& job) {
+PricedTexture price_image(const Image& image, const std::string& model, const TextureJob& job) {
     PricedTexture texture{.file = image.name,
                           .identity = canonical_path(image.name),
                           .error = image.error,
                           .info = image.info,
                           .use = image.use};
     if (auto assumption = header_only_assumption(image.name, image.info)) texture.assumptions.push_back(*assumption);
-    if (!image.error) price(texture, image.data, job);
+    if (!image.error) price(texture, image.data, model, job);
     return texture;
 }
 

@@ -2,6 +2,7 @@
 
 // The library's front door for what textures cost as each tier ships them.
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -23,7 +24,8 @@ namespace drawcost::inline estimates {
 
 struct TextureTier {
     std::string name;
-    TextureSettings settings;
+    /// For a texture file, or for the textures of a model.
+    std::function<TextureSettings(const std::string& file)> settings_for;
     std::vector<const Gpu*> gpus;
 };
 
@@ -54,13 +56,15 @@ struct PricedTexture {
 
 struct TextureJob {
     std::vector<TextureTier> tiers;
+    /// What the project says that a texture file is for, in place of a guess. May be unset.
+    std::function<std::optional<TextureUse>(const std::string& file)> use_of;
     bool read_pixels = false;
 };
 
 /// In the order of `paths`. A model stands for the textures that it uses, less those already listed.
 [[nodiscard]] std::vector<PricedTexture> price_texture_files(const std::vector<std::string>& paths,
                                                              const TextureJob& job, const FileSource& files);
-[[nodiscard]] PricedTexture price_image(const Image& image, const TextureJob& job);
+[[nodiscard]] PricedTexture price_image(const Image& image, const std::string& model, const TextureJob& job);
 
 struct TextureTotals {
     std::size_t count = 0;

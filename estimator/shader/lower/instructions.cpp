@@ -9,7 +9,7 @@ namespace {
 
 /// Such as " 0=OpNop 1=OpUndef".
 constexpr std::string_view opcode_names =
-#include "opcode_names.inc"
+#include <opcode_names.inc>
     ;
 
 std::string name_of(spv::Op op) {

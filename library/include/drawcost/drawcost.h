@@ -67,9 +67,13 @@ struct ShaderRequest {
     std::map<std::string, double> uniforms;  ///< Values that choose branches and loop trips.
     /// Sets of keywords to price every combination of, such as "FOG", "QUALITY=0,1,2" or "_,HARD,SOFT".
     std::vector<std::string> variants;
-    std::string entry_point;  ///< Of HLSL or SPIR-V; empty for all.
-    std::string dialect;      ///< Such as "hlsl"; empty to recognise it by content.
-    bool lines = false;       ///< Also give the cost of each line.
+    std::string entry_point;          ///< Of HLSL or SPIR-V; empty for all.
+    std::string dialect;              ///< Such as "hlsl"; empty to recognise it by content.
+    bool lines = false;               ///< Also give the cost of each line.
+    std::string api;                  ///< "vulkan" or "gles"; empty for the one that the file is written for.
+    std::string prelude;              ///< A file that your engine puts before each shader.
+    std::optional<int> glsl_version;  ///< For a file that has no #version.
+    std::map<std::uint32_t, double> specialization;  ///< Constants, by id.
 };
 
 /// One way through a shader. Cycles are for one thread on one core; the busiest unit sets the pace.
@@ -132,7 +136,24 @@ struct ShaderEstimate {
 };
 
 struct TextureRequest {
-    std::string tier;  ///< Also give the texture as this tier ships it.
+    std::string tier;     ///< Also give the texture as this tier ships it.
+    bool pixels = false;  ///< Also decode it.
+};
+
+/// Cycles of one core's texture unit for one sample.
+struct SamplingEstimate {
+    std::string gpu;
+    double bilinear = 0;
+    double trilinear = 0;
+    double anisotropic = 0;
+};
+
+/// What only the pixels tell.
+struct PixelsEstimate {
+    std::string alpha;  ///< "opaque", "one-bit" or "graded".
+    bool one_color = false;
+    bool grey = false;
+    double empty_share = 0;  ///< Of its 4x4 blocks, those that are wholly transparent.
 };
 
 struct TextureForm {
@@ -149,11 +170,16 @@ struct TextureEstimate {
     TextureForm stored;
     std::optional<TextureForm> shipped;  ///< Set when the request names a tier.
     std::vector<Guess> assumptions;
+    std::vector<SamplingEstimate> sampling;  ///< Of the shipped texture, on the tier's GPUs.
+    std::optional<PixelsEstimate> pixels;    ///< When the request asks for them, and they can be decoded.
 };
 
 struct MeshRequest {
     std::string tier;                  ///< Also give the textures as this tier ships them.
     std::vector<std::string> devices;  ///< Empty for those of the tier, or with no tier for none.
+    std::string scene;                 ///< Of a glTF file, by name or number; empty for its default.
+    std::string packing;               ///< "full" or "compact"; empty for the project's.
+    bool advise = false;               ///< Also try each fix in memory.
 };
 
 /// Drawing a model once, before any pixel is shaded.
@@ -163,6 +189,14 @@ struct GeometryEstimate {
     double time_ms = 0;
     std::uint64_t bytes_read = 0;
     std::uint64_t bytes_written = 0;
+};
+
+/// The model as it would be after some fixes.
+struct MeshFixEstimate {
+    std::vector<std::string> fixes;  ///< Of "reorder", "quantize" and "split-positions".
+    std::uint64_t vertices = 0;
+    std::uint64_t geometry_bytes = 0;
+    std::vector<double> clocks;  ///< For each of the model's `devices`.
 };
 
 struct MeshEstimate {
@@ -176,6 +210,8 @@ struct MeshEstimate {
     std::vector<GeometryEstimate> devices;
     std::vector<TextureEstimate> textures;
     std::vector<Guess> assumptions;
+    std::vector<MeshFixEstimate>
+        advice;  ///< When the request asks: each fix that saves something, and then all of those.
 };
 
 /// What is set here comes before the frame file, and that before the tier.
@@ -185,9 +221,24 @@ struct FrameRequest {
     int width = 0;  ///< 0, with `height`, to leave it unset.
     int height = 0;
     std::optional<double> fps;
-    std::string preset;   ///< How to draw a bare scene, such as "mobile-forward"; empty for one forward pass.
-    std::string camera;   ///< Empty for the worst of all cameras.
-    bool advise = false;  ///< Also try each fix in memory, which estimates the frame again for each.
+    std::string preset;        ///< How to draw a bare scene, such as "mobile-forward"; empty for one forward pass.
+    std::string camera;        ///< Empty for the worst of all cameras.
+    bool advise = false;       ///< Also try each fix in memory, which estimates the frame again for each.
+    std::optional<int> orbit;  ///< So many views from all around, in place of the cameras.
+    std::optional<double> clock_share;         ///< Of the top clock, that a frame may use.
+    std::optional<double> bandwidth_gb_per_s;  ///< That frames may move.
+    std::string measured_file;                 ///< Profiled frames to calibrate by.
+    std::vector<std::string> defines;          ///< This and the next are for the frame's shaders.
+    std::vector<std::string> include_folders;
+    bool pictures = false;  ///< Also draw the shaded view and the heat maps.
+};
+
+struct FramePicture {
+    std::string name;  ///< Such as "overdraw".
+    std::string caption;
+    std::uint32_t width = 0;
+    std::uint32_t height = 0;
+    std::vector<std::uint8_t> rgba;  ///< Rows from the top down.
 };
 
 struct PassEstimate {
@@ -261,7 +312,8 @@ struct FrameEstimate {
 
     std::vector<PassEstimate> passes;
     std::vector<Guess> assumptions;
-    std::optional<AdviceEstimate> advice;  ///< When the request asks for it.
+    std::optional<AdviceEstimate> advice;  ///< When the request asks for it, as are the pictures.
+    std::vector<FramePicture> pictures;
 };
 
 /// A compute launch. A block is a workgroup, and a warp is a subgroup or wave. What is set here comes before the
@@ -402,6 +454,9 @@ struct EstimatorSetup {
     std::string config_file;                 ///< A drawcost.toml; empty for the built-in tiers low, mid and high.
     std::vector<std::string> model_folders;  ///< Your own GPU and device files.
     int threads = 0;                         ///< The most for one call; 0 for one for each core.
+    std::optional<int> cores;  ///< This and the next two take the place of every device's own, except in a check.
+    std::optional<double> clock_mhz;
+    std::optional<double> memory_gb_per_s;
 };
 
 /// Holds a project's tiers and the GPU models, so keep one for many files. Any number of threads may call it at once.

@@ -82,8 +82,10 @@ ExitCode run(const Arguments& given, const Session& session) {
         write_config(folder, path, given, session);
     else if (!given.hook || !given.presets.empty())
         throw InputError({path}, "exists already, and was left alone");
-    if (given.hook) install_merge_driver(folder);
-    if (given.hook) install_hook(hook, session);
+    if (given.hook) {
+        install_hook(hook, session);
+        install_merge_driver(folder);
+    }
     return ExitCode::ok;
 }
 

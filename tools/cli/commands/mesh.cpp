@@ -13,10 +13,8 @@ namespace {
 
 struct MeshArguments {
     std::vector<std::string> paths;
-    std::vector<std::string> devices;
     std::vector<std::string> tiers;
-    SceneOptions scene;
-    bool advise = false;
+    MeshChoices choices;
     bool details = false;
 };
 
@@ -24,10 +22,7 @@ ExitCode run(const MeshArguments& arguments, Session& session) {
     const std::vector<std::string> paths = find_inputs(arguments.paths, is_model_file, "models");
     Workspaces workspaces(session);
     const Workspace& workspace = workspaces.shared_by(paths);
-    MeshJob job = mesh_job(workspace, workspace.tiers(arguments.tiers), arguments.devices);
-    job.scene = arguments.scene;
-    job.advise = arguments.advise;
-
+    const MeshJob job = mesh_job(workspace, workspace.tiers(arguments.tiers), arguments.choices);
     const PricedMeshes priced = price_mesh_files(paths, job, FileSource());
     ExitCode code = ExitCode::ok;
     for (const PricedMesh& mesh : priced.meshes) {
@@ -45,18 +40,18 @@ ExitCode run(const MeshArguments& arguments, Session& session) {
 
 Action declare(Options& options) {
     const auto arguments = std::make_shared<MeshArguments>();
-    SceneOptions& scene = arguments->scene;
+    MeshChoices& choices = arguments->choices;
     options.arguments("FILE", arguments->paths, 1, -1, "Models, or folders of them");
-    options.list("--device", "DEVICE", arguments->devices, "Price for this device; by default, for those of the tiers");
+    options.list("--device", "DEVICE", choices.devices, "Price for this device; by default, for those of the tiers");
     options.list("--tier", "TIER", arguments->tiers, "Only this tier's devices and texture settings");
-    options.text("--scene", "NAME", scene.scene, "Draw this scene of a glTF file, by name or number");
+    options.text("--scene", "NAME", choices.scene, "Draw this scene of a glTF file, by name or number");
     options.each(
         "--packing", "full|compact",
-        [&scene](const std::string& name) {
-            scene.packing = parse_name<VertexPacking>("packing", name, vertex_packing_names);
+        [&choices](const std::string& name) {
+            choices.packing = parse_name<VertexPacking>("packing", name, vertex_packing_names);
         },
         "How the engine ships the vertices of FBX, OBJ and other source formats");
-    options.flag("--advise", arguments->advise, "What reordering, quantising and splitting positions would save");
+    options.flag("--advise", choices.advise, "What reordering, quantising and splitting positions would save");
     options.flag("--details", arguments->details, "Show every model in full, with all its primitives");
     return [arguments](Session& session) { return run(*arguments, session); };
 }

@@ -133,7 +133,7 @@ void write_assets(const Report& report, AssetKind kind, Measure measure, std::os
     Table table{
         {{"file", Align::left}, {"tier", Align::left}, {"device", Align::left}, {"cost"}, {"note", Align::left}}};
     for (auto& [value, cells] : rows) table.rows.push_back(std::move(cells));
-    out << "\n## The dearest " << name_of(kind) << "s\n";
+    out << "\n## The most expensive " << name_of(kind) << "s\n";
     write_markdown_table(table, out);
 }
 

@@ -82,7 +82,7 @@ function assetCards(targets) {
     used > 0 && meter(label, el(used > 1 ? "b.over" : "b", null, `${percent(used)} of budget`), budgetTrack(used));
   return totals.map(total => tierCard(total.target,
     total.errors ? badge(`✕ ${plural(total.errors, "error")}`, "bad") : badge("No frame", "plain"),
-    usedMeter("Dearest shader", total.shader),
+    usedMeter("Most expensive shader", total.shader),
     usedMeter("Largest model", total.model),
     plainMeter("All geometry", total.geometry, largest(totals, each => each.geometry), bytes),
     plainMeter("All texture files", total.textures, largest(totals, each => each.textures), bytes),
@@ -98,7 +98,7 @@ function tiersSection() {
   const bare = report.targets.filter(target => missingFrames(target.tier).length && !report.frames.some(frame => frame.tier === target.tier));
   return [el("div.cards", null, [...groupBy(report.frames, targetName).values()].map(frameCard),
             bare.map(target => tierCard(target, verdictBadge({ incomplete: true }), missingNotes(target.tier)))),
-          el("small", null, "Figures are for one frame of the dearest view, and the mark on a bar is its budget. " +
+          el("small", null, "Figures are for one frame of the most expensive view, and the mark on a bar is its budget. " +
             "Power and triangles do not decide the verdict, and power rests mostly on guesses.")];
 }
 

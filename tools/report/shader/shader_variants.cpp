@@ -23,7 +23,7 @@ Table range_table(const PricedShaderFile& file, const VariantGroup& group) {
         };
         add(range.gpu, "cheapest", range.cheapest);
         if (group.modules.size() > 2) add("", "median", range.median);
-        add("", "dearest", range.dearest);
+        add("", "most expensive", range.dearest);
     }
     return table;
 }

@@ -6,7 +6,7 @@
 
 #include "rules/facts/tier.h"
 
-namespace drawcost::inline jobs {
+namespace drawcost::inline projects {
 
 /// In the order of its devices, without repeats.
 [[nodiscard]] inline std::vector<const Gpu*> gpus_of(const Tier& tier) {
@@ -25,4 +25,4 @@ namespace drawcost::inline jobs {
     return devices;
 }
 
-}  // namespace drawcost::inline jobs
+}  // namespace drawcost::inline projects

@@ -1,7 +1,7 @@
 - id: drawcost
   name: drawcost
   description: Holds shaders, models and textures to the budgets of drawcost.toml. Needs drawcost on the PATH.
-  entry: drawcost check --staged
+  entry: drawcost check --staged --
   language: system
   # Any file may be a shader's include, and a commit that only deletes one names no file.
   always_run: true

@@ -2,13 +2,11 @@
 
 #include <algorithm>
 #include <atomic>
-#include <unordered_map>
 
 #include "base/files/path.h"
 #include "base/process/parallel.h"
 #include "base/text/names.h"
 #include "estimator/estimate/shader/shader_files.h"
-#include "estimator/import/shader/stages.h"
 #include "jobs/check/asset/check_asset.h"
 #include "jobs/check/coverage.h"
 #include "jobs/check/run.h"
@@ -209,57 +207,6 @@ void Run::check_named_headers() {
             else if (report.unpriced.empty())
                 report.faults = {{{path}, "is not a shader, model, texture or frame file, and no shader includes it"}};
         }
-    }
-}
-
-/// A file with no entry point is accounted for only as a part of something that has a cost, or a fault of its own.
-void Run::account_for_headers() {
-    std::unordered_map<std::string, std::string> real_paths;
-    const auto real = [&](const std::string& path) -> const std::string& {
-        const auto [known, is_new] = real_paths.try_emplace(path);
-        if (is_new) known->second = tree_.files().resolved(path);
-        return known->second;
-    };
-    std::unordered_map<std::string, bool> is_accounted_for;  // Of each file that another reads.
-    const auto note_reads = [&](std::span<const Job> readers) {
-        for (const Job& job : readers) {
-            const AssetReport& report = job.result->report;
-            if (report.kind == AssetKind::texture || report.kind == AssetKind::model) continue;
-            for (const Dependency& dependency : job.result->dependencies)
-                if (dependency.was_read() && dependency.path != job.path())
-                    is_accounted_for[real(dependency.path)] |= !report.costs.empty() || !report.faults.empty();
-        }
-    };
-    const auto verdict_on = [&](const std::string& header) {
-        const auto found = is_accounted_for.find(real(header));
-        return found == is_accounted_for.end() ? std::nullopt : std::optional(found->second);
-    };
-    const auto is_open = [&](const Job& job) {
-        return job.result->report.kind == AssetKind::include && !verdict_on(job.path()).value_or(false);
-    };
-    if (std::ranges::none_of(jobs_, [](const Job& job) { return job.result->report.kind == AssetKind::include; }))
-        return;
-    note_reads(jobs_);
-    std::map<std::string, std::vector<std::string>> by_folder;
-    for (const Job& job : jobs_)
-        if (is_open(job))  // A link to a header is accounted for with that header.
-            for (const std::string& name : {job.path(), real(job.path())})
-                by_folder[search_folder(job.asset.file)].push_back(name);
-    for (const auto& [folder, headers] : by_folder)
-        note_reads(dependents_among(assets_in(folder), folder, ChangeSet(headers, tree_.files())));
-
-    for (Job& job : jobs_) {
-        if (!is_open(job)) continue;
-        AssetReport& report = job.result->report;
-        report.kind = AssetKind::shader;
-        if (verdict_on(job.path()).has_value())
-            report.unpriced = "has no entry point, and is included only by files that are not priced";
-        else if (stage_by_extension(job.path()))
-            report.faults.push_back(
-                {{job.path()},
-                 "has no entry point, and no shader includes it; if your engine pastes it in, add it to 'exclude'"});
-        else
-            report.unpriced = "has no entry point, and no shader includes it";
     }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 // One check on its way. check.cpp chooses the files of paths, and changes.cpp those of a commit.
+// headers.cpp then accounts for the pieces of shaders.
 
 #include <map>
 #include <set>

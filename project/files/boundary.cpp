@@ -36,13 +36,13 @@ Boundary Boundary::around(const std::vector<std::string>& paths) {
     Boundary boundary;
     std::set<std::string> seen;
     for (const std::string& path : paths.empty() ? std::vector<std::string>{"."} : paths) {
-        const std::string folder = absolute_path(is_folder(path) ? path : path + "/..");
-        if (!seen.insert(folder).second) continue;
-        std::vector<std::string> projects = marked_folders(folder);
+        const std::string start = absolute_path(is_folder(path) ? path : path + "/..");
+        if (!seen.insert(start).second) continue;
+        std::vector<std::string> projects = marked_folders(start);
         if (projects.empty()) {
             const std::string working = absolute_path(".");
-            const bool is_below = !is_absolute_path(path) && !is_root_folder(working) && lies_in(folder, working);
-            projects.push_back(is_below ? working : folder);
+            const bool is_below = !is_absolute_path(path) && !is_root_folder(working) && lies_in(start, working);
+            projects.push_back(is_below ? working : start);
         }
         boundary.projects_.insert(projects.begin(), projects.end());
     }

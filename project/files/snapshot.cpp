@@ -81,11 +81,11 @@ bool Snapshot::is_folder(const std::string& path) const {
 }
 
 FileData Snapshot::load(const std::string& path) const {
-    const std::string real = has_stored_link_ ? resolved(path) : path;
-    boundary_.require(real, path);
+    const std::string real_path = has_stored_link_ ? resolved(path) : path;
+    boundary_.require(real_path, /*name=*/path);
     const Stored* entry = stored(path);
     if (entry == nullptr) {
-        FileData data = FileSource::load(real);
+        FileData data = FileSource::load(real_path);
         data.path = path;
         return data;
     }

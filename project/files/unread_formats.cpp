@@ -87,6 +87,12 @@ std::string_view in_header(std::string_view text) {
     return has_any(text, {"R\"", "\\n\""}) ? in_source_code(text) : "";
 }
 
+std::string_view in_aseprite(std::string_view text) {
+    return text.size() > 6 && text.substr(4, 2) == "\xE0\xA5"
+               ? "is an Aseprite image, which is not read; export it as PNG"
+               : "";
+}
+
 std::string_view in_bundle(std::string_view text) {
     return text.starts_with("UnityFS") ? "is a Unity AssetBundle, which is not read" : "";
 }
@@ -116,6 +122,7 @@ constexpr std::array formats{
     Format{".unity .prefab .asset .mat .rendertexture .cubemap .spriteatlas .spriteatlasv2", {}, in_unity_asset},
     Format{".tscn .tres .escn .scn .res .material .meshlib", {}, in_godot_resource},
     Format{".bundle .assetbundle .ab", {}, in_bundle},
+    Format{".ase", {}, in_aseprite},
     Format{".js .mjs .cjs .jsx .ts .tsx .vue .svelte .html .py .lua .gd .cs .java .kt .dart .rs .go .swift .hx .c .cc "
            ".cpp .cxx .m .mm",
            {},

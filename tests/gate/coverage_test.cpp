@@ -78,6 +78,15 @@ TEST_CASE_METHOD(Game, "the content decides whether a script or an engine's reso
         {"main.cpp", "void main() {}", false},
         {"Player.cs", "using UnityEngine;\npublic class Player : MonoBehaviour { void Update() {} }\n", false},
         {"scene.usdz", "PK", true},
+        {"hero.ase", "....\xE0\xA5....", true},
+        {"swatches.ase", "ASEF....", false},
+        {"main.obj", "\x64\x86....", false},
+        {"configure.ac", "AC_INIT([game])\n", false},
+        {"tint.fs", "void mainImage(const in vec4 inputColor, const in vec2 uv, out vec4 outputColor) {}\n", true},
+        {"blur.compute",
+         "#pragma kernel K\nRWTexture2D<float4> T;\n[numthreads(8,8,1)] void K(uint3 id : SV_DispatchThreadID) { "
+         "T[id.xy].r = 1; }\n",
+         true},
         {"hero.glb.gz", "", true},
         {"notes.md.gz", "", false},
         {"sky.frag.in", "", true},
@@ -116,6 +125,38 @@ TEST_CASE_METHOD(Game, "a header counts only as a part of something that is pric
     CHECK(unpriced_in(check({"--format", "json"})) == std::set<std::string>{"b.shader", "unity.cginc", "unused.glsl"});
     CHECK(unpriced_in(run({"check", path("lib"), "--format", "json"})) ==
           std::set<std::string>{"unity.cginc", "unused.glsl"});
+}
+
+TEST_CASE_METHOD(Game, "a piece that compiles only within its includer shares that one's fate") {
+    write("Input.hlsl", "CBUFFER_START(Material)\nfloat4 tint;\nCBUFFER_END\n");
+    write("Pass.hlsl", "float4 Frag(float4 p : SV_Position) : SV_Target { return Shade(p); }\n");
+    CHECK(check().exit_code == 2);
+    write("Lit.shader",
+          "Shader \"Lit\" { SubShader { Pass {\nHLSLPROGRAM\n#include \"Packages/urp/Core.hlsl\"\n"
+          "#include \"Input.hlsl\"\n#include \"Pass.hlsl\"\nENDHLSL\n} } }\n");
+    const RunResult result = check({"--format", "json"});
+    CHECK(result.exit_code == 0);
+    CHECK(unpriced_in(result) == std::set<std::string>{"Input.hlsl", "Lit.shader", "Pass.hlsl"});
+    CHECK(run({"check", path("Pass.hlsl")}).exit_code == 0);
+
+    write("whole.hlsl", "#define Shade(p) (p)\n#include \"Pass.hlsl\"\n");
+    CHECK(unpriced_in(check({"--format", "json"})) == std::set<std::string>{"Input.hlsl", "Lit.shader"});
+}
+
+TEST_CASE_METHOD(Game, "shader says which files of a folder it cannot price, and prices the rest") {
+    write("a.wgsl", "@fragment fn main() -> @location(0) vec4f { return vec4f(1); }\n");
+    CHECK(test::run({"shader", path()}).exit_code == 2);
+    write("b.frag", blur(taps(2)));
+    const RunResult result = test::run({"shader", path()});
+    CHECK(result.exit_code == 0);
+    CHECK_THAT(result.err, Contains("not priced: ") && Contains("a.wgsl"));
+    CHECK(test::run({"shader", path("a.wgsl"), path("b.frag")}).exit_code == 2);
+}
+
+TEST_CASE_METHOD(Game, "a pistol is no collision sphere") {
+    const std::string triangle = "v 0 0 0\nv 1 0 0\nv 1 1 0\nf -3 -2 -1\n";
+    write("gun.obj", "o USP_Body\n" + triangle + "o Rock\n" + triangle + "o USP_Rock_01\n" + triangle);
+    CHECK_THAT(check({"--format", "json"}).out, Contains("\"triangles\": 2,"));
 }
 
 TEST_CASE_METHOD(Game, "a shader that lacks a part says so in every format") {

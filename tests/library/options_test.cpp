@@ -45,9 +45,9 @@ TEST_CASE_METHOD(Game, "the command and the library give each file the settings 
 
     // A position takes 12 bytes, and coordinates take 8, or 4 as halves.
     const Estimator estimator({.config_file = path("drawcost.toml")});
-    CHECK(estimator.mesh(path("hero/a.obj")).vertex_bytes == 4 * 20);
-    CHECK(estimator.mesh(path("props/a.obj")).vertex_bytes == 4 * 16);
-    CHECK(estimator.mesh(path("props/a.obj"), {.packing = "full"}).vertex_bytes == 4 * 20);
+    CHECK(estimator.mesh(path("hero/a.obj")).vertex_bytes == 4ULL * 20);
+    CHECK(estimator.mesh(path("props/a.obj")).vertex_bytes == 4ULL * 16);
+    CHECK(estimator.mesh(path("props/a.obj"), {.packing = "full"}).vertex_bytes == 4ULL * 20);
     CHECK(json_of({"mesh", path("props")}).at("meshes").at(0).at("vertex_bytes") == 4 * 16);
 
     const std::vector<MeshFixEstimate> advice = estimator.mesh(path("hero/a.obj"), {.advise = true}).advice;
@@ -87,7 +87,7 @@ TEST_CASE_METHOD(Game, "the library takes a frame's budget and the device's cloc
     const FrameEstimate frame = estimator.frame(write("a.obj", square), request).at(0);
     CHECK(frame.budget_clocks == 0.5 * 500e6 / 50);
     CHECK(frame.budget_bytes == 1'000'000'000 / 50);
-    CHECK(frame.pictures.at(0).rgba.size() == 64 * 32 * 4);
+    CHECK(frame.pictures.at(0).rgba.size() == 64ULL * 32 * 4);
     request.orbit = 0;
     CHECK_THROWS_WITH(estimator.frame(path("a.obj"), request), Contains("orbit must be from 1"));
     CHECK_THROWS_WITH(Estimator({.cores = 0}), Contains("cores must be from 1 to 4096"));

@@ -86,7 +86,8 @@ class Project(unittest.TestCase):
         self.make_game()
         self.shell("mkdir fx; mv a* fx")
         self.install_pre_commit()
-        self.shell("git worktree add -q ../other; cd ../other; echo >> fx/a.frag; git commit -qam Harmless")
+        self.shell("git worktree add -q ../other; cd ../other; echo >> fx/a.frag; touch ./-notes; git add .")
+        self.shell("cd ../other; git commit -qm Harmless")
         printed = self.shell("cd ../other; sed -i s/2/8/ fx/*.h; git commit -qam Expensive", 1)
         self.assertIn("fx/a.frag:9: error", printed)
 

@@ -80,7 +80,9 @@ Compiled failure(std::string_view log, TokenSpan lines, const std::string& file)
     // The linker names what it means on a line of its own.
     if (const std::string_view subject = line_after(log, "\n    "); line == 0 && !subject.empty())
         reason += fmt::format(": {}", subject.substr(0, subject.find('(')));
-    const ErrorKind kind = unknown_extension(log).empty() ? ErrorKind::fault : ErrorKind::unsupported;
+    const bool is_beyond_glslang =
+        !unknown_extension(log).empty() || message.find("unimplemented") != std::string_view::npos;
+    const ErrorKind kind = is_beyond_glslang ? ErrorKind::unsupported : ErrorKind::fault;
     if (line == 0) return {.error = InputError({file}, reason, kind), .progress = 1};
 
     const double progress = static_cast<double>(line) / static_cast<double>(lines.size() + 2);

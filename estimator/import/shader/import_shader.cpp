@@ -102,7 +102,7 @@ void check_include_only(const ShaderSource& source) {
     // The two sides of a condition may each open the same bracket.
     if (!has_conditions) check_brackets(code);
     const bool has_function = std::ranges::any_of(declarations_of(code), &Declaration::is_function);
-    const bool is_code = code.empty() || (mentions(code, ";") && code.back().is_any({";", "}", ")"}));
+    const bool is_code = code.empty() || (mentions(code, ";") && code.back().is_any({";", "}", ")", "CBUFFER_END"}));
     // A header may hold any piece of code, such as a list of macros.
     if (!is_code && !is_header(source.path()))
         throw InputError({source.path()}, "is not a shader, or is cut off: it has no entry point");

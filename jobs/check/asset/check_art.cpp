@@ -70,20 +70,25 @@ bool is_collision_mesh(const std::string& file) {
                                [&](const char* ending) { return stem.ends_with(ending); });
 }
 
-void check_scene(std::span<const TierSettings> tiers, AssetCheck& check) {
+void note_assumptions(const Scene& scene, const MeshFigures& figures, AssetCheck& check) {
     const std::string& file = check.report.file;
-    const Scene scene = read_scene(file, check.files, tiers.front().settings.scene);
     // A rule reports missing textures, so that a baseline or the configuration can accept each.
     for (const Assumption& assumption : scene.assumptions)
         if (assumption.kind != missing_texture_kind) check.assume({&assumption, 1});
-    std::vector<VertexReuse> reuse;
-    for (const TierSettings& tier : tiers)
-        for (const Device* device : tier.tier->devices) reuse.push_back(reuse_of(device->gpu->pipeline));
-    const MeshFigures figures = measure_mesh(scene, reuse);
     check.assume(figures.assumptions);
     if (is_collision_mesh(file) || (figures.triangles_drawn == 0 && figures.triangles_stored > 0))
         note_once(check.report.assumptions,
                   {std::string(nothing_drawn), "none of its triangles is taken to be drawn", {file}});
+}
+
+void check_scene(std::span<const TierSettings> tiers, AssetCheck& check) {
+    const std::string& file = check.report.file;
+    const Scene scene = read_scene(file, check.files, tiers.front().settings.scene);
+    std::vector<VertexReuse> reuse;
+    for (const TierSettings& tier : tiers)
+        for (const Device* device : tier.tier->devices) reuse.push_back(reuse_of(device->gpu->pipeline));
+    const MeshFigures figures = measure_mesh(scene, reuse);
+    note_assumptions(scene, figures, check);
 
     std::vector<LazyPixels> pixels;
     for (const Image& image : scene.images) {

@@ -87,7 +87,7 @@ const Baseline::Entry* Renames::nearest(const Index& index, const std::string& k
         const std::string old_path = absolute_path(old.file);
         const std::tuple rank{
             old.entry->second.provenance.content == asset.provenance.content,
-            std::mismatch(path.rbegin(), path.rend(), old_path.rbegin(), old_path.rend()).first - path.rbegin(),
+            std::ranges::mismatch(path.rbegin(), path.rend(), old_path.rbegin(), old_path.rend()).in1 - path.rbegin(),
             std::ranges::mismatch(path, old_path).in1 - path.begin()};
         if (best != nullptr && rank <= best_rank) continue;
         best = old.entry;

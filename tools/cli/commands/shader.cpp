@@ -89,6 +89,8 @@ ExitCode run(const ShaderArguments& arguments, Session& session) {
     std::vector<PricedShaderFile> files = price(paths, arguments, session);
 
     bool failed = report_unused(session, arguments.job, files);
+    const bool prices_any =
+        std::ranges::any_of(files, [](const PricedShaderFile& file) { return !file.costs.empty(); });
     for (PricedShaderFile& file : files) {
         if (file.file.include_only && std::ranges::find(arguments.paths, file.path) != arguments.paths.end())
             file.error = no_entry_point(file.path);
@@ -96,8 +98,15 @@ ExitCode run(const ShaderArguments& arguments, Session& session) {
             file.error =
                 InputError(file.error->where(), fmt::format("on {}: {}", tiers_text(file), file.error->reason()),
                            file.error->kind());
-        if (file.error) session.report(*file.error);
-        failed |= file.error.has_value();
+        if (!file.error) continue;
+        // A folder may hold other languages too, and a file that is named must be priced.
+        const bool is_passed_over = file.error->kind() == ErrorKind::unsupported && prices_any &&
+                                    std::ranges::find(arguments.paths, file.path) == arguments.paths.end();
+        if (is_passed_over)
+            session.err.line({{"not priced: ", Tone::warning}, file.error->what()});
+        else
+            session.report(*file.error);
+        failed |= !is_passed_over;
     }
     if (session.format == "json")
         write_shaders_json(session.out.stream(), files);

@@ -1,6 +1,7 @@
 #include "estimator/import/model/fbx/materials.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/text/names.h"
 #include "estimator/import/model/linked_files.h"
@@ -79,10 +80,14 @@ std::string MaterialWriter::image_of(const Object& texture) {
     if (!is_new) return image->second;
     if (content == contents_.end()) return image->second = add_linked_image(*glb_, path);
 
+    // A text file splits its base64 at any place, and may pad each piece.
     std::string bytes;
-    for (const Value& piece : content->second->values) {
-        const std::optional<std::string> decoded =
-            piece.type == Value::quoted ? decode_base64(piece.bytes) : std::string(piece.bytes);
+    std::string pending;
+    const auto& pieces = content->second->values;
+    for (const Value& piece : pieces) {
+        (piece.type == Value::quoted ? pending : bytes) += piece.bytes;
+        if (pending.size() % 4 != 0 && !pending.ends_with('=') && &piece != &pieces.back()) continue;
+        const std::optional<std::string> decoded = decode_base64(std::exchange(pending, {}));
         if (!decoded) texture.document->fail(piece.bytes, "is damaged: an embedded texture is not base64");
         bytes += *decoded;
     }

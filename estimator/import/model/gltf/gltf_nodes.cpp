@@ -241,12 +241,22 @@ private:
         visit.chain = chain;
     }
 
+    bool has_node(const std::string& lower_name) {
+        if (lower_names_.empty())
+            for (const JsonValue& list : {nodes_, meshes_})
+                for (const JsonValue& item : list.items()) {
+                    const std::string name = lower_case(name_of(item));
+                    lower_names_.insert(name.substr(name.rfind(':') + 1));
+                }
+        return lower_names_.contains(lower_name);
+    }
+
     void visit(Visit visit) {
         const JsonValue node = nodes_.item(visit.node);
         const JsonValue extensions = node["extensions"];
         const std::string name =
             name_of(node).empty() && node["mesh"] ? name_of(node["mesh"].item_of(meshes_)) : name_of(node);
-        const Undrawn undrawn = undrawn_by_name(name);
+        const Undrawn undrawn = undrawn_by_name(name, [this](const std::string& other) { return has_node(other); });
         visit.imported = visit.imported && undrawn != Undrawn::subtree;
         visit.hidden = visit.hidden || !extensions["KHR_node_visibility"]["visible"].flag(true);
         visit.visible = visit.visible && visit.imported && !visit.hidden;
@@ -348,6 +358,7 @@ private:
     std::map<std::uint32_t, bool> uploads_;  ///< For each mesh that the scene names.
     std::set<std::string> helpers_;
     std::set<std::string> hidden_;
+    std::set<std::string> lower_names_;  ///< Of all nodes and meshes, once they are asked for.
     double posed_vertices_ = 0;
 };
 

@@ -81,6 +81,11 @@ bool recognises(const ShaderSource& source) {
 std::vector<Program> programs(const ShaderSource& source) {
     const std::string_view call = call_for(source.survey.words);
     if (!source.has_main() && call.empty()) return {};
+    if (!source.has_main() && source.survey.words.has("inputColor") && source.survey.words.has("outputColor"))
+        throw InputError(
+            {source.path()},
+            "is an effect of the postprocessing package, which merges it with others; price the merged shader",
+            ErrorKind::unsupported);
     Program program = source.program(Stage::fragment);
     if (!source.stated_version()) program.versions = {glsl_es_300, glsl_460};
     program.defines = {"HW_PERFORMANCE=0"};

@@ -81,11 +81,12 @@ bool Snapshot::is_folder(const std::string& path) const {
 }
 
 FileData Snapshot::load(const std::string& path) const {
-    const std::string real_path = has_stored_link_ ? resolved(path) : path;
-    boundary_.require(real_path, /*name=*/path);
+    const std::string& name = path;  // Messages keep it, wherever a stored link leads.
+    const std::string target = has_stored_link_ ? resolved(path) : path;
+    boundary_.require(target, name);
     const Stored* entry = stored(path);
     if (entry == nullptr) {
-        FileData data = FileSource::load(real_path);
+        FileData data = FileSource::load(target);
         data.path = path;
         return data;
     }

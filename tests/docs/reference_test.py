@@ -50,7 +50,8 @@ class Reference(unittest.TestCase):
         script = ROOT / "tools/development/write-reference"
         subprocess.run([sys.executable, script, "--drawcost", "drawcost", "--folder", self.folder], check=True)
         page = (REFERENCE / "commands.md").read_text(encoding="utf-8")
-        self.assertEqual(page, (self.folder / "commands.md").read_text(encoding="utf-8"), "run tools/development/write-reference")
+        self.assertEqual(page, (self.folder / "commands.md").read_text(encoding="utf-8"),
+                         "run tools/development/write-reference")
         manual = self.drawcost("help --format man").stdout.replace("\\-", "-")
         self.assertEqual(set(re.findall(r"--[a-z-]+", manual)), set(re.findall(r"--[a-z][a-z-]*", page)))
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "estimator/import/shader/stages.h"
 #include "jobs/check/run.h"
@@ -52,8 +53,15 @@ void judge_broken_piece(Includers includers, AssetReport& report) {
 }  // namespace
 
 void Run::account_for_headers() {
-    const auto is_piece = [](const Job& job) {
-        return job.result->report.kind == AssetKind::include || may_be_broken_piece(job.result->report);
+    // Most headers are read under the name that they were listed by, which spares resolving any path.
+    std::unordered_set<std::string_view> read_by_priced;
+    for (const Job& job : jobs_)
+        if (job.result->report.kind == AssetKind::shader && job.result->report.is_priced())
+            for (const Dependency& dependency : job.result->dependencies)
+                if (dependency.was_read()) read_by_priced.insert(dependency.path);
+    const auto is_piece = [&](const Job& job) {
+        const AssetReport& report = job.result->report;
+        return report.kind == AssetKind::include ? !read_by_priced.contains(job.path()) : may_be_broken_piece(report);
     };
     if (std::ranges::none_of(jobs_, is_piece)) return;
 

@@ -154,10 +154,7 @@ Settings Config::settings(const std::string& path, const Tier& tier) const {
 }
 
 std::string Config::settings_text(const std::string& path) const {
-    std::string text;
-    for (const TomlValue& member : file.root.members())
-        if (member.key() != "overrides" && member.key() != "exclude" && member.key() != "baseline")
-            append_text(member, text);
+    std::string text = shared_settings_text;
     if (overrides.empty()) return text;
     const std::string own = project_path(path);
     for (const Override& entry : overrides)
@@ -179,6 +176,10 @@ Config read_config(const ConfigFile& file, const Catalog& catalog) {
     if (const TomlValue* list = root.find("exclude")) config.exclude = read_patterns(*list);
     if (const TomlValue* list = root.find("frames"))
         for (const std::string& frame : list->strings()) config.frames.push_back(file.resolve(frame));
+
+    for (const TomlValue& member : root.members())
+        if (member.key() != "overrides" && member.key() != "exclude" && member.key() != "baseline")
+            append_text(member, config.shared_settings_text);
 
     config.baseline = file.resolve(std::string(baseline_file_name));
     if (const TomlValue* table = root.find("baseline")) {

@@ -71,6 +71,7 @@ struct Config {
     bool names_baseline = false;  ///< So it must exist.
     double tolerance = 0.05;
     std::string working_folder;
+    std::string shared_settings_text;  ///< The part of `settings_text` that is the same for every path.
 
     /// A path from the working folder, as seen from the project's, with forward slashes.
     [[nodiscard]] std::string project_path(const std::string& path) const;

@@ -90,7 +90,11 @@ std::vector<GitChange> Repository::changes(const std::vector<std::string>& betwe
 }
 
 std::string Repository::checked_out(const std::string& id, const std::string& path) const {
-    return run_git(root_, {"cat-file", "--filters", "--path=" + path, id});
+    constexpr std::size_t largest_kept = 256'000;
+    if (const std::scoped_lock lock(mutex_); small_files_.contains({id, path})) return small_files_.at({id, path});
+    std::string content = run_git(root_, {"cat-file", "--filters", "--path=" + path, id});
+    if (const std::scoped_lock lock(mutex_); content.size() <= largest_kept) small_files_[{id, path}] = content;
+    return content;
 }
 
 std::vector<std::string> Repository::blobs(std::span<const std::string> ids) const {

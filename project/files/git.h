@@ -3,6 +3,8 @@
 // All that drawcost asks of git.
 
 #include <cstdint>
+#include <map>
+#include <mutex>
 #include <span>
 #include <string>
 #include <string_view>
@@ -64,6 +66,9 @@ private:
     std::string root_;
     std::string listing_;
     std::vector<IndexEntry> index_;
+    mutable std::mutex mutex_;
+    /// By id and path. A shader or header is asked for many times, and each answer from git takes a process.
+    mutable std::map<std::pair<std::string, std::string>, std::string> small_files_;
 };
 
 }  // namespace drawcost::inline projects

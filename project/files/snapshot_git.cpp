@@ -8,6 +8,7 @@
 #include "base/files/disk.h"
 #include "base/files/path.h"
 #include "base/input_error.h"
+#include "base/process/parallel.h"
 #include "project/files/snapshot.h"
 
 namespace drawcost::inline projects {
@@ -105,8 +106,16 @@ void Snapshot::overlay(const Repository& repository, const std::string& tree) {
         store(repository, path, object, known != stored_.end() && known->second.is_sparse);
         if (!tree_.empty()) changed_.insert(real);
     };
-    for (const std::string& path : repository.untracked()) differs(path, {});
-    for (const GitChange& change : repository.changes(tree.empty() ? std::vector<std::string>() : std::vector{tree})) {
+    std::vector<std::string> untracked;
+    std::vector<GitChange> changes;
+    parallel_for_inputs(2, [&](std::size_t task) {
+        if (task == 0)
+            changes = repository.changes(tree.empty() ? std::vector<std::string>() : std::vector{tree});
+        else
+            untracked = repository.untracked();
+    });
+    for (const std::string& path : untracked) differs(path, {});
+    for (const GitChange& change : changes) {
         if (change.before.mode == GitMode::submodule || change.after.mode == GitMode::submodule)
             overlay_submodule(in_folder(repository.root(), change.path), change.before);
         else

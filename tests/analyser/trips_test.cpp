@@ -126,6 +126,14 @@ TEST_CASE("trips that are too many to plan one by one are still bounded, and exp
     CHECK(most >= samples);
 }
 
+TEST_CASE("a long loop on a float counter takes the trips that its rounding gives") {
+    double trips = 1;
+    float x = 0;
+    while ((x += 0.1F) < 20'000) ++trips;
+    REQUIRE(trips != 200'000);
+    CHECK(samples_of(cost_of("for (float x = 0.0; x < 20000.0; x += 0.1)")) == std::array{trips, trips, trips});
+}
+
 TEST_CASE("a stride over a tile is bounded by the workgroup") {
     const auto [first, fewest, most] = GENERATE(table<std::string, double, double>({
         {"gl_LocalInvocationIndex", 2, 3},

@@ -9,6 +9,7 @@
 
 #include "estimator/shader/ir/conditions.h"
 #include "estimator/shader/ir/range.h"
+#include "estimator/shader/ir/trip_count.h"
 
 namespace drawcost::ir {
 
@@ -29,6 +30,8 @@ public:
     const Flow& flow;
     /// The loops that the answers so far depend on. The caller may reset it.
     LoopSet dependences = 0;
+    /// One for all the loops, so that its limit holds for the whole shader.
+    TripCounter counter;
 
     [[nodiscard]] Range range(NodeId id);
     [[nodiscard]] bool may_hold(Condition condition) { return !range(condition.node).is(condition.holds ? 0 : 1); }

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cassert>
 
-#include "estimator/shader/ir/trip_count.h"
-
 namespace drawcost::ir {
 namespace {
 
@@ -145,18 +143,33 @@ bool may_be_decided(RangeAnalysis& analysis, BlockId header, Condition stays, co
     });
 }
 
+/// None unless the test needs only constants. Running on those is many times as fast as running on ranges.
+std::optional<int> constant_trips(RangeAnalysis& analysis, BlockId header, Condition stays, double limit) {
+    const Loop loop{.entry = analysis.flow[header].predecessors[0],
+                    .header = header,
+                    .latch = analysis.flow[header].latch,
+                    .exits = {{.condition = stays.node, .leaves_when = !stays.holds}}};
+    return analysis.counter.count(analysis.graph, loop, static_cast<int>(std::min<double>(limit, max_counted_trips)));
+}
+
 /// Runs the test, and the phis that it needs, one trip after another.
 Range simulate(RangeAnalysis& analysis, BlockId header, Condition stays, double limit) {
     constexpr double most_undecided_trips = 30'000;
+    constexpr int many_trips = 1000;
     // A long test gets fewer trips, so that the time to give up stays small.
-    const std::size_t last_step = analysis.steps() + std::size_t{8} * max_counted_trips;
+    constexpr double most_steps = 8.0 * max_counted_trips;
+    const auto steps = [&, first = analysis.steps()] { return static_cast<double>(analysis.steps() - first); };
     const Graph& graph = analysis.graph;
     std::vector<NodeId> phis = backward_slice(graph, analysis.flow, stays.node, header);
     std::erase_if(phis, [&](NodeId id) { return graph[id].op != Op::phi || graph[id].block != header; });
 
     Range trips{unbounded, unbounded};
     PhiValues values = initial_values(analysis, phis);
-    for (int count = 0; count <= limit && analysis.steps() < last_step; ++count) {
+    for (int count = 0; count <= limit && steps() < most_steps; ++count) {
+        if (count == many_trips) {
+            const double affordable = std::min(limit, most_steps * many_trips / steps());
+            if (const auto all = constant_trips(analysis, header, stays, affordable)) return Range::exactly(*all);
+        }
         const double trip = count;
         analysis.set_trips(header, Range::exactly(trip), values);
         if (analysis.may_hold({stays.node, !stays.holds})) trips.least = std::min(trips.least, trip);

@@ -27,6 +27,15 @@ Includers as_includer(const AssetReport& report) {
     return may_be_broken_piece(report) ? Includers::broken_pieces : Includers::broken;
 }
 
+std::unordered_set<std::string_view> read_by_priced_shaders(const auto& jobs) {
+    std::unordered_set<std::string_view> paths;
+    for (const auto& job : jobs)
+        if (job.result->report.kind == AssetKind::shader && job.result->report.is_priced())
+            for (const Dependency& dependency : job.result->dependencies)
+                if (dependency.was_read()) paths.insert(dependency.path);
+    return paths;
+}
+
 void judge_header(Includers includers, AssetReport& report) {
     if (includers != Includers::none && includers != Includers::unpriced) return;
     report.kind = AssetKind::shader;
@@ -54,11 +63,7 @@ void judge_broken_piece(Includers includers, AssetReport& report) {
 
 void Run::account_for_headers() {
     // Most headers are read under the name that they were listed by, which spares resolving any path.
-    std::unordered_set<std::string_view> read_by_priced;
-    for (const Job& job : jobs_)
-        if (job.result->report.kind == AssetKind::shader && job.result->report.is_priced())
-            for (const Dependency& dependency : job.result->dependencies)
-                if (dependency.was_read()) read_by_priced.insert(dependency.path);
+    const std::unordered_set<std::string_view> read_by_priced = read_by_priced_shaders(jobs_);
     const auto is_piece = [&](const Job& job) {
         const AssetReport& report = job.result->report;
         return report.kind == AssetKind::include ? !read_by_priced.contains(job.path()) : may_be_broken_piece(report);

@@ -42,6 +42,13 @@ struct SideEffect {
 };
 inline constexpr double any_factor = std::numeric_limits<double>::infinity();
 
+/// A rule's fix in the terms of one engine.
+struct EngineFix {
+    Engine engine = Engine::none;
+    std::string_view fix;     ///< Empty where the engine leaves its users no choice, so that there is no finding.
+    std::string_view aspect;  ///< How the aspects that it is for end; empty for all.
+};
+
 /// Each file of the folders beside this one defines one, as `<file stem>_rule`. A rule reads finished costs, and
 /// analyses nothing. Those of gate/ have no check of their own: the check and the baseline report them.
 struct Rule {
@@ -55,6 +62,7 @@ struct Rule {
     std::string_view why;
     std::string_view when;  ///< Exactly what makes it fire.
     std::string_view fix;
+    std::array<EngineFix, 6> engine_fixes{};  ///< The first that fits is taken.
     std::string_view source;
     std::array<const Threshold*, 4> thresholds{};
     std::array<SideEffect, 2> side_effects{};

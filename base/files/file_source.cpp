@@ -27,9 +27,36 @@ struct FileSource::Listings {
     std::mutex mutex;
     std::unordered_map<std::string, Spellings> by_folder;
     std::unordered_set<std::string> well_spelt;  ///< Paths that have the disk's letter case throughout.
+    std::unique_ptr<FileIndex> index;
 };
 
 FileSource::FileSource() : listings_(std::make_shared<Listings>()) {}
+
+std::string FileSource::look_up(FileIndex::Maker make, const std::string& path, std::string_view question) const {
+    std::unique_lock lock(listings_->mutex);
+    if (!listings_->index) listings_->index = make();
+    lock.unlock();
+    return listings_->index->answer(path, question, *this);
+}
+
+std::vector<FolderEntry> FileSource::entries_in(const std::string& folder) const {
+    std::error_code error;
+    std::vector<FolderEntry> entries;
+    for (DiskEntry& entry : list_folder(folder, error)) {
+        entries.push_back({std::move(entry.name)});
+        if (entry.is_folder)
+            entries.back().kind = entry.is_link ? FolderEntry::Kind::folder_link : FolderEntry::Kind::folder;
+    }
+    if (error) throw InputError({folder}, "cannot be listed: " + error.message());
+    return entries;
+}
+
+std::vector<std::string> FileSource::texts_or_nothing(std::span<const std::string> paths) const {
+    std::vector<std::string> texts;
+    texts.reserve(paths.size());
+    for (const std::string& path : paths) texts.push_back(read_small_file(path, largest_searched_file));
+    return texts;
+}
 
 std::vector<std::string> FileSource::names_in(const std::string& folder) const {
     std::vector<std::string> names;

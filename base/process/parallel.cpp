@@ -45,6 +45,15 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& wor
         spread();
 }
 
+void isolated(const std::function<void()>& work) {
+    ThreadLimit* const limit = ThreadLimit::current;
+    const auto isolate = [&] { tbb::this_task_arena::isolate(work); };
+    if (limit && limit->jobs > 1)
+        limit->arena.execute(isolate);
+    else
+        isolate();
+}
+
 void parallel_for_inputs(std::size_t count, const std::function<void(std::size_t)>& work) {
     std::vector<std::exception_ptr> faults(count);
     std::atomic<std::size_t> first_fault = count;

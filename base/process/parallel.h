@@ -13,6 +13,9 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& wor
 /// threads, and calls above it may be left out.
 void parallel_for_inputs(std::size_t count, const std::function<void(std::size_t)>& work);
 
+/// Runs `work`, whose parallel_for calls take up no other work while they wait. It may then hold a lock.
+void isolated(const std::function<void()>& work);
+
 /// Runs `work` with at most `jobs` threads for its parallel_for calls; 0 allows one for each core.
 void with_jobs(int jobs, const std::function<void()>& work);
 

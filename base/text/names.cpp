@@ -41,6 +41,29 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
     return pieces;
 }
 
+bool matches_wildcards(std::string_view pattern, std::string_view name) {
+    const std::string wanted = lower_case(pattern);
+    const std::string text = lower_case(name);
+    std::size_t at = 0;
+    std::size_t star = std::string::npos;
+    std::size_t resume = 0;
+    for (std::size_t i = 0; i < text.size();) {
+        if (at < wanted.size() && wanted[at] == '*') {
+            star = at++;
+            resume = i;
+        } else if (at < wanted.size() && (wanted[at] == '?' || wanted[at] == text[i])) {
+            ++at;
+            ++i;
+        } else if (star != std::string::npos) {
+            at = star + 1;
+            i = ++resume;
+        } else {
+            return false;
+        }
+    }
+    return wanted.find_first_not_of('*', at) == std::string::npos;
+}
+
 std::string unknown_name(std::string_view kind, std::string_view name, const std::vector<std::string>& known) {
     const std::string wanted = lower_case(name);
     const auto distance = [&](const std::string& candidate) {

@@ -16,6 +16,9 @@ namespace drawcost::inline base {
 /// The pieces between separators, without the empty ones.
 [[nodiscard]] std::vector<std::string_view> split(std::string_view text, char separator);
 
+/// With `*` and `?`, in any letter case.
+[[nodiscard]] bool matches_wildcards(std::string_view pattern, std::string_view name);
+
 /// "unknown KIND 'NAME'; did you mean '...'?", or the choices when none of them is near.
 [[nodiscard]] std::string unknown_name(std::string_view kind, std::string_view name,
                                        const std::vector<std::string>& known);

@@ -1,12 +1,14 @@
 # Only the worker may link these. In a layer's archive, a template that they instantiate could draw them into any program.
 set(worker_only "_service\\.cpp$|/(model/assimp|model/fbx|image/decoders)/[^/]*$")
 
+add_subdirectory(engine)
 add_subdirectory(shader)
 add_subdirectory(image)
 add_subdirectory(model)
 add_subdirectory(frame_file)
+add_subdirectory(level)
 
-drawcost_layer(import FLAT USES import_shader import_image import_model import_frame)
+drawcost_layer(import FLAT USES import_shader import_image import_model import_frame import_level)
 
 find_package(assimp REQUIRED)
 find_package(draco REQUIRED)
@@ -17,7 +19,6 @@ unset(CMAKE_MESSAGE_LOG_LEVEL)
 find_package(TIFF REQUIRED)
 find_package(ZLIB REQUIRED)
 find_library(DRAWCOST_ASTCENC astcenc REQUIRED)
-find_library(DRAWCOST_ZSTD zstd REQUIRED)
 # Debian's glslang links these by name without finding them itself.
 find_package(SPIRV-Tools QUIET)
 find_package(SPIRV-Tools-opt QUIET)

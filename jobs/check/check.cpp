@@ -6,6 +6,7 @@
 #include "base/files/path.h"
 #include "base/process/parallel.h"
 #include "base/text/names.h"
+#include "estimator/estimate/art/engine_files.h"
 #include "estimator/estimate/shader/shader_files.h"
 #include "jobs/check/asset/check_asset.h"
 #include "jobs/check/coverage.h"
@@ -61,6 +62,7 @@ std::vector<AssetFile> Run::assets_in(const std::string& folder) {
         const std::optional<AssetKind> kind =
             file.why_unlisted.empty() ? kind_met_in_folder(file.path) : AssetKind::other;
         if (kind) assets.push_back({file, *kind});
+        if (is_level(file.path, tree_.files())) assets.push_back({file, AssetKind::frame});
     }
     const std::string whole = absolute_path(folder);
     for (const Project* project : projects)
@@ -91,9 +93,10 @@ void Run::run(std::span<Job> jobs) {
         const ProjectCheck& own = checkers_.at(file.project);
         if (!file.why_unlisted.empty())
             job.result = {{.file = file.path, .kind = kind, .unpriced = std::string(file.why_unlisted)}};
-        else if (!job.is_named || is_engine_file(file.path))
+        else if (!job.is_named || (is_engine_file(file.path) && kind != AssetKind::frame))
             job.result = check_if_asset(file.path, kind, own, tree_.files());
-        if (job.is_named && !job.result)
+        if (job.is_named && job.result && job.result->report.kind == AssetKind::unused) job.result.reset();
+        if (job.is_named && !job.result && (kind == AssetKind::frame || !is_level(file.path, tree_.files())))
             job.result = own.check(file.path, kind == AssetKind::other ? AssetKind::shader : kind);
         if (request_.progress) request_.progress(++done, jobs.size());
     });
@@ -165,7 +168,8 @@ void Run::check_paths() {
         const AssetKind fallback = extension_of(path) == ".toml" ? AssetKind::frame : AssetKind::shader;
         if (is_in_shard(file)) add({file, kind_of(path).value_or(is_unread ? AssetKind::other : fallback)}, true);
         const auto is_this = [&](const std::string& frame) { return whole_path(frame) == whole_path(path); };
-        if (std::ranges::any_of(file.project->config().frames, is_this)) add_if_in_shard({file, AssetKind::frame});
+        if (std::ranges::any_of(file.project->config().frames, is_this) || is_level(path, tree_.files()))
+            add_if_in_shard({file, AssetKind::frame});
     }
     run_jobs();
     const auto is_asset = [this](const auto& shared) {

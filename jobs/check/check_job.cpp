@@ -156,7 +156,8 @@ std::set<std::string> CheckJob::inputs() const {
         files.insert(config.frames.begin(), config.frames.end());
         for (const std::string& model : part.project->catalog().user_files()) files.insert(model);
         for (const std::vector<Dependency>& dependencies : part.dependencies)
-            for (const Dependency& dependency : dependencies) files.insert(dependency.path);
+            for (const Dependency& dependency : dependencies)
+                if (dependency.question != Dependency::Question::project) files.insert(dependency.path);
     }
     files.erase("");
     return files;

@@ -2,7 +2,9 @@
 
 #include <map>
 
+#include "estimator/estimate/art/engine_files.h"
 #include "estimator/estimate/art/mesh_files.h"
+#include "estimator/estimate/art/texture_files.h"
 #include "estimator/estimate/shader/shader_files.h"
 #include "estimator/import/capture/capture_files.h"
 #include "jobs/check/asset/check_asset.h"
@@ -27,12 +29,31 @@ std::optional<AssetKind> kind_met_in_folder(const std::string& path) {
 }
 
 std::optional<AssetKind> kind_by_content(const std::string& path, const Snapshot& files) {
+    if (is_imported_svg(path, files)) return AssetKind::texture;
     if (const std::optional<AssetKind> kind = kind_of(path); kind && is_read_as(*kind, path, files)) return kind;
     return unread_format_of(path, files).empty() ? std::nullopt : std::optional(AssetKind::other);
 }
 
 std::optional<CheckedAsset> check_if_asset(const std::string& file, AssetKind kind, const ProjectCheck& checker,
                                            const Snapshot& files) {
+    // A script's shader, and a shader that one of the project's frame files names, are no engine's to load.
+    const bool is_engines = kind != AssetKind::frame && !is_source_code(file) && checker.frames_naming(file).empty();
+    if (const Shipping shipping = is_engines ? use_of_file(file, files).shipping : Shipping::ships;
+        shipping != Shipping::ships) {
+        if (!kind_by_content(file, files)) return std::nullopt;
+        const char* why = shipping == Shipping::unused
+                              ? "no scene, resource, script or setting that the game loads names it"
+                              : "the engine leaves it out of the game";
+        return CheckedAsset{{.file = file, .kind = AssetKind::unused, .assumptions = {{"unused", why, {file}}}},
+                            {{.path = file}}};
+    }
+    if (kind != AssetKind::frame && is_project_resource(file, files)) {
+        CheckedAsset asset = checker.check(file, AssetKind::model);
+        const bool holds_nothing =
+            asset.report.costs.empty() && asset.report.faults.empty() && asset.report.unpriced.empty();
+        return holds_nothing ? std::nullopt : std::optional(std::move(asset));
+    }
+    if (is_imported_svg(file, files)) return checker.check(file, AssetKind::texture);
     if (is_read_as(kind, file, files)) return checker.check(file, kind);
     const std::string_view reason = unread_format_of(file, files);
     if (reason.empty()) return std::nullopt;

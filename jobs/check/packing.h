@@ -23,7 +23,7 @@ auto fields(Is<Assumption> auto& v) { return std::tie(v.kind, v.message, v.where
 auto fields(Is<Figure> auto& v) { return std::tie(v.measure, v.value, v.budget); }
 auto fields(Is<CostRow> auto& v) { return std::tie(v.item, v.tier, v.device, v.note, v.figures); }
 auto fields(Is<Provenance> auto& v) { return std::tie(v.content, v.settings, v.model); }
-auto fields(Is<Dependency> auto& v) { return std::tie(v.path, v.question, v.answer, v.stamp); }
+auto fields(Is<Dependency> auto& v) { return std::tie(v.path, v.question, v.answer, v.stamp, v.subject); }
 auto fields(Is<AssetReport> auto& v) {
     return std::tie(v.file, v.kind, v.provenance, v.unpriced, v.costs, v.findings, v.silenced_rules, v.assumptions);
 }

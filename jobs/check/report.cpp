@@ -87,6 +87,8 @@ Totals totals_of(const Report& report) {
             ++totals.unread;
         else if (!asset.unpriced.empty())
             ++totals.unpriced;
+        else if (asset.kind == AssetKind::unused)
+            ++totals.unused;
         else if (asset.kind != AssetKind::removed && asset.kind != AssetKind::include)
             ++totals.checked;
         if (asset.is_priced() && std::ranges::any_of(asset.assumptions, &Assumption::is_omission))

@@ -82,10 +82,11 @@ struct ReadFault {
 };
 
 /// An `include` is judged through the shaders that include it. Only `drawcost diff` lists what was `removed`.
-/// An `other` is of a format that drawcost does not read, and is always unpriced.
-enum class AssetKind : std::uint8_t { shader, model, texture, frame, include, removed, other };
-inline constexpr std::array<std::string_view, 7> asset_kind_names{"shader",  "model",   "texture", "frame",
-                                                                  "include", "removed", "other"};
+/// An `other` is of a format that drawcost does not read, and is always unpriced. An `unused` one is never
+/// loaded by its game, and is not judged.
+enum class AssetKind : std::uint8_t { shader, model, texture, frame, include, removed, other, unused };
+inline constexpr std::array<std::string_view, 8> asset_kind_names{"shader",  "model",   "texture", "frame",
+                                                                  "include", "removed", "other",   "unused"};
 [[nodiscard]] constexpr std::string_view name_of(AssetKind kind) {
     return asset_kind_names.at(static_cast<std::size_t>(kind));
 }
@@ -173,6 +174,7 @@ struct Totals {
     std::size_t checked = 0;
     std::size_t unread = 0;
     std::size_t unpriced = 0;
+    std::size_t unused = 0;
     std::size_t partly_priced = 0;  ///< Of those checked, as are the next.
     std::size_t header_only = 0;
     std::size_t not_drawn = 0;

@@ -6,6 +6,7 @@
 
 #include "base/files/path.h"
 #include "base/text/names.h"
+#include "estimator/estimate/art/engine_files.h"
 #include "jobs/check/commit/dependents.h"
 #include "jobs/check/coverage.h"
 
@@ -67,15 +68,18 @@ std::string tier_name_for(const std::string& preset, std::string_view config) {
 }  // namespace
 
 ProjectSurvey survey_project(const std::string& folder, ProjectTree& tree) {
-    ProjectSurvey survey;
+    ProjectSurvey survey{.engine = survey_engine(folder, tree.files())};
     std::multimap<std::string, std::string> by_file_name;
     std::vector<std::string> shaders;
     for (const ProjectFile& file : tree.list(folder)) {
         const std::string own = relative_path(absolute_path(file.path), absolute_path(folder));
         by_file_name.emplace(last_part(own), own);
+        if (is_level(file.path, tree.files())) ++survey.counts[AssetKind::frame];
         const std::optional<AssetKind> kind = kind_by_content(file.path, tree.files());
-        if (!kind) continue;
-        if (const std::string foreign = foreign_folder_of(own); !foreign.empty()) {
+        if (!kind || (kind == AssetKind::other && is_project_resource(file.path, tree.files()))) continue;
+        if (use_of_file(file.path, tree.files()).shipping != Shipping::ships) continue;
+        // What an engine ships is the game's, whatever its folder is called.
+        if (const std::string foreign = foreign_folder_of(own); !foreign.empty() && !survey.engine.knows_what_ships()) {
             add_once(survey.foreign_folders, foreign);
             continue;
         }
@@ -83,6 +87,7 @@ ProjectSurvey survey_project(const std::string& folder, ProjectTree& tree) {
         if (kind == AssetKind::shader && tree.files().exists(file.path)) shaders.push_back(file.path);
         if (kind == AssetKind::frame) survey.frames.push_back(own);
     }
+    if (survey.engine.knows_what_ships()) return survey;  // The engine finds its own includes.
     for (const std::string& shader : shaders) {
         const std::string source = tree.files().text_or_nothing(shader);
         for (const std::string_view name : names_included_by(source))
@@ -106,13 +111,19 @@ std::string starter_config(const ProjectSurvey& survey, const std::vector<std::s
         "\n# A tier's budgets follow from its devices, resolution and frame rate. Its own keys come before its "
         "preset's.\n";
     const std::vector<std::string> phones{"phone-low-2025", "phone-mid-2025", "phone-high-2025"};
-    bool is_first = true;
+    std::size_t rank = 0;
     for (const std::string& given : presets.empty() ? phones : presets) {
         const std::string preset = lower_case(given);
         const std::string name = tier_name_for(preset, text);
         const bool is_bare = name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-") == std::string::npos;
         text += fmt::format("[tiers.{}]\npreset = {}\n", is_bare ? name : toml_string(name), toml_string(preset));
-        if (std::exchange(is_first, false))
+        const std::vector<std::string>& levels = survey.engine.quality_levels;
+        if (presets.empty() && !levels.empty())
+            text += fmt::format("engine = {{ quality = {} }}\n",
+                                toml_string(levels[rank * (levels.size() - 1) / (phones.size() - 1)]));
+        if (rank == 0 && survey.engine.engine == Engine::godot)
+            text += "# engine = { \"rendering/scaling_3d/scale\" = 0.75 }  # what a script sets for this tier\n";
+        if (rank++ == 0)
             text +=
                 "# devices = [\"Galaxy A16\"]  # from `drawcost list devices`\n# resolution = \"1280x720\"\n# fps = "
                 "30\n"

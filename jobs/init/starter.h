@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "jobs/check/report.h"
+#include "jobs/init/engine_survey.h"
 #include "project/files/project_tree.h"
 
 namespace drawcost::inline jobs {
@@ -15,6 +16,7 @@ struct ProjectSurvey {
     std::vector<std::string> foreign_folders;  ///< By their names, they hold what the game does not ship.
     std::vector<std::string> include_folders;  ///< Those that make the shaders' includes resolve.
     std::vector<std::string> frames;
+    EngineSurvey engine;
 };
 
 [[nodiscard]] ProjectSurvey survey_project(const std::string& folder, ProjectTree& tree);

@@ -8,6 +8,7 @@
 #include "estimator/estimate/frame/frame_targets.h"
 #include "estimator/estimate/frame/picture_frame.h"
 #include "estimator/estimate/shader/shader_files.h"
+#include "estimator/import/level/level.h"
 #include "models/catalog/catalog.h"
 #include "rules/facts/frame_facts.h"
 
@@ -24,6 +25,18 @@ FrameOptions frame_options(const Tier& tier, const Settings& settings, FrameOpti
     options.scenes = settings.scene;
     options.project_uniforms = settings.assumed;
     return options;
+}
+
+/// Tiers with the same key draw an engine's scene alike. It is empty for any other frame.
+std::string level_key_of(const std::string& path, const FrameOptions& options) {
+    if (!is_level_file(path) || !options.measured.empty()) return {};
+    std::string key = options.textures.platform;
+    for (const auto& [name, value] : options.textures.engine) key += fmt::format("\n{}={}", name, value);
+    for (const auto& [name, value] : options.project_uniforms) key += fmt::format("\n{}={}", name, value);
+    for (const std::string& define : options.defines) key += '\n' + define;
+    for (const UseSettings& use : options.textures.uses)
+        key += fmt::format("\n{} {}", use.is_stated ? use.format.name : "", use.is_stated ? use.alpha_format.name : "");
+    return key;
 }
 
 void refuse_unknown_tiers(const FrameJob& job, const FileSource& files) {
@@ -127,7 +140,11 @@ FrameResult run_frame_job(const FrameJob& job, const FileSource& files, const Fr
         take_choices(job.settings.shader, options.shader);
         take_choices(job.options.shader, options.shader);
     }
-    FrameDescription frame = read_frame(job.path, files, options);
+    const std::string level_key = level_key_of(job.path, options);
+    const bool is_known = !level_key.empty() && level_key == earlier.level_key && !job.orbit;
+    FrameDescription frame = is_known ? FrameDescription{std::get<Frame>(earlier.content), earlier.level_targets}
+                                      : read_frame(job.path, files, options);
+    const TargetSettings own_targets = frame.targets;
     frame.targets.overlay(job.overrides);
     if (job.orbit) {
         frame.content.cameras.clear();
@@ -137,7 +154,7 @@ FrameResult run_frame_job(const FrameJob& job, const FileSource& files, const Fr
     for (const Measurement& measurement : frame.calibration)
         std::ignore = job.catalog.device(measurement.device, measurement.where);
 
-    FrameResult result{std::move(frame.content)};
+    FrameResult result{.content = std::move(frame.content), .level_key = level_key, .level_targets = own_targets};
     if (const auto* known = std::get_if<CapturedFrames>(&earlier.content))
         result.content = known->shipped_as(job.settings.textures);
     else if (is_capture_file(job.path))

@@ -35,6 +35,8 @@ struct FrameResult {
     std::variant<Frame, CapturedFrames> content;
     std::vector<FrameTarget> targets;
     std::vector<FrameCost> costs;  ///< For each target.
+    std::string level_key;         ///< Of an engine's scene: all the settings that it was read with.
+    TargetSettings level_targets;
 };
 
 /// `earlier` is a result for the same file and frames at another tier, or an empty one. A capture that it has read is

@@ -4,6 +4,7 @@
 
 #include "base/text/names.h"
 #include "base/text/text.h"
+#include "estimator/import/engine/unity/project_settings.h"
 #include "rules/rule.h"
 
 namespace drawcost::inline projects {
@@ -73,6 +74,7 @@ void apply_shaders(const TomlValue& table, const ConfigFile& file, Settings& set
 
 void apply_use(const TomlValue& table, UseSettings& use) {
     if (const TomlValue* name = table.find("format")) use.set_format(texture_format(name->string(), name->where()));
+    use.is_stated = use.is_stated || table.find("format") != nullptr;
     if (const TomlValue* name = table.find("alpha_format"))
         use.alpha_format = texture_format(name->string(), name->where());
     if (const TomlValue* size = table.find("max_size"))
@@ -86,7 +88,8 @@ void apply_textures(const TomlValue& table, Settings& settings) {
     keys.insert(keys.end(), use_keys.begin(), use_keys.end());
     keys.insert(keys.end(), texture_use_names.begin(), texture_use_names.end());
     table.allow_keys(keys);
-    if (const TomlValue* platform = table.find("platform")) settings.textures.platform = lower_case(platform->string());
+    if (const TomlValue* platform = table.find("platform"))
+        settings.textures.platform = unity::platform_named(platform->string());
     if (const TomlValue* use = table.find("use")) settings.texture_use = named<TextureUse>(*use, texture_use_names);
     for (std::size_t use = 0; use < texture_use_names.size(); ++use) {
         if (static_cast<TextureUse>(use) != TextureUse::ui) apply_use(table, settings.textures.uses.at(use));
@@ -108,6 +111,12 @@ void apply_settings(const TomlValue& table, const ConfigFile& file, Settings& se
         if (const TomlValue* packing = meshes->find("packing"))
             settings.scene.packing = named<VertexPacking>(*packing, vertex_packing_names);
     }
+    if (const TomlValue* engine = table.find("engine"))
+        for (const TomlValue& setting : engine->members())
+            settings.textures.engine[setting.key()] =
+                setting.is_string() ? setting.string() : fmt::format("{}", number_or_flag(setting));
+    settings.shader.platform = settings.textures.platform;
+    settings.shader.engine = settings.textures.engine;
     if (const TomlValue* budgets = table.find("budgets")) {
         budgets->allow_keys(threshold_names());
         for (const TomlValue& budget : budgets->members())
@@ -120,7 +129,7 @@ void apply_settings(const TomlValue& table, const ConfigFile& file, Settings& se
 }
 
 std::vector<std::string> with_settings_keys(std::vector<std::string> own) {
-    own.insert(own.end(), {"shaders", "defines", "textures", "meshes", "budgets", "rules"});
+    own.insert(own.end(), {"shaders", "defines", "textures", "meshes", "engine", "budgets", "rules"});
     return own;
 }
 

@@ -7,7 +7,8 @@
 
 namespace drawcost::inline projects {
 
-ChangeSet::ChangeSet(std::span<const std::string> paths, const Snapshot& files) : working_folder_(absolute_path(".")) {
+ChangeSet::ChangeSet(std::span<const std::string> paths, const Snapshot& files)
+    : working_folder_(absolute_path(".")), spellings_(paths.begin(), paths.end()) {
     for (const std::string& path : paths) {
         paths_.insert(key_of(path));
         has_folder_ = has_folder_ || files.is_folder(path) || (extension_of(path).empty() && !files.exists(path));
@@ -43,7 +44,9 @@ bool ChangeSet::holds(const std::string& path) const {
 }
 
 bool ChangeSet::affects(std::span<const Dependency> dependencies) const {
-    return std::ranges::any_of(dependencies, [this](const Dependency& dependency) { return holds(dependency.path); });
+    return std::ranges::any_of(dependencies, [this](const Dependency& dependency) {
+        return dependency.question != Dependency::Question::project && holds(dependency.path);
+    });
 }
 
 }  // namespace drawcost::inline projects

@@ -20,6 +20,8 @@ public:
     [[nodiscard]] bool affects(std::span<const Dependency> dependencies) const;
     /// Each as `key_of` gives it: absolute, and in lower case.
     [[nodiscard]] const std::set<std::string, std::less<>>& paths() const { return paths_; }
+    /// As they were given.
+    [[nodiscard]] const std::vector<std::string>& spellings() const { return spellings_; }
     [[nodiscard]] std::string key_of(const std::string& path) const;
     /// Whether one may be a folder or a link to one, which stands for files of any name.
     [[nodiscard]] bool has_folder() const { return has_folder_; }
@@ -27,6 +29,7 @@ public:
 private:
     bool has_folder_ = false;
     std::string working_folder_;
+    std::vector<std::string> spellings_;
     std::set<std::string, std::less<>> paths_;
 };
 

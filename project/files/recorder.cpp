@@ -3,6 +3,7 @@
 #include <set>
 
 #include "base/input_error.h"
+#include "estimator/import/engine/project.h"
 #include "project/files/digest.h"
 
 namespace drawcost::inline projects {
@@ -22,6 +23,7 @@ std::uint64_t answer_of(const std::optional<std::string>& spelling) { return spe
 
 bool Dependency::holds_in(const Snapshot& files) {
     if (question == Question::exists) return files.exists(path) == (answer != 0);
+    if (question == Question::project) return digest(files.look_up(make_project_index, path, subject)) == answer;
     if (question == Question::spelling) return answer_of(files.find_in_any_case(path)) == answer;
     const std::uint64_t now = stamp_of(path, files);
     if (now != 0 && now == stamp) return true;
@@ -66,6 +68,13 @@ FileData Recorder::load(const std::string& path) const {
     return data;
 }
 
+std::string Recorder::look_up(FileIndex::Maker make, const std::string& path, std::string_view question) const {
+    std::string answer = files_->look_up(make, path, question);
+    const std::scoped_lock lock(mutex_);
+    looked_up_[{path, std::string(question)}] = digest(answer);
+    return answer;
+}
+
 std::vector<Dependency> Recorder::dependencies() const {
     std::vector<Dependency> list;
     list.reserve(entries_.size());
@@ -76,6 +85,7 @@ std::vector<Dependency> Recorder::dependencies() const {
             key.second == Question::exists && content != entries_.end() && content->second.dependency.was_read();
         if (!is_implied) list.push_back(entry.dependency);
     }
+    for (const auto& [key, answer] : looked_up_) list.push_back({key.first, Question::project, answer, 0, key.second});
     return list;
 }
 

@@ -107,9 +107,8 @@ FileData Snapshot::load(const std::string& path) const {
 }
 
 std::string Snapshot::text_or_nothing(const std::string& path) const {
-    constexpr std::size_t largest = 256'000'000;
     if (boundary_.is_on_foreign_share(path)) return "";
-    if (!has_stored_link_ && is_on_disk(path) && !is_link(path)) return read_small_file(path, largest);
+    if (!has_stored_link_ && is_on_disk(path) && !is_link(path)) return read_small_file(path, largest_searched_file);
     try {
         return std::string(load(path).text());
     } catch (const InputError&) {

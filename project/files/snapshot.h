@@ -14,13 +14,6 @@
 
 namespace drawcost::inline projects {
 
-struct FolderEntry {
-    enum class Kind : std::uint8_t { file, folder, folder_link };
-
-    std::string name;
-    Kind kind = Kind::file;
-};
-
 /// A project's files as they are on disk, in git's index, or in a revision, with those of its submodules. Where git
 /// says that a file does not differ, the disk is read: that is quicker, and gives the content of a Git LFS file. So
 /// are ignored files, and what else its boundary holds. Its own paths are as seen from the working folder.
@@ -41,15 +34,14 @@ public:
     /// For a quick search of many files, whose text is never shown. Empty when the file is unreadable or very large.
     [[nodiscard]] std::string text_or_nothing(const std::string& path) const;
     /// The same for each, asking git at most once for those that it holds.
-    [[nodiscard]] std::vector<std::string> texts_or_nothing(std::span<const std::string> paths) const;
+    [[nodiscard]] std::vector<std::string> texts_or_nothing(std::span<const std::string> paths) const override;
     /// Differs after any change to the file. Empty when only its content can tell.
     [[nodiscard]] std::string stamp(const std::string& path) const;
     [[nodiscard]] bool is_on_disk(const std::string& path) const { return stored(path) == nullptr; }
     [[nodiscard]] bool is_folder(const std::string& path) const;
     /// Absolute, with links followed as this snapshot has them.
     [[nodiscard]] std::string resolved(const std::string& path) const;
-    /// Sorted by name. Throws InputError for a folder that cannot be listed.
-    [[nodiscard]] std::vector<FolderEntry> entries_in(const std::string& folder) const;
+    [[nodiscard]] std::vector<FolderEntry> entries_in(const std::string& folder) const override;
 
     /// Whether it is, or lies in, a submodule that is not checked out, of which nothing is known.
     [[nodiscard]] bool is_in_absent_submodule(const std::string& path) const;

@@ -22,6 +22,7 @@ struct ModelFacts {
     std::size_t reuse = 0;  ///< The target's, in each `vertices_shaded`.
     /// The file's buffers are the GPU's, as in glTF. An engine lays out and orders a source format itself.
     bool ships_as_stored = false;
+    bool engine_makes_lods = false;
     Bytes file_bytes;     ///< With its buffers and images.
     Bytes texture_bytes;  ///< As the tier ships them.
     std::span<const SeeThroughMaterial> see_through;

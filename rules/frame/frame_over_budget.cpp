@@ -51,6 +51,10 @@ extern const Rule frame_over_budget_rule{
         "The worst view takes more than `clock_share` of the top clock, or more than `bandwidth_gb_per_s`, at the "
         "tier's frame rate; or the frame's textures take more than `frame_texture_mb`.",
     .fix = "`drawcost frame` shows the passes and draws behind it.",
+    .engine_fixes =
+        {{{Engine::godot,
+           "`drawcost frame --advise` prices the fixes, such as `rendering/scaling_3d/scale`, MSAA, glow and shadows."},
+          {Engine::unity, "`drawcost frame --advise` prices the fixes, such as Render Scale, MSAA, HDR and shadows."}}},
     .source = "UWA's mobile GPU analysis",
     .thresholds = {&frame_texture_mb},
     .frame = check_frame};

@@ -20,7 +20,7 @@ void check_model(const ModelFacts& model, const Target& target, Problems& proble
         if (primitive.copies > 0) largest = std::max(largest, primitive.triangles);
     const auto drawn = static_cast<double>(largest);
     const double limit = target[unlodded_share] * target.frame_triangles();
-    if (figures.lods.empty() && drawn > limit && !is_named_as_lod(model.file)) {
+    if (figures.lods.empty() && !model.engine_makes_lods && drawn > limit && !is_named_as_lod(model.file)) {
         problems.push_back({fmt::format("{} triangles {}and no LODs; the limit is {}", count_text(drawn),
                                         model.is_one_object() ? "" : "in one mesh, ", count_text(limit)),
                             drawn, limit});
@@ -55,6 +55,8 @@ extern const Rule missing_lods_rule{
     .fix =
         "Add levels with about 50%, 25% and 10% of the triangles. If the engine makes them, or the model is always "
         "close, turn this rule off for its path.",
+    .engine_fixes = {{{Engine::godot, "In the Import dock, turn on Meshes > Generate LODs."},
+                      {Engine::unity, "Give it a LOD Group with coarser meshes, named _LOD1, _LOD2 and so on."}}},
     .source = "Meta's Quest guidance",
     .thresholds = {&unlodded_share, &lod_slack_share},
     .side_effects = {{{Measure::geometry_bytes, 2}}},

@@ -46,6 +46,12 @@ extern const Rule costly_shadows_rule{
     .fix =
         "Shorten the shadow distance, so that a smaller map and fewer cascades look the same, and bake the other "
         "lights.",
+    .engine_fixes =
+        {{{Engine::godot,
+           "Lower `rendering/lights_and_shadows/directional_shadow/size.mobile` in the project settings.", " size"},
+          {Engine::godot, "Set the light's Directional Shadow > Mode to PSSM 2 Splits, and shorten its Max Distance."},
+          {Engine::unity, "Lower Shadow Resolution, in the URP asset or the quality level.", " size"},
+          {Engine::unity, "Lower Cascade Count and the shadow distance, in the URP asset or the quality level."}}},
     .source = "UWA's mobile GPU analysis",
     .thresholds = {&shadow_map_size, &shadow_cascades, &shadow_maps},
     .frame = check_frame};

@@ -38,6 +38,7 @@ extern const Rule needless_load_store_rule{
     .fix =
         "Set the load operation to clear or discard. In OpenGL ES, start the pass with glClear or "
         "glInvalidateFramebuffer.",
+    .engine_fixes = {{{Engine::godot, ""}, {Engine::unity, ""}}},
     .source = "Arm's PerfDoc; Imagination's PowerVR golden rules",
     .frame = check_frame};
 

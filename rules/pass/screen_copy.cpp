@@ -59,6 +59,10 @@ extern const Rule screen_copy_rule{
     .fix =
         "Draw straight into the final target. For a shader that reads the screen, use a subpass input or framebuffer "
         "fetch, or leave that effect out on phones.",
+    .engine_fixes = {{{Engine::godot, ""},
+                      {Engine::unity,
+                       "Turn off Opaque Texture and Depth Texture in the URP asset, and set the renderer's "
+                       "Intermediate Texture to Auto."}}},
     .source = "The Khronos Vulkan samples",
     .frame = check_frame};
 

@@ -40,7 +40,8 @@ void check_frame(const FrameFacts& facts, const Target& /*target*/, Problems& pr
     std::map<std::string, Cycles> by_shader;
     for (const PassCost& pass : facts.frame.passes)
         for (const DrawCost& draw : pass.draws)
-            if (!draw.fragment_shader.empty() && !draw.fragment_shader.starts_with("builtin:"))
+            if (!draw.fragment_shader.empty() && !draw.fragment_shader.starts_with("builtin:") &&
+                !draw.fragment_shader.starts_with("engine:"))
                 by_shader[draw.fragment_shader] += draw.cost.counters.fragment_queue;
     const Cycles budget = facts.frame.verdict.budget_clocks;
     for (const auto& [file, clocks] : by_shader) {

@@ -65,6 +65,9 @@ extern const Rule costly_sampling_rule{
     .fix =
         "Filter bilinearly with mipmaps, and keep trilinear and anisotropic filtering for the ground and other "
         "surfaces seen at a slant.",
+    .engine_fixes = {{{Engine::unity, "In its import settings, set Aniso Level to 1.", "anisotropy"},
+                      {Engine::godot, "In the Import dock, set Compress > Mode to VRAM Compressed.", "format"},
+                      {Engine::godot, ""}}},
     .source = "Unity's Project Auditor; Arm's description of the Valhall texture unit",
     .thresholds = {&anisotropy},
     .texture = check_texture,

@@ -43,6 +43,9 @@ extern const Rule oversized_texture_rule{
         "As the tier ships it, a side is over `texture_size`, or a model's textures take more than `model_texture_mb`. "
         "A normal map over `normal_map_size` is a warning.",
     .fix = "Halve its size, or lower the tier's `max_size`.",
+    .engine_fixes = {{{Engine::godot, "In the Import dock, set Process > Size Limit."},
+                      {Engine::unity, "In its import settings, lower Max Size for this platform."},
+                      {Engine::web, "Resize the file, since a browser uploads it at its full size."}}},
     .source = "Meta's Quest guidance; Khronos's asset creation guidelines; VRChat's performance ranks",
     .thresholds = {&texture_size, &normal_map_size, &model_texture_mb},
     .model = check_model,

@@ -28,6 +28,14 @@ extern const Rule uncompressed_texture_rule{
         "The texture, as the tier ships it, is uncompressed, and compressing it would save more than "
         "`notable_memory_kb`. Volumes and 32-bit floats, which hold data, are left alone.",
     .fix = "Encode it as ASTC: 6x6 for most textures, 4x4 for UI. On a desktop GPU, use BC7.",
+    .engine_fixes = {{{Engine::godot,
+                       "In the Import dock, set Compress > Mode to VRAM Compressed, with High Quality for 2D art."},
+                      {Engine::unity,
+                       "In its import settings, turn Compression on. Unity compresses only sizes that are powers of "
+                       "two, or without mipmaps multiples of four: resize it, or put a sprite in an atlas."},
+                      {Engine::web,
+                       "Convert it to KTX2, with `ktx create` or `gltf-transform etc1s`, and load it with the "
+                       "library's KTX2 loader."}}},
     .source = "Meta's Quest guidance; Imagination's PowerVR golden rules; Arm's GPU counter guides",
     .follows = Measure::texture_bytes,
     .texture = check_texture};

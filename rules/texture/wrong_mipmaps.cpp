@@ -41,6 +41,11 @@ extern const Rule wrong_mipmaps_rule{
         "mipmaps take more than `notable_memory_kb`. Cubes, volumes and height maps (one channel of 16 bits or more) "
         "are left alone.",
     .fix = "Generate mipmaps. If it is UI or a look-up table, set `use = \"ui\"` for its path.",
+    .engine_fixes = {{{Engine::godot, "", "ui"},
+                      {Engine::godot, "In the Import dock, turn on Mipmaps > Generate."},
+                      {Engine::unity, "In its import settings, turn off Generate Mipmaps.", "ui"},
+                      {Engine::unity, "In its import settings, turn on Generate Mipmaps."},
+                      {Engine::web, "", "ui"}}},
     .source = "Arm's GPU counter guides; Unity's Project Auditor",
     .thresholds = {&unmipped_size},
     .side_effects = {{{Measure::texture_bytes, 4.0 / 3}}},

@@ -45,26 +45,7 @@ bool MaterialRule::applies_to(const Pass& pass) const {
 }
 
 bool MaterialRule::matches(std::string_view name) const {
-    const std::string wanted = lower_case(pattern);
-    const std::string text = lower_case(name);
-    std::size_t at = 0;
-    std::size_t star = std::string::npos;
-    std::size_t resume = 0;
-    for (std::size_t i = 0; i < text.size();) {
-        if (at < wanted.size() && wanted[at] == '*') {
-            star = at++;
-            resume = i;
-        } else if (at < wanted.size() && (wanted[at] == '?' || wanted[at] == text[i])) {
-            ++at;
-            ++i;
-        } else if (star != std::string::npos) {
-            at = star + 1;
-            i = ++resume;
-        } else {
-            return false;
-        }
-    }
-    return wanted.find_first_not_of('*', at) == std::string::npos;
+    return is_exact ? name == pattern : matches_wildcards(pattern, name);
 }
 
 }  // namespace drawcost::inline assets

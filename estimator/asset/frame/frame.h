@@ -138,6 +138,7 @@ struct MaterialRule {
     SourceLocation where;
     std::vector<std::string> passes;  ///< Empty for all that draw colour.
     DrawSettings settings;
+    bool is_exact = false;  ///< `pattern` is one material's whole name.
 
     [[nodiscard]] bool matches(std::string_view name) const;
     [[nodiscard]] bool applies_to(const Pass& pass) const;
@@ -218,6 +219,9 @@ struct Pass {
     std::optional<glm::vec3> light_direction;
     std::vector<Draw> draws;
     std::optional<BlitSettings> blit;
+    /// Where each of an engine's cascades ends, as a share of the shadow distance. With these, a cascade draws only
+    /// what can cast a shadow into its slice of the view.
+    std::vector<double> cascade_ends;
 
     [[nodiscard]] bool depth_only() const { return kind == PassKind::shadow || kind == PassKind::depth_prepass; }
 };
@@ -257,6 +261,7 @@ struct Frame {
     std::vector<Assumption> assumptions;
     std::vector<FrameBuffer> buffers;
     std::optional<WindowOrigin> origin;  ///< Unset for that of the API which the shaders were written for.
+    Engine engine = Engine::none;        ///< Whose scene it is.
     bool is_lone_shader = false;         ///< It has no description, so the user gives values on the command line.
 };
 

@@ -14,6 +14,7 @@ struct TargetSettings {
     std::optional<double> fps;
     std::optional<double> clock_share;
     std::optional<BytesPerSecond> bandwidth;
+    bool is_portrait = false;  ///< The game turns the screen upright.
 
     /// Takes whatever `other` sets.
     void overlay(const TargetSettings& other) {

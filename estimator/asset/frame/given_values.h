@@ -28,6 +28,7 @@ struct GivenValue {
     std::vector<Part> parts;
     SourceLocation where;
     bool may_go_unread = false;  ///< It is meant for all the shaders of a project.
+    bool is_engines = false;     ///< An engine sets it. It decides no branch that running the shader does not follow.
 };
 
 /// A later one comes before an earlier one.

@@ -2,8 +2,15 @@
 
 #include <algorithm>
 #include <cstring>
+#include <limits>
 
 namespace drawcost::inline assets {
+
+ImportSettings web_texture_import() {
+    return {.engine = Engine::web,
+            .trilinear = true,
+            .platforms = {{"", std::numeric_limits<std::uint32_t>::max(), texture_format("rgba8"), true}}};
+}
 
 PixelFacts examine_pixels(const Pixels& pixels) {
     constexpr std::size_t block = 4;

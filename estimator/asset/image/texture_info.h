@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "estimator/asset/engine.h"
 #include "estimator/asset/image/texture_format.h"
 
 namespace drawcost::inline assets {
@@ -19,14 +20,35 @@ struct PlatformImport {
     std::string platform;  ///< "android", "ios", "standalone" and so on; empty for the default.
     std::optional<std::uint32_t> max_size;
     std::optional<TextureFormat> format;
-    bool format_adapts = false;  ///< To an image with alpha or a high range, within its family.
-    bool uncompressed = false;
+    bool is_automatic = false;  ///< The engine chose the format, so one that the tier states comes first.
 };
 
 enum class PowerOfTwo : std::uint8_t { keep, nearest, larger, smaller };
 
+enum class AlphaContent : std::uint8_t { opaque, one_bit, graded };
+inline constexpr std::array<std::string_view, 3> alpha_content_names{"opaque", "one-bit", "graded"};
+
+/// What only the pixels can tell.
+struct PixelFacts {
+    AlphaContent alpha = AlphaContent::opaque;
+    bool one_color = false;
+    bool grey = false;       ///< Red, green and blue are equal everywhere.
+    double empty_share = 0;  ///< Of its 4x4 blocks, those that are wholly transparent.
+};
+
+/// A `panorama` becomes one cube, whose faces have the size of a slice.
+enum class TextureShape : std::uint8_t { flat, array, volume, cube, panorama };
+
+/// How a source image is cut up.
+struct Slices {
+    TextureShape shape = TextureShape::flat;
+    std::uint32_t columns = 1;
+    std::uint32_t rows = 1;
+};
+
 /// From Unity's .meta or Godot's .import beside the texture.
 struct ImportSettings {
+    Engine engine = Engine::none;
     std::string file;
     std::optional<TextureUse> use;
     std::optional<bool> mips;
@@ -36,7 +58,13 @@ struct ImportSettings {
     int anisotropy = 1;
     PowerOfTwo rounding = PowerOfTwo::keep;
     std::vector<PlatformImport> platforms;
+    Slices slices;
+    bool is_packed = false;            ///< It ships as a part of an atlas, whose size can be compressed.
+    std::optional<PixelFacts> pixels;  ///< When the engine's choice needed them.
 };
+
+/// A browser uploads a source image as it is, with mipmaps.
+[[nodiscard]] ImportSettings web_texture_import();
 
 /// What a texture file's headers say.
 struct TextureInfo {
@@ -60,17 +88,6 @@ struct Pixels {
     std::vector<std::uint8_t> rgba;
 
     [[nodiscard]] std::uint8_t alpha(std::size_t x, std::size_t y) const { return rgba[(y * width + x) * 4 + 3]; }
-};
-
-enum class AlphaContent : std::uint8_t { opaque, one_bit, graded };
-inline constexpr std::array<std::string_view, 3> alpha_content_names{"opaque", "one-bit", "graded"};
-
-/// What only the pixels can tell.
-struct PixelFacts {
-    AlphaContent alpha = AlphaContent::opaque;
-    bool one_color = false;
-    bool grey = false;       ///< Red, green and blue are equal everywhere.
-    double empty_share = 0;  ///< Of its 4x4 blocks, those that are wholly transparent.
 };
 
 [[nodiscard]] PixelFacts examine_pixels(const Pixels& pixels);

@@ -14,6 +14,7 @@ struct UseSettings {
     TextureFormat alpha_format;  ///< For one with it.
     std::uint32_t max_size = 2048;
     bool mips = true;
+    bool is_stated = false;  ///< The configuration names the format.
 
     /// Sets `format`, and `alpha_format` to the same or, where that cannot hold alpha, to its sibling that can.
     void set_format(const TextureFormat& chosen);
@@ -28,6 +29,7 @@ struct TextureSettings {
 
     std::array<UseSettings, texture_use_names.size()> uses;
     std::string platform = "android";  ///< Whose overrides apply, in an engine's import file.
+    EngineSettings engine;
 };
 
 /// The texture as the GPU gets it. A GPU container ships as it is. A source image is scaled down to the maximum

@@ -55,6 +55,7 @@ struct Material {
     float alpha_cutoff = 0.5F;
     bool double_sided = false;
     bool unlit = false;
+    bool is_replaced = false;      ///< The engine draws one of the project's materials in its place.
     bool has_other_alpha = false;  ///< From an opacity map, or from a texture that could not be read.
     glm::vec4 base_color{1};
     glm::vec3 emissive{0};

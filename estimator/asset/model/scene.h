@@ -28,6 +28,19 @@ struct Skin {
     std::vector<glm::mat4> joints;
 };
 
+/// An engine draws something only while a measure of how far it is from the camera lies in a range.
+struct ViewRange {
+    enum class Measure : std::uint8_t {
+        distance,     ///< To the middle of `bounds`.
+        view_height,  ///< What the view spans there, from top to bottom.
+        pixel_size,   ///< What one pixel spans at the nearest point of `bounds`.
+    };
+    Measure measure = Measure::distance;
+    Box bounds;
+    float from = 0;
+    float to = std::numeric_limits<float>::infinity();
+};
+
 /// A mesh in the world: one draw call for each of its primitives.
 struct Placement {
     std::string name;  ///< The node's.
@@ -38,6 +51,10 @@ struct Placement {
     std::optional<std::uint32_t> skin;
     std::vector<float> morph_weights;
     std::optional<std::uint32_t> lod_chain;
+    /// An engine's own box in the world, by which it draws all the copies or none. Empty to cull each by its mesh.
+    Box bounds;
+    std::vector<ViewRange> ranges;
+    bool is_alternative = false;  ///< It is a coarser form of another placement.
 
     [[nodiscard]] std::size_t copies() const { return instances.empty() ? 1 : instances.size(); }
     [[nodiscard]] glm::mat4 transform(std::size_t copy) const {
@@ -51,6 +68,14 @@ struct LodChain {
     std::vector<std::vector<Placement>> coarser;  ///< LOD1, LOD2 and so on.
     /// From LOD0 on, the least share of the screen at which each level is drawn. Empty when the file does not say.
     std::vector<float> min_coverage;
+};
+
+/// A node of the file's hierarchy, which an engine's scene can name.
+struct ModelNode {
+    std::string name;
+    std::optional<std::uint32_t> parent;  ///< Earlier in the list.
+    glm::mat4 local{1};
+    std::optional<Placement> placement;
 };
 
 /// Looks along its own -Z.
@@ -101,7 +126,9 @@ inline constexpr std::string_view missing_texture_kind = "missing-texture";
 /// Every index in it is valid. Copies share the vertex data.
 struct Scene {
     std::string file;
-    std::string format;  ///< "glb", "gltf", "obj", "fbx" and so on.
+    std::string format;            ///< "glb", "gltf", "obj", "fbx" and so on.
+    Engine engine = Engine::none;  ///< That imports it, and lays its vertices out anew.
+    bool engine_makes_lods = false;
     std::vector<Mesh> meshes;
     std::vector<Placement> placements;  ///< Those of the scene that was chosen, at full detail, in the file's order.
     std::vector<LodChain> lod_chains;
@@ -110,6 +137,7 @@ struct Scene {
     std::vector<InputError> unread_images;  ///< Why others are left out. Each is also an assumption.
     std::vector<BadLink> missing_links;     ///< Textures and material libraries that the engine will not find.
     std::vector<BadLink> miscased_links;    ///< Files that are found only where letter case does not matter.
+    std::vector<ModelNode> nodes;           ///< Only when SceneOptions asks for them.
     std::vector<Skin> skins;
     std::vector<Camera> cameras;
     std::vector<Light> lights;

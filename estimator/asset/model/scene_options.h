@@ -18,6 +18,7 @@ inline constexpr std::array<std::string_view, 2> vertex_packing_names{"full", "c
 struct SceneOptions {
     std::optional<std::string> scene;  ///< A name or a number, in place of the file's default scene.
     VertexPacking packing = VertexPacking::full;
+    bool keeps_nodes = false;
 };
 
 }  // namespace drawcost::inline assets

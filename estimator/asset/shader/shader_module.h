@@ -55,6 +55,10 @@ struct ShaderModule {
     /// What sets this variant apart: "FOG", "QUALITY=2", or "3=8" for the specialisation constant with id 3.
     std::vector<std::string> keywords;
     std::optional<RenderState> render_state;
+    /// An engine's words about a uniform, such as "hint_normal", by its name. Those about the whole shader are under
+    /// "".
+    std::map<std::string, std::vector<std::string>> hints;
+    bool has_engine_code = false;  ///< Most of it is ours, and stands in for what an engine puts around the user's.
 };
 
 }  // namespace drawcost::inline assets

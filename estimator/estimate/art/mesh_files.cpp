@@ -5,6 +5,9 @@
 
 #include "base/files/path.h"
 #include "estimator/estimate/art/texture_files.h"
+#include "estimator/import/engine/godot/resource_file.h"
+#include "estimator/import/level/level.h"
+#include "estimator/import/model/model_import_settings.h"
 #include "estimator/import/model/read_model.h"
 
 namespace drawcost::inline estimates {
@@ -41,7 +44,9 @@ bool is_other_than_model(const std::string& path, const FileSource& files) {
 }
 
 Scene read_scene(const std::string& path, const FileSource& files, const SceneOptions& options) {
+    if (godot::is_resource_file(path)) return read_own_geometry(path, files);
     Scene scene = read_model(files.read(path), files, options);
+    ModelImportSettings(path, files).apply(scene);
     for (const Image& image : scene.images)
         if (auto assumption = header_only_assumption(image.name, image.info)) scene.assumptions.push_back(*assumption);
     return scene;

@@ -4,7 +4,9 @@
 #include <cctype>
 
 #include "base/files/path.h"
+#include "estimator/import/engine/project.h"
 #include "estimator/import/image/engine_import.h"
+#include "estimator/import/image/engines/svg.h"
 #include "estimator/import/image/read_image.h"
 
 namespace drawcost::inline estimates {
@@ -57,8 +59,13 @@ TextureUse use_by_name(std::string_view path) {
 
 bool is_texture_file(const std::string& path) { return has_image_extension(path); }
 
+bool is_imported_svg(const std::string& path, const FileSource& files) {
+    return extension_of(path) == ".svg" &&
+           (files.exists(path + ".import") || project_around(path, files).engine == Engine::godot);
+}
+
 std::optional<Assumption> header_only_assumption(const std::string& name, const TextureInfo& info) {
-    if (info.undecoded.empty()) return std::nullopt;
+    if (info.undecoded.empty() || info.container == "svg") return std::nullopt;
     return Assumption{"header-only",
                       "judged by its header, since drawcost does not decode " + info.undecoded +
                           ": flat colour, unused alpha and cut-out texels go unseen",
@@ -67,8 +74,8 @@ std::optional<Assumption> header_only_assumption(const std::string& name, const 
 
 TextureFile read_texture(const std::string& path, const FileSource& files) {
     TextureFile texture{files.read(path)};
-    texture.info = read_image_info(texture.data);
-    texture.info.import = read_engine_import(path, files);
+    texture.info = is_imported_svg(path, files) ? read_svg_info(texture.data) : read_image_info(texture.data);
+    read_engine_import(texture.data, texture.info, files);
     if (auto assumption = header_only_assumption(path, texture.info)) texture.assumptions.push_back(*assumption);
     if (texture.info.import && texture.info.import->use) {
         texture.use = *texture.info.import->use;

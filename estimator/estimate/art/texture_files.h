@@ -22,6 +22,9 @@ struct TextureFile {
 /// By its extension.
 [[nodiscard]] bool is_texture_file(const std::string& path);
 
+/// Godot draws an SVG file into a texture.
+[[nodiscard]] bool is_imported_svg(const std::string& path, const FileSource& files);
+
 /// Reads the headers, and the engine's import file beside it. Throws InputError, for a cut-off file too.
 [[nodiscard]] TextureFile read_texture(const std::string& path, const FileSource& files);
 

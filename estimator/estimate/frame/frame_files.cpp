@@ -14,7 +14,8 @@
 #include "estimator/frame/compose/built_in_shaders.h"
 #include "estimator/import/capture/capture_files.h"
 #include "estimator/import/frame_file/frame_document.h"
-#include "estimator/import/frame_file/frame_import.h"
+#include "estimator/import/frame_file/frame_reader.h"
+#include "estimator/import/level/level.h"
 
 namespace drawcost::inline estimates {
 namespace {
@@ -59,6 +60,12 @@ public:
                                     error.where(), true});
             return {.name = path, .layout = stand_in_texture(options_)};
         }
+    }
+
+    TextureBinding texture(const Image& image) override {
+        return {.name = image.name,
+                .layout = shipped_texture(image.info, image.use, options_.textures),
+                .texels = texel_loader(image.data)};
     }
 
     std::vector<std::shared_ptr<const ShaderModule>> shader(const std::string& path,
@@ -151,10 +158,24 @@ FrameDescription frame_of(const TomlValue& document, AssetFiles& assets, const F
     return {std::move(frame), std::move(targets)};
 }
 
+FrameDescription level_at(const std::string& path, const FileSource& files, AssetFiles& assets,
+                          const FrameOptions& options) {
+    if (!options.preset.empty())
+        throw InputError({path}, "--preset is for a bare scene, and an engine's scene has its own passes");
+    FrameDescription frame = read_level({path, files, assets, options.textures, options.defines, options.camera});
+    const TomlValue no_document;
+    FrameReader reader{no_document, assets, std::move(frame.content)};
+    apply_additions(reader, {{}, options.project_uniforms, options.uniforms, options.samplers});
+    frame.content = std::move(reader.frame);
+    frame.content.unknown_texture = stand_in_texture(options);
+    return frame;
+}
+
 /// With the document that describes it.
 std::pair<FrameDescription, TomlValue> frame_at(const std::string& path, const FileSource& files,
                                                 const FrameOptions& options) {
     AssetFiles assets(files, options);
+    if (is_level_file(path)) return {level_at(path, files, assets, options), {}};
     const bool is_shader = is_lone_shader(path, files, options);
     TomlValue document = is_shader ? shader_document(path, assets, options) : document_of(path, files, options);
     FrameDescription frame = frame_of(document, assets, options);
@@ -190,12 +211,13 @@ bool is_frame_file(const std::string& path) {
 }
 
 bool is_lone_shader(const std::string& path, const FileSource& files, const FrameOptions& options) {
-    if (extension_of(path) == ".toml" || is_model_file(path) || is_capture_file(path)) return false;
+    if (extension_of(path) == ".toml" || is_model_file(path) || is_capture_file(path) || is_level_file(path))
+        return false;
     return !options.shader.dialect.empty() || options.shader.stage || is_shader_file(path, files);
 }
 
 FrameOutline outline_frame(const std::string& path, const FileSource& files) {
-    if (is_capture_file(path)) return {};
+    if (is_capture_file(path) || is_level_file(path)) return {};
     const TomlValue document = document_of(path, files, {});
     FrameOutline outline;
     if (const TomlValue* devices = document.find("devices")) outline.devices = devices->strings();

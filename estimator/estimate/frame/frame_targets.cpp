@@ -33,6 +33,9 @@ FrameTarget resolve_target(const FrameDescription& frame, const FrameTarget& usu
             checks.push_back({measurement.name, measurement.estimated.has_value(), measurement.measured,
                               estimate_for(measurement, usual, estimate_capture)});
     FrameTarget target = with_settings(frame.targets, usual);
+    if (const Resolution size = target.resolution.value_or(usual.device->screen);
+        frame.targets.is_portrait && !frame.targets.resolution && size.width > size.height)
+        target.resolution = {size.height, size.width};
     if (!checks.empty()) target.calibration = calibrate(std::move(checks));
     return target;
 }

@@ -81,7 +81,7 @@ std::vector<PricedShaderFile> price_shader_files(const std::vector<std::string>&
         PricedShaderFile& priced = all[i];
         priced.path = paths[i];
         try {
-            priced.file = read_shader(paths[i], job.import, files);
+            priced.file = read_shader_as_used(paths[i], job.import, files);
         } catch (const InputError& error) {
             priced.error = error;
         }

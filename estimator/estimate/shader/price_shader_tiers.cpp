@@ -21,7 +21,7 @@ struct Outcome {
 auto inputs_of(const ShaderJob& job) {
     const ShaderImportOptions& o = job.import;
     return std::tie(o.include_folders, o.defines, o.stage, o.glsl_version, o.api, o.specialization, o.dialect,
-                    o.prelude, o.entry_point, o.variants, job.pricing.assumed);
+                    o.prelude, o.entry_point, o.variants, o.platform, o.engine, job.pricing.assumed);
 }
 
 bool is_same_code(const PricedShaderFile& a, const PricedShaderFile& b) {

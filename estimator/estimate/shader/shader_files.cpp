@@ -2,6 +2,7 @@
 
 #include "base/files/path.h"
 #include "base/input_error.h"
+#include "estimator/import/level/godot/material_variants.h"
 #include "estimator/import/shader/file_kinds.h"
 #include "estimator/import/shader/godot/resources.h"
 #include "estimator/import/shader/import_shader.h"
@@ -13,7 +14,8 @@ bool is_shader_path(const std::string& path) { return shader_name(path) != Shade
 bool is_shader_file(const std::string& path, const FileSource& files) {
     if (const ShaderName name = shader_name(path); name != ShaderName::maybe) return name == ShaderName::yes;
     try {
-        return holds_shader(path, files.load(path).text());
+        const FileData file = files.load(path);
+        return holds_shader(path, file.text()) || godot::is_standard_material_file(file.text());
     } catch (const InputError&) {
         // What cannot be read must not pass unseen, unless it is almost surely a script, a scene or a material.
         const std::string extension = extension_of(path);
@@ -32,7 +34,15 @@ void take_choices(const ShaderImportOptions& given, ShaderImportOptions& options
 }
 
 ShaderFile read_shader(const std::string& path, const ShaderImportOptions& options, const FileSource& files) {
-    return import_shader(files.read(path), options, files);
+    const FileData file = files.read(path);
+    if (godot::is_standard_material_file(file.text())) return godot::read_standard_material(path, options, files);
+    return import_shader(file, options, files);
+}
+
+ShaderFile read_shader_as_used(const std::string& path, const ShaderImportOptions& options, const FileSource& files) {
+    ShaderFile file = read_shader(path, options, files);
+    godot::add_material_values(path, file, files);
+    return file;
 }
 
 }  // namespace drawcost::inline estimates

@@ -20,4 +20,8 @@ void take_choices(const ShaderImportOptions& given, ShaderImportOptions& options
 [[nodiscard]] ShaderFile read_shader(const std::string& path, const ShaderImportOptions& options = {},
                                      const FileSource& files = {});
 
+/// Likewise, with a variant for each way in which its project's materials use it.
+[[nodiscard]] ShaderFile read_shader_as_used(const std::string& path, const ShaderImportOptions& options,
+                                             const FileSource& files);
+
 }  // namespace drawcost::inline estimates

@@ -85,6 +85,7 @@ void note_draw_guesses(const Shading& shading, const ShaderTraits& traits, std::
 }
 
 void note_missing_attributes(FramePlan& plan) {
+    if (plan.frame->engine != Engine::none) return;  // The engine gives the same constants.
     constexpr std::array<std::string_view, 5> names{"POSITION", "NORMAL", "TANGENT", "TEXCOORD", "COLOR"};
     std::set<std::tuple<const ShaderModule*, Semantic, int>> noted;
     for (const std::vector<Batch>& batches : plan.passes) {

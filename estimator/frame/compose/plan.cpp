@@ -154,7 +154,7 @@ private:
             const Primitive& primitive = primitives[batch.primitive];
             if (!wanted_[primitive.material]) continue;
             check_limits(
-                pass, batch, placement.copies() * batch.draw->scene().instances,
+                pass, batch, (placement.is_alternative ? 0 : placement.copies()) * batch.draw->scene().instances,
                 primitive.topology < Topology::triangles ? primitive.element_count() : primitive.triangle_count());
             batch.shading = shading_of({.pass = &pass,
                                         .draw = batch.draw,
@@ -177,6 +177,13 @@ private:
         refuse_over(triangles_[batch.lod] += copies * triangles, max_frame_triangles, "triangles");
     }
 
+    /// Its scene is in pixels, and no part of the world.
+    [[nodiscard]] bool is_interface(const Draw& draw) const {
+        return std::ranges::any_of(frame_.passes, [&](const Pass& pass) {
+            return pass.kind == PassKind::ui && pass.camera && !pass.draws.empty() && &draw == &pass.draws.front();
+        });
+    }
+
     /// Every draw of a scene places it by the same box, whichever of its materials it draws.
     void lay_out() {
         std::vector<Box> scene_bounds(frame_.scenes.size());
@@ -197,6 +204,7 @@ private:
         for (auto& [draw, layout] : plan_.layouts) {
             const Box& bounds = scene_bounds[draw->scene().scene];
             layout = {copies_of(draw->scene(), bounds), lod_bounds[draw->scene().scene]};
+            if (is_interface(*draw)) continue;
             for (const glm::mat4& copy : layout.copies) plan_.bounds.add(transformed(bounds, copy));
         }
     }

@@ -146,6 +146,7 @@ void choose_shaders(const Frame& frame, Shading& shading, std::vector<Assumption
 void assume_given_numbers(DrawSettings& settings) {
     std::map<std::string, double> numbers;
     for (const std::shared_ptr<const GivenValue>& value : settings.uniforms) {
+        if (value->is_engines) continue;
         const std::vector<GivenValue::Part>& parts = value->parts;
         for (std::size_t i = 0; i < parts.size() && parts.size() <= 4; ++i) {
             const std::string name = parts.size() == 1 ? value->name : value->name + '.' + std::string_view("xyzw")[i];

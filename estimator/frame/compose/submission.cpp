@@ -5,6 +5,7 @@
 #include <numbers>
 #include <tuple>
 
+#include "estimator/frame/compose/engine_views.h"
 #include "estimator/frame/compose/values/draw_arguments.h"
 #include "estimator/frame/compose/values/program_values.h"
 #include "estimator/frame/compose/views.h"
@@ -68,8 +69,9 @@ struct SortedInstance {
 class Submitter {
 public:
     Submitter(const FramePlan& plan, const CommandBuffer& commands, const glm::dmat4& clip_from_world,
-              const Camera& view)
-        : plan_(plan),
+              const Camera& view, Planes casters)
+        : casters_(std::move(casters)),
+          plan_(plan),
           commands_(commands),
           clip_from_world_(clip_from_world),
           view_(view),
@@ -87,6 +89,7 @@ public:
             const Batch& batch = batches[index];
             if (batch.draw != batches[draw].draw) draw = index;
             const SortedInstance common{.draw = draw, .instance = {.draw = index}};
+            if (batch.placement && !is_drawn_by_engine(*batch.placement)) continue;
             if (batch.placement)
                 add_copies(batch, common);
             else if (is_rasterized(plan_.shadings[batch.shading]))
@@ -102,6 +105,16 @@ public:
     }
 
 private:
+    [[nodiscard]] bool is_drawn_by_engine(const Placement& placement) const {
+        if (!std::ranges::all_of(placement.ranges, [&](const ViewRange& range) {
+                return is_in_range(range, view_, commands_.resolution);
+            }))
+            return false;
+        if (placement.bounds.empty()) return true;
+        return casters_.empty() ? !is_outside(placement.bounds, glm::mat4(clip_from_world_))
+                                : is_within(placement.bounds, casters_);
+    }
+
     void add_sky(const Batch& batch, const SortedInstance& sky) {
         const double layers = std::ceil(std::get<ScreenDraw>(batch.draw->content).layers);
         sorted_.insert(sorted_.end(), static_cast<std::size_t>(layers), sky);
@@ -164,6 +177,7 @@ private:
         sorted_.push_back(sorted);
     }
 
+    Planes casters_;  ///< Around what an engine draws into this cascade; empty for any other view.
     const FramePlan& plan_;
     const CommandBuffer& commands_;
     glm::dmat4 clip_from_world_;
@@ -184,8 +198,10 @@ DrawList submit_view(const FramePlan& plan, const std::shared_ptr<const CommandB
         // A target of another shape than the screen is stretched over it, but a shadow map is not.
         const double aspect = pass.kind == PassKind::shadow ? aspect_of(commands->passes[index].size) : view_aspect;
         for (const Camera& camera : pass_cameras(plan, pass, view, view_aspect)) {
+            Planes casters = caster_planes(plan, pass, view, view_aspect, instances[index].size());
             instances[index].push_back(
-                Submitter(plan, *commands, clip_from_world(camera, aspect), view).submit(plan.passes[index]));
+                Submitter(plan, *commands, clip_from_world(camera, aspect), view, std::move(casters))
+                    .submit(plan.passes[index]));
             instances[index].back().values = binding::view_values(plan, commands, {index, camera, aspect, view});
         }
     }

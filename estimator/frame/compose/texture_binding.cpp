@@ -324,6 +324,7 @@ BoundTextures bind_textures(const FramePlan& plan, const Shading& shading, const
 
 void note_unread_textures(const FramePlan& plan, std::span<const ShaderTraits> traits,
                           std::vector<Assumption>& assumptions) {
+    if (plan.frame->engine != Engine::none) return;  // Its materials hold what they like.
     std::set<std::string, std::less<>> read{std::string(any_sampler)};
     for (const ShaderTraits& program : traits)
         for (const TextureRead& texture : program.textures) read.insert(texture.name);

@@ -1,5 +1,7 @@
 #include "estimator/frame/compose/views.h"
 
+#include "estimator/frame/compose/engine_views.h"
+
 #include <fmt/core.h>
 
 #include <cmath>
@@ -73,7 +75,12 @@ std::vector<Camera> cascade_cameras(const FramePlan& plan, const Pass& pass, con
     std::vector<Camera> cameras;
     for (int cascade = 0; cascade < pass.cascades; ++cascade) {
         Sphere lit = view_slice(view, aspect, end_of(cascade), end_of(cascade + 1));
-        if (lit.radius > scene.radius) lit = scene;
+        if (!pass.cascade_ends.empty()) {
+            const auto [near, far] = cascade_range(pass, view, static_cast<std::size_t>(cascade));
+            lit = view_slice(view, aspect, near, far);
+        } else if (lit.radius > scene.radius) {
+            lit = scene;
+        }
         // Whatever lies between the light and the slice casts a shadow on it.
         const float behind = glm::dot(lit.centre - scene.centre, direction) + 1.01F * scene.radius;
         cameras.push_back({.world = looking_along(lit.centre - direction * behind, direction),

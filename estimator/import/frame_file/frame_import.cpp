@@ -49,7 +49,19 @@ void read_materials(FrameReader& reader) {
     }
 }
 
-/// An attachment that a sampler is bound to is read by the pass, whether or not `reads` lists it.
+FrameFigures read_figures(const TomlValue& table) {
+    const auto bytes = [&](std::string_view key) {
+        const std::optional<double> megabytes = number_in(table, key, 1e-6, 1e6);
+        return megabytes ? std::optional(*megabytes * 1e6) : std::nullopt;
+    };
+    const FrameFigures figures{number_in(table, "clocks", 1000, 1e12), bytes("read_mb"), bytes("write_mb")};
+    if (!figures.clocks && !figures.read_bytes && !figures.written_bytes)
+        table.fail(fmt::format("'{}' needs 'clocks', 'read_mb' or 'write_mb', each for one frame", table.key()));
+    return figures;
+}
+
+}  // namespace
+
 void add_bound_reads(Frame& frame) {
     for (Pass& pass : frame.passes) {
         const auto add = [&](const DrawSettings& settings) {
@@ -64,19 +76,6 @@ void add_bound_reads(Frame& frame) {
         }
     }
 }
-
-FrameFigures read_figures(const TomlValue& table) {
-    const auto bytes = [&](std::string_view key) {
-        const std::optional<double> megabytes = number_in(table, key, 1e-6, 1e6);
-        return megabytes ? std::optional(*megabytes * 1e6) : std::nullopt;
-    };
-    const FrameFigures figures{number_in(table, "clocks", 1000, 1e12), bytes("read_mb"), bytes("write_mb")};
-    if (!figures.clocks && !figures.read_bytes && !figures.written_bytes)
-        table.fail(fmt::format("'{}' needs 'clocks', 'read_mb' or 'write_mb', each for one frame", table.key()));
-    return figures;
-}
-
-}  // namespace
 
 KeyList joined(std::initializer_list<KeyList> lists) {
     KeyList keys;

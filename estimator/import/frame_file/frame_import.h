@@ -22,6 +22,8 @@ public:
     virtual FrameScene scene(const std::string& path) = 0;
     /// With its layout as it ships.
     virtual TextureBinding texture(const std::string& path, std::vector<Assumption>& assumptions) = 0;
+    /// Likewise, for an image that a model holds.
+    virtual TextureBinding texture(const Image& image) = 0;
     /// The tier's defines and include folders go before those of `options`.
     virtual std::vector<std::shared_ptr<const ShaderModule>> shader(const std::string& path,
                                                                     const ShaderImportOptions& options) = 0;

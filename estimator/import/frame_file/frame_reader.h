@@ -38,6 +38,9 @@ struct FrameReader {
 /// The fixed-function state among those.
 [[nodiscard]] KeyList state_keys();
 [[nodiscard]] DrawSettings read_state(const TomlValue& table);
+/// An attachment that a sampler is bound to is read by the pass, whether or not `reads` lists it.
+void add_bound_reads(Frame& frame);
+
 /// What a shader file itself asks for.
 void take_state(const RenderState& state, DrawSettings& settings);
 

@@ -4,7 +4,9 @@
 
 #include "base/files/path.h"
 #include "base/text/percent_escapes.h"
+#include "estimator/import/engine/project.h"
 #include "estimator/import/image/engine_import.h"
+#include "estimator/import/image/engines/godot_texture.h"
 #include "estimator/import/image/read_image.h"
 #include "estimator/import/model/linked_files.h"
 
@@ -129,7 +131,7 @@ std::optional<std::uint32_t> ModelImages::read_linked(const std::string& path, T
     try {
         Image image{.name = path, .data = files_->read(path), .use = use};
         image.info = read_image_info(image.data);
-        image.info.import = read_engine_import(path, *files_);
+        read_engine_import(image.data, image.info, *files_);
         return keep(std::move(image));
     } catch (const InputError& error) {
         leave_out(error);
@@ -137,12 +139,27 @@ std::optional<std::uint32_t> ModelImages::read_linked(const std::string& path, T
     }
 }
 
+/// Godot saves each embedded image beside the model, and that file ships in its place. `name` is "NUMBER:NAME".
+std::string ModelImages::saved_by_godot(const std::string& name) const {
+    const std::string own(without_extension(last_part(name.substr(name.find(':') + 1))));
+    for (const char* extension : {".png", ".jpg", ".webp"})
+        if (std::string path = fmt::format("{}_{}{}", without_extension(scene_->file), own, extension);
+            files_->exists(path))
+            return path;
+    return {};
+}
+
 std::optional<std::uint32_t> ModelImages::read_embedded(FileData data, const std::string& name, TextureUse use) {
+    const Engine engine = project_around(scene_->file, *files_).engine;
+    if (const std::string saved = engine == Engine::godot ? saved_by_godot(name) : ""; !saved.empty())
+        return read_linked(saved, use);
     Image image{.name = scene_->file + "#" + name, .embedded = true, .use = use};
     data.path = image.name;
     try {
         image.info = read_image_info(data);
         image.data = std::move(data);
+        if (engine == Engine::godot) image.info.import = godot_model_texture(image.data, image.info, use);
+        if (engine == Engine::web) image.info.import = web_texture_import();
     } catch (const InputError& error) {
         if (error.kind() == ErrorKind::unsupported) {
             leave_out(error);

@@ -36,6 +36,7 @@ public:
     void note_missing(const Material& material, const BadLink& link);
 
 private:
+    [[nodiscard]] std::string saved_by_godot(const std::string& name) const;
     struct Found {
         std::string path;
         std::string fault;  ///< Why there is no such file, to follow its name.

@@ -9,6 +9,7 @@
 #include "base/files/path.h"
 #include "base/text/names.h"
 #include "base/text/text.h"
+#include "estimator/import/engine/project.h"
 
 namespace drawcost::inline importers {
 namespace {
@@ -53,7 +54,15 @@ ModelImportSettings::ModelImportSettings(std::string model, const FileSource& fi
     if (const std::string path = model_ + ".import"; files.exists(path)) read_godot(files.read(path));
 }
 
+void ModelImportSettings::apply(Scene& scene) const {
+    scene.engine = engine_ == Engine::none ? project_around(model_, *files_).engine : engine_;
+    if (scene.engine == Engine::web) scene.engine = Engine::none;  // A browser draws the file's own buffers.
+    scene.engine_makes_lods = scene.engine == Engine::godot && makes_lods_;
+    for (Material& material : scene.materials) material.is_replaced = replaces(material.name, {});
+}
+
 void ModelImportSettings::read_unity(const FileData& file) {
+    engine_ = Engine::unity;
     texture_folders_ = upwards(model_, "Textures");
     for (const YAML::Node& entry : unity_section(file.text(), "externalObjects")) {
         const bool is_set = entry["second"]["fileID"].as<std::string>("0") != "0";
@@ -74,6 +83,8 @@ void ModelImportSettings::read_godot(const FileData& file) {
     for (const char* up : {"", "../"})
         for (const char* name : {"images/", "materials/", "maps/", "tex/"})
             texture_folders_.push_back(std::string(up) + name);
+    engine_ = Engine::godot;
+    makes_lods_ = file.text().find("generate_lods=false") == npos;
     std::string_view owner;
     for (std::string_view line : split(file.text(), '\n')) {
         line = trimmed(line, " \t\r,");

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/files/file_source.h"
+#include "estimator/asset/model/scene.h"
 
 namespace drawcost::inline importers {
 
@@ -19,12 +20,17 @@ public:
     /// The folders, relative to the model's, in which this engine also looks for a texture by its name.
     [[nodiscard]] const std::vector<std::string>& texture_folders() const { return texture_folders_; }
 
+    /// Notes the engine, and the materials that it replaces.
+    void apply(Scene& scene) const;
+
 private:
     void read_unity(const FileData& file);
     void read_godot(const FileData& file);
 
     std::string model_;
     const FileSource* files_;
+    Engine engine_ = Engine::none;
+    bool makes_lods_ = true;
     bool replaces_all_ = false;
     std::set<std::string> remapped_;
     std::vector<std::string> texture_folders_;

@@ -74,7 +74,8 @@ Scene read_model(const FileData& file, const FileSource& files, const SceneOptio
     const bool is_fbx = suffix == ".fbx" || file.text().starts_with(binary_fbx_signature);
     const ConvertedModel converted =
         is_fbx ? convert_in_worker(fbx_job, file, files) : convert_with_assimp(file, files);
-    Scene scene = read_gltf(converted.glb, files, {}, {}, GltfOrigin::converted).value();
+    Scene scene =
+        read_gltf(converted.glb, files, {.keeps_nodes = options.keeps_nodes}, {}, GltfOrigin::converted).value();
     for (const std::string& omission : converted.omissions)
         scene.assumptions.push_back({"left-out", omission, {file.path}, true});
     if (suffix == ".obj") read_material_libraries(file, files, scene);

@@ -198,7 +198,7 @@ ShaderFile import_text(const FileData& file, const ShaderImportOptions& options,
 
 /// Each shader of a Godot scene or resource is a pass, under its id.
 ShaderFile import_godot_resource(const FileData& file, const ShaderImportOptions& options, const FileSource& files) {
-    ShaderFile result{.dialect = "godot", .is_partial = true};
+    ShaderFile result{.dialect = "godot"};
     for (EmbeddedShader& shader : shaders_embedded_in(file)) {
         ShaderFile part = import_text(FileData::from_text(file.path, std::move(shader.text)), options, files);
         for (ShaderModule& module : part.modules) {
@@ -220,6 +220,12 @@ std::vector<std::string> dialect_names() {
     for (const Dialect* dialect : all_dialects()) names.emplace_back(dialect->name);
     std::ranges::sort(names);
     return names;
+}
+
+ShaderFile import_godot_shader(const FileData& file, const ShaderImportOptions& options, const FileSource& files) {
+    ShaderFile result = import_text(file, options, files);
+    for (ShaderModule& module : result.modules) module.dialect = result.dialect;
+    return result;
 }
 
 ShaderFile import_shader(const FileData& file, const ShaderImportOptions& options, const FileSource& files) {

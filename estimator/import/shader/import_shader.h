@@ -14,4 +14,8 @@ namespace drawcost::inline importers {
 [[nodiscard]] ShaderFile import_shader(const FileData& file, const ShaderImportOptions& options,
                                        const FileSource& files);
 
+/// The code of one Godot shader, even where `file` has the name of the scene that holds it.
+[[nodiscard]] ShaderFile import_godot_shader(const FileData& file, const ShaderImportOptions& options,
+                                             const FileSource& files);
+
 }  // namespace drawcost::inline importers

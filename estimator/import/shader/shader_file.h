@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/process/progress.h"
+#include "estimator/asset/engine.h"
 #include "estimator/asset/shader/shader_module.h"
 #include "estimator/import/shader/variant_matrix.h"
 
@@ -22,9 +23,11 @@ struct ShaderImportOptions {
     std::optional<int> glsl_version;  ///< For a file that has no #version.
     std::optional<Api> api;
     std::map<std::uint32_t, double> specialization;
-    std::string dialect;      ///< Empty to recognise it by content.
-    std::string prelude;      ///< A file of declarations that the user's engine puts before each shader.
-    std::string entry_point;  ///< Empty for all of them.
+    std::string dialect;               ///< Empty to recognise it by content.
+    std::string prelude;               ///< A file of declarations that the user's engine puts before each shader.
+    std::string entry_point;           ///< Empty for all of them.
+    std::string platform = "android";  ///< As in TextureSettings, for an engine's defines.
+    EngineSettings engine;
     VariantMatrix variants;
     Progress progress;  ///< Counts the programs compiled.
 };

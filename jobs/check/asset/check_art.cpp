@@ -5,8 +5,10 @@
 
 #include "base/files/path.h"
 #include "base/text/names.h"
+#include "estimator/estimate/art/engine_files.h"
 #include "estimator/estimate/art/mesh_files.h"
 #include "estimator/estimate/art/texture_files.h"
+#include "estimator/estimate/shader/shader_files.h"
 #include "jobs/check/asset/check_asset.h"
 #include "models/catalog/gpu.h"
 #include "rules/facts/model_facts.h"
@@ -18,7 +20,10 @@ namespace {
 /// Decodes an image at most once, and only if a rule asks.
 class LazyPixels {
 public:
-    explicit LazyPixels(FileData data) : data_(std::move(data)) {}
+    LazyPixels(FileData data, const TextureInfo& info)
+        : data_(std::move(data)),
+          facts_(info.import ? info.import->pixels : std::nullopt),
+          decoded_(facts_.has_value() || !info.undecoded.empty()) {}
 
     std::optional<PixelFacts> operator()() {
         if (!std::exchange(decoded_, true)) facts_ = read_pixel_facts(data_);
@@ -27,8 +32,8 @@ public:
 
 private:
     FileData data_;
-    bool decoded_ = false;
     std::optional<PixelFacts> facts_;
+    bool decoded_;
 };
 
 std::vector<SeeThroughMaterial> see_through_materials(const Scene& scene, std::vector<LazyPixels>& pixels) {
@@ -44,7 +49,7 @@ std::vector<SeeThroughMaterial> see_through_materials(const Scene& scene, std::v
     std::vector<SeeThroughMaterial> list;
     for (const std::uint32_t index : used) {
         const Material& material = scene.materials[index];
-        if (material.alpha_mode == AlphaMode::opaque) continue;
+        if (material.alpha_mode == AlphaMode::opaque || material.is_replaced) continue;
         const bool tinted = material.base_color.w < 1 || material.has_other_alpha || with_vertex_alpha.contains(index);
         const auto is_opaque = [&, tinted, slot = material.find(TextureRole::base_color)] {
             if (tinted || !slot) return !tinted;
@@ -84,6 +89,7 @@ void note_assumptions(const Scene& scene, const MeshFigures& figures, AssetCheck
 void check_scene(std::span<const TierSettings> tiers, AssetCheck& check) {
     const std::string& file = check.report.file;
     const Scene scene = read_scene(file, check.files, tiers.front().settings.scene);
+    if (scene.meshes.empty() && is_project_resource(file, check.files)) return;
     std::vector<VertexReuse> reuse;
     for (const TierSettings& tier : tiers)
         for (const Device* device : tier.tier->devices) reuse.push_back(reuse_of(device->gpu->pipeline));
@@ -92,18 +98,20 @@ void check_scene(std::span<const TierSettings> tiers, AssetCheck& check) {
 
     std::vector<LazyPixels> pixels;
     for (const Image& image : scene.images) {
-        pixels.emplace_back(image.data);
+        pixels.emplace_back(image.data, image.info);
         if (!image.error) continue;
         const ReadFault fault{image.error->where(), image.error->reason()};
         if (std::ranges::count(check.report.faults, fault) == 0) check.report.faults.push_back(fault);
     }
     const std::vector<SeeThroughMaterial> see_through = see_through_materials(scene, pixels);
-    ModelFacts model{.file = file,
-                     .figures = figures,
-                     .ships_as_stored = scene.format == "gltf" || scene.format == "glb",
-                     .see_through = see_through,
-                     .missing_links = scene.missing_links,
-                     .miscased_links = scene.miscased_links};
+    ModelFacts model{
+        .file = file,
+        .figures = figures,
+        .ships_as_stored = (scene.format == "gltf" || scene.format == "glb") && scene.engine == Engine::none,
+        .engine_makes_lods = scene.engine_makes_lods,
+        .see_through = see_through,
+        .missing_links = scene.missing_links,
+        .miscased_links = scene.miscased_links};
     for (const FileData& data : check.files.files_read()) model.file_bytes += Bytes{data.bytes.size()};
 
     for (const TierSettings& tier : tiers) {
@@ -148,9 +156,18 @@ void check_model(AssetCheck& check) {
     }
 }
 
+void check_resource(AssetCheck& check) {
+    const std::string& file = check.report.file;
+    if (is_shader_file(file, check.files)) check_shader(check);
+    const bool has_shaders = !check.report.costs.empty();
+    // A level's frame counts its meshes.
+    if (!use_of_file(file, check.files).is_level) check_model(check);
+    check.report.kind = has_shaders ? AssetKind::shader : AssetKind::model;
+}
+
 void check_texture(AssetCheck& check) {
     const TextureFile file = read_texture(check.report.file, check.files);
-    LazyPixels pixels(file.data);
+    LazyPixels pixels(file.data, file.info);
     for (const TierSettings& tier : check.tiers) {
         for (const Assumption& assumption : file.assumptions)
             if (!tier.settings.texture_use || assumption.kind != "texture-use") check.assume({&assumption, 1});

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "estimator/estimate/art/engine_files.h"
 #include "estimator/estimate/art/mesh_files.h"
 #include "estimator/estimate/art/texture_files.h"
 #include "estimator/estimate/frame/frame_files.h"
@@ -36,9 +37,12 @@ void AssetCheck::assume(std::span<const Assumption> assumptions) {
 AssetReport check_asset(const std::string& file, AssetKind kind, std::span<const TierSettings> tiers,
                         const Recorder& files, bool in_frame) {
     constexpr std::array by_kind{check_shader, check_model, check_texture, check_frame};
-    AssetCheck check{tiers, files, in_frame, Judge(file), {.file = file, .kind = kind}};
+    AssetCheck check{
+        tiers, files, in_frame, Judge(file, project_around(file, files).engine), {.file = file, .kind = kind}};
     try {
-        by_kind.at(static_cast<std::size_t>(kind))(check);
+        (kind != AssetKind::frame && is_project_resource(file, files)
+             ? check_resource
+             : by_kind.at(static_cast<std::size_t>(kind)))(check);
     } catch (const InputError& error) {
         const SourceLocation where = error.where().file.empty() ? SourceLocation{file} : error.where();
         if (error.kind() == ErrorKind::unsupported)

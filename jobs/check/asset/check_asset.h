@@ -37,6 +37,8 @@ void check_shader(AssetCheck& check);
 void check_model(AssetCheck& check);
 void check_texture(AssetCheck& check);
 void check_frame(AssetCheck& check);
+/// The shaders and meshes that one of an engine's scenes or resources holds. It may hold none.
+void check_resource(AssetCheck& check);
 
 /// Runs the right one of those. A fault ends up in the report.
 [[nodiscard]] AssetReport check_asset(const std::string& file, AssetKind kind, std::span<const TierSettings> tiers,

@@ -25,7 +25,8 @@ void judge_module(const ShaderFacts& shader, bool alone, const TierSettings& tie
     const ShaderModule& module = shader.module;
     const std::string subject = program_name(module);
     const std::string item = variant_name(module);
-    check.judge.run(&Rule::shader, shader, tier, device, {subject, alone ? "" : item, dearest_line(shader)});
+    check.judge.run(&Rule::shader, shader, tier, device,
+                    {subject, alone ? "" : item, dearest_line(shader), module.has_engine_code});
 
     UnitCycles units;
     double samples = 0;

@@ -77,6 +77,14 @@ bool Judge::is_silenced(const Rule& rule, const SourceLocation& where) const {
 
 void Judge::weigh(const Rule& rule, Severity severity, const Problem& problem, const Target& target,
                   const Specimen& specimen) {
+    const auto* const own = std::ranges::find_if(rule.engine_fixes, [&](const EngineFix& fix) {
+        return engine_ != Engine::none && fix.engine == engine_ && problem.aspect.ends_with(fix.aspect);
+    });
+    const bool has_own = own != rule.engine_fixes.end();
+    if ((has_own && own->fix.empty()) ||
+        (specimen.has_engine_code && problem.where.line == 0 && rule.severity != Severity::error))
+        return;
+    const std::string_view fix = problem.fix.empty() ? rule.fix : problem.fix;
     if (is_silenced(rule, problem.where)) {
         silenced_rules_.insert(rule.name);
         return;
@@ -92,7 +100,7 @@ void Judge::weigh(const Rule& rule, Severity severity, const Problem& problem, c
                     .value = rounded_figure(problem.value),
                     .limit = rounded_figure(problem.limit),
                     .message = specimen.label.empty() ? problem.message : specimen.label + ": " + problem.message,
-                    .fix = std::string(problem.fix.empty() ? rule.fix : problem.fix)};
+                    .fix = std::string(has_own ? own->fix : fix)};
     if (finding.where.file != file_) finding.where.file = normal_path(finding.where.file);
     Worst& worst = worst_[{rule.name, finding.subject, &target.tier}];
     if (worst.labels.empty() ||

@@ -25,15 +25,16 @@ struct TierSettings {
 
 /// The part of an asset that the rules are shown.
 struct Specimen {
-    std::string subject;  ///< Specimens that share it compete for one finding, as a shader's variants do.
-    std::string label;    ///< Starts the message; empty when the file says enough.
-    int line = 0;         ///< Stands for the whole specimen.
+    std::string subject;           ///< Specimens that share it compete for one finding, as a shader's variants do.
+    std::string label;             ///< Starts the message; empty when the file says enough.
+    int line = 0;                  ///< Stands for the whole specimen.
+    bool has_engine_code = false;  ///< Only the user's own lines and the budgets can be at fault.
 };
 
 /// Runs the rules on one asset, and keeps the worst problem of each rule, subject and tier.
 class Judge {
 public:
-    explicit Judge(std::string file) : file_(std::move(file)) {}
+    Judge(std::string file, Engine engine) : file_(std::move(file)), engine_(engine) {}
 
     /// Obeys the source's `drawcost: ignore` comments. Throws InputError for one that names no known rule.
     void read_comments(const FileData& source);
@@ -78,6 +79,7 @@ private:
                const Specimen& specimen);
 
     std::string file_;
+    Engine engine_;
     std::vector<Silence> silences_;
     std::set<std::string_view> silenced_rules_;
     std::map<std::string, int> subject_lines_;  ///< One for all tiers, so that their findings read as one.

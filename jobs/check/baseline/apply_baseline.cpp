@@ -83,6 +83,7 @@ private:
 };
 
 const Baseline::Entry* Comparison::entry_of(const AssetReport& asset) {
+    if (asset.kind == AssetKind::unused) return nullptr;
     if (const auto own = baseline_.assets.find(baseline_key(asset, config_)); own != baseline_.assets.end())
         return &*own;
     if (asset.kind == AssetKind::include) return nullptr;

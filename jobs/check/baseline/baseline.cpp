@@ -45,7 +45,7 @@ std::size_t record_assets(const Report& report, const Config& config, const Snap
     std::size_t dropped = 0;
     for (const AssetReport& asset : report.assets) {
         if (!asset.faults.empty() || (!asset.unpriced.empty() && files.is_outside_checkout(asset.file))) continue;
-        if (asset.kind == AssetKind::include)
+        if (asset.kind == AssetKind::include || asset.kind == AssetKind::unused)
             dropped += baseline.assets.erase(baseline_key(asset, config));
         else
             baseline.assets[baseline_key(asset, config)] = asset;

@@ -16,6 +16,7 @@ Baseline baseline_at(const Snapshot& revision, const std::vector<std::string>& t
     Report then;
     for (std::size_t i = 0; i < now.report.assets.size(); ++i) {
         AssetReport& asset = now.report.assets[i];
+        if (asset.kind == AssetKind::unused) continue;
         if (!changed.holds(asset.file) && !changed.affects(now.dependencies[i])) continue;
         if (revision.exists(asset.file))
             then.assets.push_back(

@@ -7,6 +7,7 @@
 #include "base/process/parallel.h"
 #include "jobs/check/asset/check_asset.h"
 #include "jobs/check/baseline/baseline_file.h"
+#include "jobs/check/commit/engine_links.h"
 #include "jobs/check/coverage.h"
 #include "jobs/check/run.h"
 
@@ -130,6 +131,7 @@ void Run::check_changes() {
             std::ranges::move(judged_anew(*asset.file.project, changed, before), std::back_inserter(more));
     for (const std::string& path : paths)  // Without it, its folder belongs to another project.
         if (file_name(path) == config_file_name) more.push_back(absolute_path(path + "/.."));
+    std::ranges::move(used_anew(paths, files, before), std::back_inserter(more));
     const auto add_all_in = [&](const ChangeSet& wanted) {
         for (const AssetFile& asset : assets)
             if (!wanted.paths().empty() && wanted.holds(asset.file.path)) add_if_in_shard(asset);

@@ -7,7 +7,9 @@
 #include "base/files/path.h"
 #include "base/process/parallel.h"
 #include "base/text/text.h"
+#include "estimator/estimate/art/engine_files.h"
 #include "jobs/check/asset/check_asset.h"
+#include "jobs/check/commit/engine_links.h"
 #include "jobs/check/commit/model_links.h"
 #include "jobs/check/coverage.h"
 #include "project/files/unread_formats.h"
@@ -152,12 +154,13 @@ std::vector<AssetFile> possible_dependents(const ChangeSet& changed, std::span<c
     for (const std::string& path : linked) companions.add(changed.key_of(path));
     for (std::string& model : models_linking_to(changed, models, all, files)) linked.insert(std::move(model));
 
+    const EngineLinks engine(changed, files);
     const auto is_affected = [&](const std::string& path) { return changed.holds(path) || linked.contains(path); };
     std::vector<AssetFile> dependents;
     for (const AssetFile& asset : assets) {
         const std::string& path = asset.file.path;
-        if (asset.kind == AssetKind::frame || linked.contains(path) ||
-            companions.may_accompany(changed.key_of(path), asset.kind) ||
+        if ((asset.kind == AssetKind::frame && !is_level(path, files)) || engine.may_affect(path, asset.kind) ||
+            linked.contains(path) || companions.may_accompany(changed.key_of(path), asset.kind) ||
             (changed.has_folder() && asset.kind != AssetKind::texture) ||
             (asset.kind == AssetKind::shader && std::ranges::any_of(preludes[asset.file.project], is_affected)))
             dependents.push_back(asset);

@@ -38,6 +38,7 @@ void write_config(const std::string& folder, const std::string& path, const Argu
     session.out.line({fmt::format("Wrote {} (tiers: {}; shaders: {}, models: {}, textures: {}, frames: {}).", path,
                                   tiers, survey.counts[AssetKind::shader], survey.counts[AssetKind::model],
                                   survey.counts[AssetKind::texture], survey.counts[AssetKind::frame])});
+    if (!survey.engine.note.empty()) session.out.line({survey.engine.note});
     if (const auto unread = survey.counts[AssetKind::other]; unread > 0)
         session.out.line({fmt::format("{} more may be GPU assets, in formats that drawcost does not price.", unread)});
     session.out.line({"Next: `drawcost check`. To accept what it finds today: `drawcost check --update-baseline`."});

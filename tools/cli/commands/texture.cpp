@@ -18,7 +18,12 @@ struct TextureArguments {
 };
 
 ExitCode run(const TextureArguments& arguments, Session& session) {
-    const std::vector<std::string> paths = find_inputs(arguments.paths, is_texture_file, "textures");
+    const std::vector<std::string> paths = find_inputs(
+        arguments.paths,
+        [files = FileSource()](const std::string& path) {
+            return is_texture_file(path) || is_imported_svg(path, files);
+        },
+        "textures");
     Workspaces workspaces(session);
     const Workspace& workspace = workspaces.shared_by(paths);
     TextureJob job = texture_job(workspace, workspace.tiers(arguments.tiers), arguments.gpus);

@@ -47,6 +47,9 @@ std::string coverage_text(const Totals& totals) {
     if (totals.partly_priced > 0)
         text += fmt::format(" {} of those checked {} priced only in part.", with_commas(totals.partly_priced),
                             totals.partly_priced == 1 ? "was" : "were");
+    if (totals.unused > 0)
+        text += fmt::format(" {} that the game does not load {} not judged.", counted(totals.unused, "file"),
+                            totals.unused == 1 ? "was" : "were");
     if (totals.not_drawn > 0)
         text += fmt::format(" Nothing in {} counts as drawn, going by names such as _collider.",
                             counted(totals.not_drawn, "model"));

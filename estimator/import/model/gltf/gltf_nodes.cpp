@@ -85,6 +85,7 @@ public:
         : data_(&data), scene_(&scene), root_(data.root()), nodes_(root_["nodes"]), meshes_(root_["meshes"]) {}
 
     void read(const SceneOptions& options) {
+        keeps_nodes_ = options.keeps_nodes;
         hold_to(data_->limits().copies, "nodes, draws and instances", nodes_.size(), nodes_);
         const std::vector<std::uint32_t> order = link_nodes();
         for (const JsonValue& skin : root_["skins"].items()) read_skin(skin);
@@ -108,6 +109,7 @@ private:
         std::size_t level = 0;
         bool imported = true;
         bool hidden = false;  ///< By the file's own word, and not as a coarser level.
+        std::optional<std::uint32_t> kept_parent;
     };
 
     /// Checks that the nodes form trees, and gives each its world transform. Returns them, parents first.
@@ -267,6 +269,10 @@ private:
         visit.visible = visit.visible && visit.imported && !visit.hidden;
         start_declared_chain(node, visit);
         const glm::mat4 world = visit.parent * local_transform(node);
+        if (keeps_nodes_) {
+            scene_->nodes.push_back({name, visit.kept_parent, local_transform(node)});
+            visit.kept_parent = static_cast<std::uint32_t>(scene_->nodes.size() - 1);
+        }
 
         if (node["mesh"]) {
             const bool is_helper = !visit.imported || undrawn == Undrawn::mesh;
@@ -306,6 +312,7 @@ private:
             placement.instances = read_instances(attributes);
             if (placement.instances.empty()) return;
         }
+        if (keeps_nodes_) scene_->nodes.back().placement = placement;
         (visit.level == 0 ? scene_->placements : scene_->lod_chains[*visit.chain].coarser[visit.level - 1])
             .push_back(std::move(placement));
     }
@@ -365,6 +372,7 @@ private:
     std::set<std::string> hidden_;
     std::set<std::string> lower_names_;  ///< Of all nodes and meshes, once they are asked for.
     double posed_vertices_ = 0;
+    bool keeps_nodes_ = false;
 };
 
 }  // namespace

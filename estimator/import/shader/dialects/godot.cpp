@@ -1,11 +1,16 @@
-// Godot's shading language, versions 3 and 4. Only the user's functions are priced.
-
-#include <fmt/core.h>
+// Godot's shading language, versions 3 and 4, within our own stand-in for the engine's code.
 
 #include <algorithm>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <fmt/format.h>
 
 #include "base/files/path.h"
 #include "estimator/import/shader/dialect.h"
+#include "estimator/import/shader/godot/engine_code.h"
 #include "estimator/import/shader/godot/translate.h"
 #include "estimator/import/shader/text/declarations.h"
 
@@ -35,10 +40,18 @@ Program base_program(const ShaderSource& source, Stage stage) {
     return program;
 }
 
-bool is_unshaded(TokenSpan tokens) {
-    return std::ranges::any_of(declarations_of(tokens), [](const Declaration& declaration) {
-        return declaration.tokens.front() == "render_mode" && declaration.has("unshaded");
-    });
+Program stage_program(const ShaderSource& source, const GodotStage& stage, TokenSpan tokens) {
+    Program program = base_program(source, stage.stage);
+    std::ranges::move(engine_macros(tokens), std::back_inserter(program.defines));
+    program.epilogue = engine_code(stage);
+    program.adapt = [&stage](Code& code, std::vector<Assumption>&) { translate_godot(code, stage); };
+    program.module.has_engine_code = !program.epilogue.empty();
+    read_modes_and_hints(tokens, stage.shader_type, program.module);
+    const bool is_in_scene = std::ranges::any_of(
+        source.first_defines, [](const std::string& define) { return define.starts_with("DRAWCOST_TONEMAP"); });
+    if (!stage.assumed.empty() && !is_in_scene)
+        program.module.assumptions.push_back({"engine-code", std::string(stage.assumed), {source.path()}});
+    return program;
 }
 
 std::vector<Program> programs(const ShaderSource& source) {
@@ -49,40 +62,16 @@ std::vector<Program> programs(const ShaderSource& source) {
     if (statement == tokens.end()) throw InputError({source.path()}, "has no shader_type line");
     const Token& type = token_at(TokenSpan(statement, tokens.end()), 1);
 
-    const bool is_lit = type == "spatial" && !is_unshaded(tokens);
-    const auto engine_code = [&](const GodotStage& stage) {
-        return Assumption{
-            "engine-code", std::string(stage.left_out), {source.path()}, is_lit && stage.stage == Stage::fragment};
-    };
     std::vector<Program> found;
-    const GodotStage* last = nullptr;
-    const auto add = [&](const GodotStage& stage) {
-        found.push_back(base_program(source, stage.stage));
-        found.back().adapt = [&stage](Code& code, std::vector<Assumption>&) { translate_godot(code, stage); };
-        found.back().module.assumptions.push_back(engine_code(stage));
-    };
-    for (const GodotStage& stage : godot_stages()) {
-        if (stage.shader_type != type.text) continue;
-        last = &stage;
-        if (std::ranges::any_of(stage.functions,
-                                [&](std::string_view f) { return !f.empty() && defines_function(tokens, f); }))
-            add(stage);
-    }
-    if (!last) throw error_at(*statement, fmt::format("'{}' is not a shader type of Godot's", type.text));
-    // A shader may hold nothing but render modes.
-    if (found.empty()) add(*last);
-    // The engine lights the pixels of a shader that only moves vertices, too.
-    if (is_lit && found.back().module.stage != last->stage)
-        found.back().module.assumptions.push_back(engine_code(*last));
+    for (const GodotStage& stage : godot_stages())
+        if (stage.shader_type == type.text) found.push_back(stage_program(source, stage, tokens));
+    if (found.empty()) throw error_at(*statement, fmt::format("'{}' is not a shader type of Godot's", type.text));
     return found;
 }
 
 }  // namespace
 
-extern const Dialect godot_dialect{.name = "godot",
-                                   .precedence = Precedence::container,
-                                   .recognises = recognises,
-                                   .programs = programs,
-                                   .is_partial = true};
+extern const Dialect godot_dialect{
+    .name = "godot", .precedence = Precedence::container, .recognises = recognises, .programs = programs};
 
 }  // namespace drawcost::inline importers

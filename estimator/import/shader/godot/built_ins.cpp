@@ -6,14 +6,26 @@ namespace drawcost::inline shader_import {
 namespace {
 
 constexpr std::string_view spatial = R"(
-    uniform mat4 MODEL_MATRIX, VIEW_MATRIX, INV_VIEW_MATRIX, MAIN_CAM_INV_VIEW_MATRIX, PROJECTION_MATRIX,
-                 INV_PROJECTION_MATRIX, MODELVIEW_MATRIX, WORLD_MATRIX, CAMERA_MATRIX, INV_CAMERA_MATRIX;
-    uniform mat3 MODEL_NORMAL_MATRIX, MODELVIEW_NORMAL_MATRIX;
-    uniform vec3 NODE_POSITION_WORLD, NODE_POSITION_VIEW, CAMERA_POSITION_WORLD, CAMERA_DIRECTION_WORLD, EYE_OFFSET;
+    uniform mat4 drawcost_model, drawcost_view, drawcost_projection, INV_VIEW_MATRIX, INV_PROJECTION_MATRIX;
     uniform vec2 VIEWPORT_SIZE;
-    uniform float EXPOSURE;
     uniform uint CAMERA_VISIBLE_LAYERS;
-    uniform int VIEW_INDEX;
+    mat4 MODEL_MATRIX = drawcost_model;
+    mat4 VIEW_MATRIX = drawcost_view;
+    mat4 PROJECTION_MATRIX = drawcost_projection;
+    mat4 MODELVIEW_MATRIX = drawcost_view * drawcost_model;
+    mat4 MAIN_CAM_INV_VIEW_MATRIX = INV_VIEW_MATRIX;
+    mat4 WORLD_MATRIX = drawcost_model;
+    mat4 CAMERA_MATRIX = INV_VIEW_MATRIX;
+    mat4 INV_CAMERA_MATRIX = drawcost_view;
+    mat3 MODEL_NORMAL_MATRIX = mat3(drawcost_model);
+    mat3 MODELVIEW_NORMAL_MATRIX = mat3(MODELVIEW_MATRIX);
+    vec3 NODE_POSITION_WORLD = drawcost_model[3].xyz;
+    vec3 NODE_POSITION_VIEW = MODELVIEW_MATRIX[3].xyz;
+    vec3 CAMERA_POSITION_WORLD = INV_VIEW_MATRIX[3].xyz;
+    vec3 CAMERA_DIRECTION_WORLD = INV_VIEW_MATRIX[2].xyz;
+    const vec3 EYE_OFFSET = vec3(0.0);
+    const float EXPOSURE = 1.0;
+    const int VIEW_INDEX = 0;
     const int VIEW_MONO_LEFT = 0;
     const int VIEW_RIGHT = 1;
     const float CLIP_SPACE_FAR = 0.0;
@@ -22,13 +34,20 @@ constexpr std::string_view spatial = R"(
 )";
 
 constexpr std::string_view spatial_vertex = R"(
-    inout vec3 VERTEX, NORMAL, TANGENT, BINORMAL;
-    inout vec2 UV, UV2;
-    inout vec4 COLOR;
-    in vec4 INSTANCE_CUSTOM, BONE_WEIGHTS, CUSTOM0, CUSTOM1, CUSTOM2, CUSTOM3;
+    in vec3 drawcost_in_position, drawcost_in_normal;
+    in vec2 drawcost_in_uv0, drawcost_in_uv1;
+    in vec4 drawcost_in_tangent, drawcost_in_color, BONE_WEIGHTS, CUSTOM0, CUSTOM1, CUSTOM2, CUSTOM3;
     in uvec4 BONE_INDICES;
-    out float ROUGHNESS = 1.0;
-    out float Z_CLIP_SCALE = 1.0;
+    uniform vec4 INSTANCE_CUSTOM;
+    vec3 VERTEX = drawcost_in_position;
+    vec3 NORMAL = normalize(drawcost_in_normal);
+    vec3 TANGENT = normalize(drawcost_in_tangent.xyz);
+    vec3 BINORMAL = normalize(cross(NORMAL, TANGENT) * drawcost_in_tangent.w);
+    vec2 UV = drawcost_in_uv0;
+    vec2 UV2 = drawcost_in_uv1;
+    vec4 COLOR = drawcost_in_color;
+    float ROUGHNESS = 1.0;
+    float Z_CLIP_SCALE = 1.0;
     vec4 POSITION = vec4(0.0);
     float POINT_SIZE = 1.0;
     int INSTANCE_ID = gl_InstanceID;
@@ -36,40 +55,48 @@ constexpr std::string_view spatial_vertex = R"(
 )";
 
 constexpr std::string_view spatial_fragment = R"(
-    in vec3 VERTEX;
-    in vec2 UV, UV2;
-    in vec4 COLOR;
-    inout vec3 NORMAL, TANGENT, BINORMAL;
-    uniform vec2 drawcost_pixel_size;
+    in vec3 drawcost_vertex;
+    in vec2 drawcost_uv, drawcost_uv2;
+    in vec4 drawcost_color;
+    mediump in vec3 drawcost_normal;
+    mediump in vec3 drawcost_tangent;
+    mediump in vec3 drawcost_binormal;
+    mediump in vec3 drawcost_vertex_diffuse;
+    mediump in vec3 drawcost_vertex_specular;
     uniform sampler2D SCREEN_TEXTURE, DEPTH_TEXTURE, NORMAL_ROUGHNESS_TEXTURE;
+    vec3 VERTEX = drawcost_vertex;
+    vec2 UV = drawcost_uv;
+    vec2 UV2 = drawcost_uv2;
+    vec4 COLOR = drawcost_color;
+    vec3 NORMAL = normalize(drawcost_normal);
+    vec3 TANGENT = normalize(drawcost_tangent);
+    vec3 BINORMAL = normalize(drawcost_binormal);
     vec4 FRAGCOORD = gl_FragCoord;
     bool FRONT_FACING = gl_FrontFacing;
     vec2 POINT_COORD = gl_PointCoord;
-    vec2 SCREEN_UV = gl_FragCoord.xy * drawcost_pixel_size;
+    vec2 SCREEN_UV = gl_FragCoord.xy / VIEWPORT_SIZE;
     vec3 VIEW = -normalize(VERTEX);
     float DEPTH = gl_FragCoord.z;
-    out vec3 LIGHT_VERTEX = VERTEX;
-    out vec3 ALBEDO = vec3(1.0);
-    out float ALPHA = 1.0;
-    out float ROUGHNESS = 1.0;
-    out float SPECULAR = 0.5;
-    out float AO = 1.0;
-    out vec4 FOG, RADIANCE, IRRADIANCE, SSS_TRANSMITTANCE_COLOR;
-    out vec3 EMISSION, NORMAL_MAP, BENT_NORMAL_MAP, BACKLIGHT, DIFFUSE_LIGHT, SPECULAR_LIGHT, NORMALMAP, TRANSMISSION;
-    out vec2 ANISOTROPY_FLOW, ALPHA_TEXTURE_COORDINATE;
-    out float METALLIC, NORMAL_MAP_DEPTH, PREMUL_ALPHA_FACTOR, RIM, RIM_TINT, CLEARCOAT, CLEARCOAT_ROUGHNESS, ANISOTROPY,
-              SSS_STRENGTH, SSS_TRANSMITTANCE_DEPTH, SSS_TRANSMITTANCE_BOOST, AO_LIGHT_AFFECT, ALPHA_HASH_SCALE,
-              ALPHA_ANTIALIASING_EDGE, NORMALMAP_DEPTH, CLEARCOAT_GLOSS;
-    float ALPHA_SCISSOR_THRESHOLD = 0.0;
-    float ALPHA_SCISSOR = 0.0;
-    in vec3 LIGHT;
-    in float ATTENUATION;
-    uniform vec3 LIGHT_COLOR;
-    uniform float SPECULAR_AMOUNT;
-    uniform bool LIGHT_IS_DIRECTIONAL;
+    vec3 LIGHT_VERTEX = VERTEX;
+    vec3 ALBEDO = vec3(1.0);
+    float ALPHA = 1.0;
+    float ROUGHNESS = 1.0;
+    float SPECULAR = 0.5;
+    float AO = 1.0;
+    float NORMAL_MAP_DEPTH = 1.0;
+    float SPECULAR_AMOUNT = 1.0;
+    local vec4 FOG, RADIANCE, IRRADIANCE, SSS_TRANSMITTANCE_COLOR;
+    local vec3 EMISSION, NORMAL_MAP, BENT_NORMAL_MAP, BACKLIGHT, DIFFUSE_LIGHT, SPECULAR_LIGHT, NORMALMAP, TRANSMISSION,
+        LIGHT, LIGHT_COLOR;
+    local vec2 ANISOTROPY_FLOW, ALPHA_TEXTURE_COORDINATE;
+    local float METALLIC, PREMUL_ALPHA_FACTOR, RIM, RIM_TINT, CLEARCOAT, CLEARCOAT_ROUGHNESS, ANISOTROPY, SSS_STRENGTH,
+        SSS_TRANSMITTANCE_DEPTH, SSS_TRANSMITTANCE_BOOST, AO_LIGHT_AFFECT, ALPHA_HASH_SCALE, ALPHA_ANTIALIASING_EDGE,
+        NORMALMAP_DEPTH, CLEARCOAT_GLOSS, ALPHA_SCISSOR_THRESHOLD, ALPHA_SCISSOR, ATTENUATION;
+    local bool LIGHT_IS_DIRECTIONAL;
 )";
 
 constexpr std::string_view canvas = R"(
+    uniform mat4 drawcost_clip_from_item;
     uniform mat4 MODEL_MATRIX, CANVAS_MATRIX, SCREEN_MATRIX, WORLD_MATRIX, EXTRA_MATRIX, PROJECTION_MATRIX;
     uniform vec4 REGION_RECT, MODULATE;
     uniform vec2 TEXTURE_PIXEL_SIZE, SCREEN_PIXEL_SIZE;
@@ -77,31 +104,36 @@ constexpr std::string_view canvas = R"(
 )";
 
 constexpr std::string_view canvas_vertex = R"(
-    inout vec2 VERTEX, UV;
-    inout vec4 COLOR;
-    in vec4 INSTANCE_CUSTOM, CUSTOM0, CUSTOM1;
+    in vec2 drawcost_in_position, drawcost_in_uv0;
+    in vec4 drawcost_in_color, CUSTOM0, CUSTOM1;
+    uniform vec4 INSTANCE_CUSTOM;
+    vec2 VERTEX = drawcost_in_position;
+    vec2 UV = drawcost_in_uv0;
+    vec4 COLOR = drawcost_in_color;
     float POINT_SIZE = 1.0;
     int INSTANCE_ID = gl_InstanceID;
     int VERTEX_ID = gl_VertexID;
 )";
 
 constexpr std::string_view canvas_fragment = R"(
-    in vec2 UV, VERTEX;
-    in vec4 drawcost_vertex_color;
+    in vec2 drawcost_uv, drawcost_vertex;
+    vec2 UV = drawcost_uv;
+    vec2 VERTEX = drawcost_vertex;
+    in vec4 drawcost_color;
     uniform sampler2D TEXTURE, NORMAL_TEXTURE, SPECULAR_SHININESS_TEXTURE, SCREEN_TEXTURE, drawcost_distance_field;
-    uniform vec4 SPECULAR_SHININESS, LIGHT_COLOR, drawcost_to_field, drawcost_from_field;
+    uniform vec4 SPECULAR_SHININESS, drawcost_to_field, drawcost_from_field;
     vec4 FRAGCOORD = gl_FragCoord;
     vec2 POINT_COORD = gl_PointCoord;
     vec2 SCREEN_UV = gl_FragCoord.xy * SCREEN_PIXEL_SIZE;
-    out vec4 COLOR = drawcost_vertex_color * texture(TEXTURE, UV);
-    out vec3 NORMAL = vec3(0.0, 0.0, 1.0);
-    out vec3 LIGHT_VERTEX = vec3(VERTEX, 0.0);
-    out vec2 SHADOW_VERTEX = VERTEX;
-    out vec4 LIGHT, SHADOW_MODULATE, SHADOW_COLOR;
-    out vec3 NORMAL_MAP, NORMALMAP;
-    out float NORMAL_MAP_DEPTH, NORMALMAP_DEPTH;
-    in vec3 LIGHT_DIRECTION;
-    in vec2 LIGHT_VEC, SHADOW_VEC, LIGHT_UV;
+    vec4 COLOR = drawcost_color * texture(TEXTURE, UV);
+    vec3 NORMAL = vec3(0.0, 0.0, 1.0);
+    vec3 LIGHT_VERTEX = vec3(VERTEX, 0.0);
+    vec2 SHADOW_VERTEX = VERTEX;
+    local vec4 LIGHT, LIGHT_COLOR, SHADOW_MODULATE, SHADOW_COLOR;
+    local vec3 NORMAL_MAP, NORMALMAP;
+    local float NORMAL_MAP_DEPTH, NORMALMAP_DEPTH;
+    local vec3 LIGHT_DIRECTION;
+    local vec2 LIGHT_VEC, SHADOW_VEC, LIGHT_UV;
     uniform vec3 LIGHT_POSITION;
     uniform float LIGHT_ENERGY, LIGHT_HEIGHT;
     uniform bool LIGHT_IS_DIRECTIONAL;
@@ -148,23 +180,27 @@ constexpr std::string_view particles = R"(
 )";
 
 constexpr std::string_view sky = R"(
-    in vec3 EYEDIR;
-    in vec2 SCREEN_UV;
+    uniform mat4 drawcost_world_from_screen;
+    uniform vec2 SCREEN_PIXEL_SIZE;
+    uniform vec3 POSITION;
+    vec2 SCREEN_UV = gl_FragCoord.xy * SCREEN_PIXEL_SIZE;
+    vec4 drawcost_ahead = drawcost_world_from_screen * vec4(SCREEN_UV, 0.9, 1.0);
+    vec3 EYEDIR = normalize(drawcost_ahead.xyz - POSITION * drawcost_ahead.w);
     uniform samplerCube RADIANCE;
     uniform sampler2D drawcost_half_pass, drawcost_quarter_pass;
-    uniform vec3 POSITION, LIGHT0_DIRECTION, LIGHT1_DIRECTION, LIGHT2_DIRECTION, LIGHT3_DIRECTION,
+    uniform vec3 LIGHT0_DIRECTION, LIGHT1_DIRECTION, LIGHT2_DIRECTION, LIGHT3_DIRECTION,
                  LIGHT0_COLOR, LIGHT1_COLOR, LIGHT2_COLOR, LIGHT3_COLOR;
     uniform float LIGHT0_ENERGY, LIGHT1_ENERGY, LIGHT2_ENERGY, LIGHT3_ENERGY,
                   LIGHT0_SIZE, LIGHT1_SIZE, LIGHT2_SIZE, LIGHT3_SIZE;
     uniform bool LIGHT0_ENABLED, LIGHT1_ENABLED, LIGHT2_ENABLED, LIGHT3_ENABLED,
                  AT_HALF_RES_PASS, AT_QUARTER_RES_PASS, AT_CUBEMAP_PASS;
     vec4 FRAGCOORD = gl_FragCoord;
-    vec2 SKY_COORDS = vec2(atan(EYEDIR.x, -EYEDIR.z) / TAU, acos(EYEDIR.y) / PI);
+    vec2 SKY_COORDS = vec2(fract(atan(EYEDIR.x, -EYEDIR.z) / TAU), acos(EYEDIR.y) / PI);
     vec4 HALF_RES_COLOR = textureLod(drawcost_half_pass, SCREEN_UV, 0.0);
     vec4 QUARTER_RES_COLOR = textureLod(drawcost_quarter_pass, SCREEN_UV, 0.0);
-    out vec3 COLOR;
-    out float ALPHA = 1.0;
-    out vec4 FOG;
+    local vec3 COLOR;
+    float ALPHA = 1.0;
+    local vec4 FOG;
 )";
 
 constexpr std::string_view fog = R"(
@@ -175,50 +211,24 @@ constexpr std::string_view fog = R"(
     out float DENSITY;
 )";
 
-constexpr std::string_view no_lighting =
-    "only this file's code is priced, with any light() run once; Godot's own lighting, shadows and fog are left out";
-constexpr std::string_view no_skinning =
-    "only this file's code and the position's transform are priced; the rest of Godot's vertex shader is left out";
+constexpr std::string_view usual_lighting =
+    "is lit as by Godot's Mobile renderer, with one sun, its hard shadow and a sky; a scene's frame gives it the real "
+    "lights";
 constexpr std::string_view no_engine_code = "only this file's code is priced; what Godot puts around it is left out";
-constexpr GodotStage::Ending point_size{"POINT_SIZE", "gl_PointSize = POINT_SIZE;"};
 
 constexpr std::array<GodotStage, 7> stages{{
-    {.shader_type = "spatial",
-     .stage = Stage::vertex,
-     .functions = {"vertex"},
-     .built_ins = {spatial, spatial_vertex},
-     .endings = {{{"POSITION", "gl_Position = POSITION;",
-                   "gl_Position = PROJECTION_MATRIX * (MODELVIEW_MATRIX * vec4(VERTEX, 1.0));"},
-                  point_size}},
-     .left_out = no_skinning},
-    {.shader_type = "spatial",
-     .functions = {"fragment", "light"},
-     .built_ins = {spatial, spatial_fragment},
-     .endings = {{{"DEPTH", "gl_FragDepth = DEPTH;"},
-                  {"ALPHA_SCISSOR_THRESHOLD", "if (ALPHA < ALPHA_SCISSOR_THRESHOLD) discard;"},
-                  {"ALPHA_SCISSOR", "if (ALPHA < ALPHA_SCISSOR) discard;"}}},
-     .left_out = no_lighting},
-    {.shader_type = "canvas_item",
-     .stage = Stage::vertex,
-     .functions = {"vertex"},
-     .built_ins = {canvas, canvas_vertex},
-     .endings = {{{.otherwise = "gl_Position = SCREEN_MATRIX * vec4(VERTEX, 0.0, 1.0);"}, point_size}},
-     .left_out = no_skinning},
-    {.shader_type = "canvas_item",
-     .functions = {"fragment", "light"},
-     .built_ins = {canvas, canvas_fragment},
-     .left_out = no_lighting},
-    {.shader_type = "particles",
-     .stage = Stage::compute,
-     .functions = {"start", "process", "vertex"},
-     .built_ins = {particles},
-     .left_out = no_engine_code},
-    {.shader_type = "sky", .functions = {"sky"}, .built_ins = {sky}, .left_out = no_engine_code},
-    {.shader_type = "fog",
-     .stage = Stage::compute,
-     .functions = {"fog"},
-     .built_ins = {fog},
-     .left_out = no_engine_code},
+    {"spatial", Stage::vertex, {}, {spatial, spatial_vertex}, "spatial_vertex.glsl"},
+    {"spatial",
+     Stage::fragment,
+     {},
+     {spatial, spatial_fragment},
+     "color.glsl lights.glsl spatial_fragment.glsl",
+     usual_lighting},
+    {"canvas_item", Stage::vertex, {}, {canvas, canvas_vertex}, "canvas_vertex.glsl"},
+    {"canvas_item", Stage::fragment, {}, {canvas, canvas_fragment}, "canvas_fragment.glsl"},
+    {"particles", Stage::compute, {"start", "process", "vertex"}, {particles}, {}, no_engine_code},
+    {"sky", Stage::fragment, {}, {sky}, "color.glsl sky.glsl"},
+    {"fog", Stage::compute, {"fog"}, {fog}, {}, no_engine_code},
 }};
 
 }  // namespace

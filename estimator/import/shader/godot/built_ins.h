@@ -12,19 +12,14 @@ namespace drawcost::inline shader_import {
 struct GodotStage {
     std::string_view shader_type;
     Stage stage = Stage::fragment;
-    /// The user's functions that it runs, in order.
+    /// The user's functions that main() calls, in order, where it has no `engine_files`.
     std::array<std::string_view, 3> functions;
     /// GLSL declarations, with several names to a line. `in` is read from the stage before, `out` is a result and
-    /// may have a default, and `inout` is both. A line may use those above it.
+    /// may have a default, and `inout` is both. A `local` starts as zero. A line may use those above it.
     std::array<std::string_view, 2> built_ins;
-    /// What the engine does with a result when the user writes it, and when not.
-    struct Ending {
-        std::string_view if_written;
-        std::string_view then;
-        std::string_view otherwise;
-    };
-    std::array<Ending, 3> endings;
-    std::string_view left_out;
+    /// Those in engine/ that run it, with spaces between. With none, main() only calls the user's functions.
+    std::string_view engine_files;
+    std::string_view assumed;  ///< Of a shader that no scene draws.
 };
 
 [[nodiscard]] std::span<const GodotStage> godot_stages();

@@ -20,7 +20,7 @@ void strip_annotations(Code& code, Stage stage, const WordSet& written) {
         TokenSpan tokens = declaration.tokens;
         const Token& first = tokens.front();
         if (first.is_any({"shader_type", "render_mode", "stencil_mode", "group_uniforms"})) continue;
-        if (declaration.has("uniform")) {
+        if (declaration.has("uniform") && first.file != nullptr) {
             const auto start = std::ranges::find(tokens, "uniform", &Token::text);
             const auto end =
                 std::find_if(start, tokens.end(), [](const Token& t) { return t.is_any({":", "=", ";"}); });
@@ -45,14 +45,13 @@ public:
     Interface(const WordSet& written, Stage stage) : written_(&written), stage_(stage) {}
 
     std::string declarations;
-    std::string loads;
     std::string stores;
 
     void add_all(std::string_view table) {
         const Tokens tokens = tokenize(table);
         for (const Declaration& line : declarations_of(tokens)) {
             const Token& role = line.tokens.front();
-            if (!role.is_any({"uniform", "in", "out", "inout"})) {
+            if (!role.is_any({"uniform", "in", "out", "inout", "local"})) {
                 declarations += spelling(line.tokens);
                 continue;
             }
@@ -64,7 +63,11 @@ public:
     }
 
 private:
-    void add(std::string_view role, std::string_view type, std::string_view name, std::string initial) {
+    void add(std::string_view role, std::string_view type, std::string_view name, const std::string& initial) {
+        if (role == "local") {
+            declarations += fmt::format("{} {} = {};", type, name, initial);
+            return;
+        }
         const bool written = written_->has(name);
         const std::string outer = fmt::format("{}{}", renamed_prefix, name);
         if (stage_ == Stage::compute && role != "uniform") {
@@ -74,17 +77,8 @@ private:
             if (written) stores += fmt::format("{} = {};", slot, name);
             return;
         }
-        if (role != "out") {
-            declarations += fmt::format("{} {} {};", role == "uniform" ? role : "in", type, written ? outer : name);
-            if (!written) return;
-            initial = outer;
-        }
-        if (written && role.ends_with("out")) {
-            declarations += fmt::format("out {} {};", type, name);
-            loads += fmt::format("{} = {};", name, initial);
-        } else {
-            declarations += fmt::format("{} {} = {};", type, name, initial);
-        }
+        declarations += fmt::format("{} {} {};", role, type, written ? outer : name);
+        if (written) declarations += fmt::format("{} {} = {};", type, name, outer);
     }
 
     const WordSet* written_;
@@ -94,7 +88,7 @@ private:
 }  // namespace
 
 void translate_godot(Code& code, const GodotStage& stage) {
-    std::vector<std::string_view> functions;
+    std::vector<std::string_view> functions{"main"};
     std::string body;
     for (const std::string_view function : stage.functions) {
         if (function.empty() || !defines_function(code.tokens, function)) continue;
@@ -110,9 +104,8 @@ void translate_godot(Code& code, const GodotStage& stage) {
     Interface interface(written, stage.stage);
     interface.add_all(godot_common_built_ins);
     for (const std::string_view table : stage.built_ins) interface.add_all(table);
-    for (const auto& [result, then, otherwise] : stage.endings) body += written.has(result) ? then : otherwise;
-
-    append(code.tokens, code.write(fmt::format("void main() {{ {} {} {} }}", interface.loads, body, interface.stores)));
+    if (stage.engine_files.empty())
+        append(code.tokens, code.write(fmt::format("void main() {{ {} {} }}", body, interface.stores)));
     supply_declarations(code, interface.declarations);
     if (stage.stage == Stage::compute) code.prepend("layout(local_size_x = 64) in;");
 }

@@ -15,6 +15,7 @@ struct Gpu {
     std::string title;
     std::string family;
     std::string checked_against;
+    std::string platform;  ///< The only one that engines build for it, such as "ios". Empty for most.
     ShaderCore core;
     Pipeline pipeline;
     std::vector<Fact> facts;

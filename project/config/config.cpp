@@ -13,6 +13,7 @@
 #include "models/catalog/catalog.h"
 #include "project/config/preset_names.h"
 #include "project/config/settings_tables.h"
+#include "models/catalog/gpu.h"
 
 namespace drawcost::inline projects {
 
@@ -77,6 +78,11 @@ void add_tier(const TomlValue& own, const Catalog& catalog, Config& config) {
         const std::size_t equals = define.find('=');
         tier.defines[define.substr(0, equals)] = equals == std::string::npos ? "1" : define.substr(equals + 1);
     }
+    const auto names_platform = [](const TomlValue* layer) { return layer->find("textures") != nullptr && layer->at("textures").find("platform") != nullptr; };
+    const std::string& own_platform = tier.devices.front()->gpu->platform;
+    if (!own_platform.empty() && std::ranges::none_of(layers, names_platform) &&
+        std::ranges::all_of(tier.devices, [&](const Device* device) { return device->gpu->platform == own_platform; }))
+        settings.shader.platform = settings.textures.platform = own_platform;
     tier.textures = settings.textures;
     tier.budgets = settings.budgets;
     config.tiers.push_back(std::move(tier));

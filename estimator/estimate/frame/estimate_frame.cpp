@@ -35,7 +35,7 @@ bool shows_a_scene(const PassCost& pass) {
 void note_what_is_in_view(const Frame& frame, FrameCost& cost) {
     if (!frame.scenes.empty() && std::ranges::none_of(cost.passes, shows_a_scene))
         cost.assumptions.push_back({"empty-view", "nothing of the scene is in view", {frame.file}});
-    if (cost.objects_outside > 0)
+    if (cost.objects_outside > 0 && frame.engine == Engine::none)
         cost.assumptions.push_back({"no-object-culling",
                                     fmt::format("objects outside the view are still submitted ({}); set "
                                                 "'cull_objects' in a frame file, or use --preset",

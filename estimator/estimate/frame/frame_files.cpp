@@ -51,7 +51,7 @@ public:
             for (const Assumption& assumption : file.assumptions) note_once(assumptions, assumption);
             return {.name = path,
                     .layout = shipped_texture(file.info, file.use, options_.textures),
-                    .texels = texel_loader(file.data)};
+                    .texels = file.info.container == "svg" ? TexelLoader() : texel_loader(file.data)};
         } catch (const InputError& error) {
             if (error.kind() != ErrorKind::unsupported) throw;
             note_once(assumptions, {"unpriced-texture",

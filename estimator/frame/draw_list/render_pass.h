@@ -67,6 +67,7 @@ struct RenderPass {
     int samples = 1;
     int views = 1;           ///< Layers that every draw goes to: eyes or cascades.
     bool multiview = false;  ///< One call draws all the views.
+    bool has_views_apart = false;  ///< Each view is a pass of its own to the driver.
     /// Those that hold colour take the shader's outputs in order. For a compute pass, the images that it writes.
     std::vector<PassAttachment> attachments;
     std::vector<std::size_t> reads;  ///< Render targets that it samples, or has as input attachments.

@@ -38,6 +38,16 @@ void main() {
 #ifdef FXAA
     color = smoothed_edges(color);
 #endif
+#if OCCLUSION_TAPS > 0
+    float hidden = 0.0;
+    vec2 way = vec2(cos(gl_FragCoord.x * 2.4), sin(gl_FragCoord.y * 2.4)) * 3.0;
+    for (int i = 0; i < OCCLUSION_TAPS; ++i) {
+        way = mat2(0.7, 0.8, -0.8, 0.7) * way;
+        float rise = read(way).r - color.r;
+        hidden += smoothstep(0.0, 0.1, rise) * (1.0 - smoothstep(0.1, 0.2, rise / (color.r + 0.01)));
+    }
+    color *= 1.0 - 0.1 * hidden / float(OCCLUSION_TAPS);
+#endif
 #ifdef THRESHOLD
     color *= smoothstep(0.5, 1.5, max(color.r, max(color.g, color.b)));
 #endif

@@ -16,6 +16,7 @@ struct CanvasItem {
     Value texture;
     Asset material;
     MeshData mesh;  ///< In its layer's space.
+    std::string_view theme_image;  ///< What the theme gives it in place of a texture.
 };
 
 struct CanvasLight {

@@ -50,8 +50,8 @@ std::vector<Batch> batches_of(const Context& context, Canvas& canvas) {
             if (item.follows_camera && lights.size() < most_lights && overlap(moved(light.area, view), bounds))
                 lights.push_back({moved(light.area, view), light.shadow_taps});
         const std::optional<TextureBinding> texture = context.materials.texture(item.texture);
-        const std::string name = texture ? texture->name : "";
-        if (batches.empty() || batches.back().texture != name ||
+        const std::string name = texture ? texture->name : std::string(item.theme_image);
+        if (batches.empty() || batches.back().texture != name || batches.back().first->order.first != item.order.first ||
             batches.back().first->material.resource != item.material.resource ||
             batches.back().lights.size() != lights.size())
             batches.push_back({&item, name, std::move(lights)});
@@ -108,7 +108,7 @@ void add_canvas_passes(const Context& context, Canvas canvas, std::size_t viewpo
     const bool is_first = builder.frame.passes.empty();
     std::optional<std::size_t> scene;
     std::optional<std::size_t> copy;
-    const auto start_pass = [&](const char* name, bool clears) {
+    const auto start_pass = [&](const std::string& name, bool clears) {
         if (!scene) scene = builder.add_scene();
         const glm::vec4 clear =
             context.settings["rendering/environment/defaults/default_clear_color"].vec4(glm::vec4(0.3F));
@@ -119,14 +119,19 @@ void add_canvas_passes(const Context& context, Canvas canvas, std::size_t viewpo
         FrameBuilder::draw_scene(pass, "canvas", *scene, MaterialSet::all, DrawOrder::as_stored);
     };
     if (is_first) start_pass("2D", true);
+    std::optional<int> layer;
     for (Batch& batch : batches_of(context, canvas)) {
+        // Under Vulkan each layer is a pass.
+        const int own_layer = batch.first->order.first;
+        const bool is_next_layer = std::exchange(layer, own_layer).value_or(own_layer) != own_layer && !context.is_compatibility();
+        if (is_next_layer) scene.reset();
         bool reads_screen = false;
         DrawSettings settings = batch_settings(context, batch, reads_screen);
         // The screen is copied once, for the first item that reads it.
         const bool copies = reads_screen && !copy;
         if (copies) copy = context.add_target("2D screen copy", "rgba8");
         if (copies) scene = builder.add_scene();
-        if (!scene) start_pass("2D", false);
+        if (!scene) start_pass(is_next_layer ? fmt::format("2D layer {}", own_layer) : "2D", false);
         const std::uint32_t material =
             builder.add_material(*scene, batch.first->material ? batch.first->material.name() : "canvas",
                                  std::move(settings), batch.first->node->where);

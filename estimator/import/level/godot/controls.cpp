@@ -7,6 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include <fmt/format.h>
+
 #include "base/text/names.h"
 
 namespace drawcost::godot {
@@ -51,8 +53,12 @@ bool is_control(const Node& node) {
            type != "AnimationTree";
 }
 
+const std::string& control_text(const Node& node) {
+    return node[node.type == "OptionButton" ? fmt::format("popup/item_{}/text", node["selected"].integer()) : "text"].text;
+}
+
 glm::vec2 text_size(const Node& node) {
-    const std::vector<std::string_view> lines = split(node["text"].text, '\n');
+    const std::vector<std::string_view> lines = split(control_text(node), '\n');
     if (lines.empty()) return {};
     const auto longest = static_cast<float>(std::ranges::max(lines, {}, &std::string_view::size).size());
     return glm::vec2(0.55F * longest, 1.4F * static_cast<float>(lines.size())) *

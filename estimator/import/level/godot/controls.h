@@ -13,6 +13,7 @@ struct Rect {
 };
 
 [[nodiscard]] bool is_control(const Node& node);
+[[nodiscard]] const std::string& control_text(const Node& node);
 [[nodiscard]] glm::vec2 text_size(const Node& node);
 
 /// By its anchors and offsets, in a parent that is no container.

@@ -40,6 +40,8 @@ FrameDescription read_level(const LevelRequest& request) {
     const World world =
         read_world(*root, library, [&](const Value& texture) { return materials.texture_size(texture); });
     const std::size_t viewport = context.add_target("viewport", materials.is_compatibility ? "rgb10a2" : "rgba8");
+    // Vulkan's is also a storage image, which GPUs do not compress.
+    builder.attachment(viewport).compression = materials.is_compatibility;
     if (!world.objects.empty() || !world.cameras.empty()) {
         add_world_passes(context, world, viewport);
         if (settings.rendering_method() == "forward_plus")

@@ -99,6 +99,8 @@ private:
                 material, context_.materials.modules(
                               material, usual_type, {"DRAWCOST_SHADOW_PASS", "DRAWCOST_TONEMAP=0", "DRAWCOST_SUNS=0"}));
         if (!cuts) settings.shaders.at(static_cast<std::size_t>(Stage::fragment)) = {};
+        // The pre-pass has another vertex shader, whose depths may differ in the last bits.
+        if (list != lists_.casters) settings.depth_bias = {16, 1};
         settings.blend = false;
         settings.depth_write = true;
         return known->second = builder_.add_material(list, is_own ? material.name() + " (depth)" : "depth only",
@@ -108,7 +110,12 @@ private:
 
     /// Godot takes the coarsest level whose error is under so many pixels.
     void place(std::size_t list, const Object& object, const Surface& surface, std::uint32_t material) {
-        const float per_error = largest_scale(object.world) * (*object.node)["lod_bias"].real(1) / lod_pixels_;
+        float per_error = largest_scale(object.world) * (*object.node)["lod_bias"].real(1) / lod_pixels_;
+        // For shadows it counts the distance even under an orthographic camera.
+        if (const Camera& camera = builder_.frame.cameras.front(); camera.orthographic && list == lists_.casters) {
+            const glm::vec3 eye(camera.world[3]);
+            per_error /= std::max(glm::distance(eye, glm::min(glm::max(eye, object.bounds.min), object.bounds.max)), 0.001F);
+        }
         const std::size_t count = lod_pixels_ > 0 ? surface.levels.size() : 1;
         for (std::size_t i = 0; i < count; ++i) {
             Placement placement{.name = object.node->path(),

@@ -163,7 +163,7 @@ std::vector<std::uint32_t> welded(const Primitive& primitive, std::span<const gl
 /// Godot halves the triangles again and again, until a step saves under a quarter.
 void add_levels(Surface& surface, std::span<const glm::vec3> all_positions, Storage& storage) {
     // Fitted: Godot's error counts the change in normals too, which ours does not.
-    static const float error_factor = std::getenv("EF") ? std::stof(std::getenv("EF")) : 2;
+    constexpr float error_factor = 2;
     constexpr std::size_t fewest_indices = 12;
     const Primitive whole = surface.levels.front().primitive;
     std::vector<std::uint32_t> indices = welded(whole, all_positions, triangle_indices(whole));

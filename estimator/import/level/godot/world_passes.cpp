@@ -84,7 +84,9 @@ public:
         std::optional<std::size_t> screen_copy;
         std::optional<std::size_t> depth_copy;
         const auto copy = [&](std::optional<std::size_t>& made, const char* name, const char* format) {
-            return *(made = made ? *made : add_target(name, format, 1));
+            if (!made) made = add_target(name, format, 1);
+            builder_.attachment(*made).compression = context_.is_compatibility();
+            return *made;
         };
         context_.bind_hinted(first_material, "hint_screen_texture",
                              [&] { return copy(screen_copy, "screen copy", "rgb10a2"); });
@@ -100,6 +102,9 @@ private:
         return context_.add_target(std::move(name), format, scale * scale_, samples);
     }
 
+    [[nodiscard]] bool has_occlusion() const { return context_.is_compatibility() && environment_["ssao_enabled"].flag(); }
+    [[nodiscard]] bool has_effects() const { return has_glow_ || has_occlusion() || environment_["adjustment_enabled"].flag(); }
+
     void add_particles() {
         if (world_.particles.empty()) return;
         std::vector<Draw> draws;
@@ -114,7 +119,13 @@ private:
                  DrawOrder::as_stored,
                  DispatchDraw{DispatchDraw::Extent{count, 1, 1}, {}, particle_size * count, particle_size * count}});
         }
-        builder_.add_pass("particles", PassKind::compute, {}).draws = std::move(draws);
+        if (!context_.is_compatibility()) {
+            builder_.add_pass("particles", PassKind::compute, {}).draws = std::move(draws);
+            return;
+        }
+        // OpenGL moves each system's particles in one pass, and copies them for drawing in another.
+        for (const Draw& draw : draws)
+            for (const char* step : {"particles of ", "copy of "}) builder_.add_pass(step + draw.name, PassKind::compute, {}).draws = {draw};
     }
 
     void add_shadows(std::size_t casters) {
@@ -193,8 +204,8 @@ private:
     void add_scene_passes(const ObjectLists& lists, std::optional<std::size_t> screen_copy,
                           std::optional<std::size_t> depth_copy) {
         const bool is_split = screen_copy || depth_copy;
-        const bool is_direct = context_.is_compatibility() && samples_ == 1 && scale_ == 1 && !has_glow_ && !is_split &&
-                               !environment_["adjustment_enabled"].flag();
+        const bool is_direct = context_.is_compatibility() && samples_ == 1 && scale_ == 1 && !is_split &&
+                               !has_effects();
         color_ = is_direct ? viewport_
                            : add_target("3D", settings_["rendering/viewport/hdr_2d"].flag() ? "rgba16f" : "rgb10a2", 1,
                                         samples_);
@@ -236,7 +247,7 @@ private:
     }
 
     void resolve(std::size_t depth) {
-        const bool is_last = scale_ == 1 && !has_glow_ && !environment_["adjustment_enabled"].flag();
+        const bool is_last = scale_ == 1 && !has_effects();
         const std::size_t resolved = is_last ? viewport_ : add_target("resolved", "rgb10a2", 1);
         builder_.add_blit("resolve", resolved, std::exchange(color_, resolved));
         const std::size_t resolved_depth = add_target("resolved depth", "d24s8", 1);
@@ -280,6 +291,7 @@ private:
                                            fmt::format("CURVE={}", environment_["tonemap_mode"].integer())});
         const bool has_fxaa =
             !context_.is_compatibility() && settings_["rendering/anti_aliasing/quality/screen_space_aa"].flag();
+        if (has_occlusion()) defines.emplace_back("OCCLUSION_TAPS=12");
         if (has_fxaa) defines.emplace_back("FXAA");
         if (environment_["adjustment_enabled"].flag()) defines.emplace_back("GRADE");
         if (settings_["rendering/anti_aliasing/quality/use_debanding"].flag()) defines.emplace_back("DITHER");

@@ -16,9 +16,10 @@ namespace drawcost::inline shader_import {
 namespace {
 
 Translation translate(Preprocessed text, const Program& program, bool half_is_float, ShaderModule& module) {
-    module.uniform_defaults = uniform_defaults(text, true);
+    module.uniform_defaults.merge(uniform_defaults(text, true));
     Translation translation{.front_end = FrontEnd::hlsl, .code = std::move(text.code)};
     Code& code = translation.code;
+    if (program.adapt) program.adapt(code, module.assumptions);
     drop_effect_syntax(code);
     bind_uniform_parameters(code, module.entry_point, program.arguments);
     if (!defines_function(code.tokens, module.entry_point))
@@ -88,7 +89,7 @@ ShaderModule compile_hlsl(const ShaderSource& source, const Program& program, co
     const Compiled compiled = compile_as_fxc_would(translation, module, compiler);
     if (compiled.error) throw explained(*compiled.error, translation.code.tokens);
     module.spirv = with_hlsl_precision(compiled.spirv, full_precision_names(translation.code.tokens));
-    module.api = source.options->api.value_or(Api::vulkan);
+    module.api = source.options->api.value_or(program.api.value_or(Api::vulkan));
     return module;
 }
 

@@ -15,7 +15,8 @@ std::string words_for(Measure measure) {
 std::string to_text(Measure measure, double value) {
     if (info_of(measure).name.ends_with("_bytes")) return to_text(Bytes{1} * value);
     if (measure == Measure::clocks) return to_text(Cycles{value});
-    const bool is_count = measure == Measure::registers || measure == Measure::unbounded_loops ||
+    const bool is_count = measure == Measure::registers || measure == Measure::variants ||
+                          measure == Measure::unbounded_loops ||
                           (measure >= Measure::triangles && measure <= Measure::levels);
     return is_count ? count_text(value) : fmt::format("{:.2f}", value);
 }

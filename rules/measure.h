@@ -33,6 +33,7 @@ enum class Measure : std::uint8_t {
     overdraw,
     longest_cycles,   ///< Of a shader's longest path.
     unbounded_loops,  ///< Those whose trips no code limits, so that even the longest path is a guess.
+    variants,         ///< Of one shader in a bundle, over its passes.
 };
 
 struct MeasureInfo {
@@ -41,7 +42,7 @@ struct MeasureInfo {
     std::optional<double> least_rise;
 };
 
-inline constexpr std::array<MeasureInfo, 24> measures{{
+inline constexpr std::array<MeasureInfo, 25> measures{{
     {"cycles", 0.1},
     {"arithmetic"},
     {"load_store"},
@@ -66,6 +67,7 @@ inline constexpr std::array<MeasureInfo, 24> measures{{
     {"overdraw"},
     {"longest_cycles", 0.1},
     {"unbounded_loops", 1},
+    {"variants", 8},
 }};
 [[nodiscard]] constexpr const MeasureInfo& info_of(Measure measure) {
     return measures.at(static_cast<std::size_t>(measure));

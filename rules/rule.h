@@ -79,6 +79,7 @@ extern const Rule baseline_not_applied_rule;
 extern const Rule cost_regression_rule;
 extern const Rule no_longer_priced_rule;
 extern const Rule partly_priced_rule;
+extern const Rule repeated_asset_rule;
 extern const Rule unpriced_file_rule;
 
 /// An unknown name is an InputError at `where`, with the nearest one.

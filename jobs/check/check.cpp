@@ -10,6 +10,7 @@
 #include "estimator/estimate/shader/shader_files.h"
 #include "jobs/check/asset/check_asset.h"
 #include "jobs/check/coverage.h"
+#include "jobs/check/repeated_assets.h"
 #include "jobs/check/run.h"
 #include "project/files/checkout_digest.h"
 #include "project/files/digest.h"
@@ -37,7 +38,10 @@ bool Run::is_in_shard(const ProjectFile& file) {
     const Config& config = file.project->config();
     // Machines may keep their checkouts in different places.
     shared_out_[relative_path(whole_path(file.path), working_folder_)] = digest_text(config.settings_text(file.path));
-    return std::cmp_equal(digest(config.project_path(file.path)) % static_cast<unsigned>(shard.count), shard.index - 1);
+    // A folder's bundles are compared with each other.
+    const std::string own = config.project_path(file.path);
+    const std::string key = may_be_bundle_file(file.path) ? folder_of(own) : own;
+    return std::cmp_equal(digest(key) % static_cast<unsigned>(shard.count), shard.index - 1);
 }
 
 std::string Run::run_digest() const {
@@ -243,6 +247,7 @@ std::vector<ProjectReport> Run::finish() {
             part.report.assets.push_back(std::move(job->result->report));
             part.dependencies.push_back(std::move(job->result->dependencies));
         }
+        add_repeated_assets(project->config(), part.report.assets);
     }
     return reports;
 }

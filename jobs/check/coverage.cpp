@@ -25,11 +25,12 @@ bool is_read_as(AssetKind kind, const std::string& path, const Snapshot& files) 
 
 std::optional<AssetKind> kind_met_in_folder(const std::string& path) {
     if (const std::optional<AssetKind> kind = kind_of(path)) return kind;
-    return may_be_unread_format(path) ? std::optional(AssetKind::other) : std::nullopt;
+    return may_be_unread_format(path) || may_be_bundle_file(path) ? std::optional(AssetKind::other) : std::nullopt;
 }
 
 std::optional<AssetKind> kind_by_content(const std::string& path, const Snapshot& files) {
     if (is_imported_svg(path, files)) return AssetKind::texture;
+    if (is_bundle_file(path, files)) return AssetKind::model;
     if (const std::optional<AssetKind> kind = kind_of(path); kind && is_read_as(*kind, path, files)) return kind;
     return unread_format_of(path, files).empty() ? std::nullopt : std::optional(AssetKind::other);
 }
@@ -37,7 +38,8 @@ std::optional<AssetKind> kind_by_content(const std::string& path, const Snapshot
 std::optional<CheckedAsset> check_if_asset(const std::string& file, AssetKind kind, const ProjectCheck& checker,
                                            const Snapshot& files) {
     // A script's shader, and a shader that one of the project's frame files names, are no engine's to load.
-    const bool is_engines = kind != AssetKind::frame && !is_source_code(file) && checker.frames_naming(file).empty();
+    const bool is_engines = kind != AssetKind::frame && !is_source_code(file) && !is_built_file(file, files) &&
+                            checker.frames_naming(file).empty();
     if (const Shipping shipping = is_engines ? use_of_file(file, files).shipping : Shipping::ships;
         shipping != Shipping::ships) {
         if (!kind_by_content(file, files)) return std::nullopt;

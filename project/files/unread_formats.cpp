@@ -36,7 +36,7 @@ std::string_view in_unity_asset(std::string_view text) {
     if (has_any(text, {"\nMeshRenderer:", "\nSkinnedMeshRenderer:", "\nSpriteRenderer:", "\nParticleSystemRenderer:",
                        "\nLineRenderer:", "\nTrailRenderer:", "\nTilemapRenderer:", "\nCanvasRenderer:", "\nTerrain:",
                        "\nVisualEffect:", "\nCamera:"}))
-        return "is a Unity scene or prefab; its models and textures are priced as files, and what it draws is not";
+        return "is a Unity scene or prefab, which is read only in its project, beside ProjectSettings";
     if (has_any(text, {"\nMesh:", "\nTexture2D:", "\nTexture3D:", "\nTexture2DArray:", "\nCubemap:", "\nRenderTexture:",
                        "\nCustomRenderTexture:", "\nSpriteAtlas:", "\nSpriteAtlasAsset:"}))
         return "is a Unity asset that holds a mesh or a texture, which is not read";
@@ -58,7 +58,7 @@ std::string_view in_godot_resource(std::string_view text) {
               "GridMap", "TileMap", "CSG", "Decal", "Polygon2D"})
             if (type.find(word) != std::string_view::npos && !type.starts_with("Navigation") &&
                 !type.starts_with("Physics") && !type.starts_with("Collision"))
-                return "is a Godot scene or resource; what it draws is not priced";
+                return "is a Godot scene or resource, which is read only in a Godot 4 project";
     }
     return {};
 }
@@ -94,7 +94,9 @@ std::string_view in_aseprite(std::string_view text) {
 }
 
 std::string_view in_bundle(std::string_view text) {
-    return text.starts_with("UnityFS") ? "is a Unity AssetBundle, which is not read" : "";
+    return text.starts_with("UnityWeb") || text.starts_with("UnityRaw")
+               ? "is a Unity AssetBundle of a format before Unity 5.3, which is not read"
+               : "";
 }
 
 struct Format {
@@ -108,7 +110,7 @@ constexpr std::array formats{
            "is an Unreal Engine asset, which is not read; it may hold meshes, textures or materials"},
     Format{".pak .pck .unitypackage .unity3d .assets .xnb", "is an engine's package, which is not read"},
     Format{".shadergraph .shadersubgraph .vfx .vfxoperator .vfxblock .surfshader .raytrace",
-           "is a Unity shader or effect graph; price the code that Unity compiles from it"},
+           "is a Unity shader or effect graph; price the bundle or Library/ShaderCache that a build makes"},
     Format{".mtlx .sbs .sbsar .sksl .agsl .j3md .cgfx .dxbc .dxil .cso .fxo .fxc .mgfx .mgfxo .metallib .filamat",
            "is a shader or material in a form that is not read; price it as GLSL, HLSL or SPIR-V"},
     Format{

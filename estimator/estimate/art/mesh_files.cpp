@@ -4,8 +4,10 @@
 #include <array>
 
 #include "base/files/path.h"
+#include "estimator/estimate/art/engine_files.h"
 #include "estimator/estimate/art/texture_files.h"
 #include "estimator/import/engine/godot/resource_file.h"
+#include "estimator/import/engine/unity/yaml.h"
 #include "estimator/import/level/level.h"
 #include "estimator/import/model/model_import_settings.h"
 #include "estimator/import/model/read_model.h"
@@ -44,7 +46,8 @@ bool is_other_than_model(const std::string& path, const FileSource& files) {
 }
 
 Scene read_scene(const std::string& path, const FileSource& files, const SceneOptions& options) {
-    if (godot::is_resource_file(path)) return read_own_geometry(path, files);
+    if (godot::is_resource_file(path) || unity::is_object_file(path) || is_bundle_file(path, files))
+        return read_own_geometry(path, files);
     Scene scene = read_model(files.read(path), files, options);
     ModelImportSettings(path, files).apply(scene);
     for (const Image& image : scene.images)

@@ -5,6 +5,7 @@
 #include "base/files/disk.h"
 #include "base/process/parallel.h"
 #include "estimator/asset/image/filter_cost.h"
+#include "estimator/estimate/art/engine_files.h"
 #include "estimator/estimate/art/mesh_files.h"
 #include "estimator/estimate/art/texture_files.h"
 #include "models/catalog/gpu.h"
@@ -28,7 +29,7 @@ void price(PricedTexture& texture, const FileData& data, const std::string& owne
     if (texture.info.layout.format.codec == Codec::basis)
         texture.assumptions.push_back(
             {"basis-target", "Basis textures count as transcoded to ETC2 (ETC1S) or to ASTC 4x4 (UASTC)"});
-    if (!job.read_pixels) return;
+    if (!job.read_pixels || data.bytes.empty()) return;
     try {
         texture.pixels = read_pixel_facts(data);
     } catch (const InputError& error) {
@@ -38,7 +39,7 @@ void price(PricedTexture& texture, const FileData& data, const std::string& owne
 
 std::vector<PricedTexture> price_file(const std::string& path, const TextureJob& job, const FileSource& files) {
     try {
-        if (is_model_file(path)) {
+        if (is_model_file(path) || holds_unity_objects(path, files)) {
             const Scene scene = read_scene(path, files);
             std::vector<PricedTexture> textures(scene.images.size());
             parallel_for(textures.size(),

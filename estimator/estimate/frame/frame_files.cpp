@@ -72,7 +72,7 @@ public:
                                                             const ShaderImportOptions& own) override {
         const auto known = shaders_
                                .try_emplace({path, own.defines, own.stage, own.glsl_version, own.prelude,
-                                             own.entry_point, own.dialect})
+                                             own.entry_point, own.dialect, own.engine})
                                .first;
         if (known->second.empty()) {
             ShaderImportOptions options = own;
@@ -96,7 +96,7 @@ public:
 
 private:
     using ShaderKey = std::tuple<std::string, std::vector<std::string>, std::optional<Stage>, std::optional<int>,
-                                 std::string, std::string, std::string>;
+                                 std::string, std::string, std::string, EngineSettings>;
 
     const FileSource& files_;
     const FrameOptions& options_;

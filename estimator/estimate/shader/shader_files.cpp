@@ -2,7 +2,9 @@
 
 #include "base/files/path.h"
 #include "base/input_error.h"
+#include "estimator/import/engine/project.h"
 #include "estimator/import/level/godot/material_variants.h"
+#include "estimator/import/level/unity/level.h"
 #include "estimator/import/shader/file_kinds.h"
 #include "estimator/import/shader/godot/resources.h"
 #include "estimator/import/shader/import_shader.h"
@@ -15,11 +17,13 @@ bool is_shader_file(const std::string& path, const FileSource& files) {
     if (const ShaderName name = shader_name(path); name != ShaderName::maybe) return name == ShaderName::yes;
     try {
         const FileData file = files.load(path);
-        return holds_shader(path, file.text()) || godot::is_standard_material_file(file.text());
+        return holds_shader(path, file.text()) || unity::is_material_of_engine_shader(path, files) ||
+               godot::is_standard_material_file(file.text());
     } catch (const InputError&) {
         // What cannot be read must not pass unseen, unless it is almost surely a script, a scene or a material.
         const std::string extension = extension_of(path);
-        return extension != ".cs" && extension != ".mat" && !is_godot_resource(path);
+        if (extension == ".mat") return project_around(path, files).engine == Engine::unity;
+        return extension != ".cs" && !is_godot_resource(path);
     }
 }
 
@@ -36,6 +40,7 @@ void take_choices(const ShaderImportOptions& given, ShaderImportOptions& options
 ShaderFile read_shader(const std::string& path, const ShaderImportOptions& options, const FileSource& files) {
     const FileData file = files.read(path);
     if (godot::is_standard_material_file(file.text())) return godot::read_standard_material(path, options, files);
+    if (unity::is_material_of_engine_shader(path, files)) return unity::read_material_shader(path, options, files);
     return import_shader(file, options, files);
 }
 

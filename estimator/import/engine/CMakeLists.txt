@@ -1,3 +1,5 @@
 find_package(absl REQUIRED)
 find_library(DRAWCOST_ZSTD zstd REQUIRED)
-drawcost_layer(import_engine USES asset LINKS ${DRAWCOST_ZSTD} absl::strings)
+find_library(DRAWCOST_LZ4 NAMES liblz4.a lz4 REQUIRED)
+find_library(DRAWCOST_LZMA NAMES liblzma.a lzma REQUIRED)
+drawcost_layer(import_engine USES asset LINKS ${DRAWCOST_ZSTD} ${DRAWCOST_LZ4} ${DRAWCOST_LZMA} absl::strings)

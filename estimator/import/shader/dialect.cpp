@@ -53,9 +53,10 @@ Preprocessed ShaderSource::preprocess(const Program& program, const std::vector<
     all.insert(all.end(), defines.begin(), defines.end());
     const Tokens before = tokenize(program.prelude);
     const Tokens after = tokenize(program.epilogue);
-    Preprocessed result =
-        drawcost::preprocess({before, prelude ? prelude->tokens : TokenSpan(), program.shared, program.text, after},
-                             all, *sources, program.hooks);
+    std::vector<TokenSpan> parts{before, prelude ? prelude->tokens : TokenSpan()};
+    parts.insert(parts.end(), program.shared.begin(), program.shared.end());
+    parts.insert(parts.end(), {program.text, after});
+    Preprocessed result = drawcost::preprocess(parts, all, *sources, program.hooks);
     check_brackets(result.code.tokens);
     return result;
 }

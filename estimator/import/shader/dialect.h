@@ -16,9 +16,9 @@ namespace drawcost::inline shader_import {
 
 /// One stage of a shader file, and what it takes to compile it.
 struct Program {
-    ShaderModule module;  ///< All but the SPIR-V and the API.
-    TokenSpan shared;     ///< Another file of the user's that the engine puts first.
-    TokenSpan text;       ///< The user's.
+    ShaderModule module;            ///< All but the SPIR-V and the API.
+    std::vector<TokenSpan> shared;  ///< Other text of the user's that the engine puts first.
+    TokenSpan text;                 ///< The user's.
     bool is_hlsl = false;
     std::vector<std::string> arguments;  ///< What an effect passes to the `uniform` parameters of the entry point.
     /// To read it as, in turn until one compiles. When empty, the file and the options decide.

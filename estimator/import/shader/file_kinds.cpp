@@ -8,6 +8,7 @@
 #include "estimator/import/shader/godot/resources.h"
 #include "estimator/import/shader/other_languages.h"
 #include "estimator/import/shader/spirv/spirv_file.h"
+#include "estimator/import/shader/unity/built_programs.h"
 
 namespace drawcost::inline shader_import {
 namespace {
@@ -85,12 +86,14 @@ ShaderName shader_name(const std::string& path) {
         return std::min(ShaderName::maybe, shader_name(path.substr(0, path.size() - extension.size())));
     if (is_among(own_extensions, extension) || is_header(path) || is_other_language_extension(extension))
         return ShaderName::yes;
-    return is_among(shared_extensions, extension) ? ShaderName::maybe : ShaderName::no;
+    return is_among(shared_extensions, extension) || unity::is_in_shader_cache(path) ? ShaderName::maybe
+                                                                                     : ShaderName::no;
 }
 
 bool is_header(const std::string& path) { return is_among(header_extensions, extension_of(path)); }
 
 bool holds_shader(const std::string& path, std::string_view content) {
+    if (unity::is_in_shader_cache(path)) return unity::is_cached_program(content);
     if (is_godot_resource(path)) return has_embedded_shader(content);
     if (starts_as_spirv({path, std::as_bytes(std::span(content))}) || content.starts_with("DXBC")) return true;
     const std::string extension = extension_of(path);

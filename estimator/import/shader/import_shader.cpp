@@ -18,6 +18,7 @@
 #include "estimator/import/shader/spirv/tensors.h"
 #include "estimator/import/shader/stages.h"
 #include "estimator/import/shader/text/declarations.h"
+#include "estimator/import/shader/unity/built_shaders.h"
 #include "estimator/import/shader/variant_plan.h"
 
 namespace drawcost::inline importers {
@@ -213,6 +214,16 @@ ShaderFile import_godot_resource(const FileData& file, const ShaderImportOptions
     return result;
 }
 
+ShaderFile import_built(const FileData& file, const ShaderImportOptions& options, const FileSource& files) {
+    ShaderFile result =
+        unity::import_built_shaders(file, options, [&](const FileData& code, const ShaderImportOptions& own) {
+            return starts_as_spirv(code) ? import_spirv(code, own) : import_text(code, own, files);
+        });
+    for (ShaderModule& module : result.modules) module.dialect = result.dialect;
+    result.first_identical = find_identical(result.modules);
+    return result;
+}
+
 }  // namespace
 
 std::vector<std::string> dialect_names() {
@@ -233,6 +244,7 @@ ShaderFile import_shader(const FileData& file, const ShaderImportOptions& option
     if (options.dialect.empty()) refuse_other_formats(file);
     const bool is_spirv =
         starts_as_spirv(file) || extension_of(file.path) == ".spv" || lower_case(options.dialect) == spirv_name;
+    if (unity::is_built(file)) return import_built(file, options, files);
     const auto import_source = is_godot_resource(file.path) ? import_godot_resource : import_text;
     ShaderFile result = is_spirv ? import_spirv(file, options) : import_source(file, options, files);
     for (ShaderModule& module : result.modules) {

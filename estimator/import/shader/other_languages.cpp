@@ -12,8 +12,8 @@ namespace drawcost::inline shader_import {
 namespace {
 
 constexpr std::string_view shaderlab =
-    "is Unity ShaderLab source; select it in Unity, choose GLES3 under 'Compile and show code', and price the file "
-    "that opens";
+    "is a piece of Unity ShaderLab that only Unity can complete; price the bundle or Library/ShaderCache that a build "
+    "makes";
 constexpr std::string_view wgsl = "is WGSL; price the SPIR-V that naga or Tint makes of it";
 constexpr std::string_view metal = "is Metal, which is not read; price the GLSL, HLSL or SPIR-V that it was made from";
 constexpr std::string_view assembly = "is SPIR-V assembly; assemble it with spirv-as";
@@ -26,8 +26,8 @@ struct Language {
 
 constexpr std::array<Language, 11> languages{{
     {".shadergraph .shadersubgraph",
-     "is a Unity Shader Graph; choose 'View Generated Shader', then GLES3 under 'Compile and show code', and price the "
-     "file that opens"},
+     "is a Unity Shader Graph, whose code only Unity can generate; price the bundle or Library/ShaderCache that a "
+     "build makes, or the .shader that 'View Generated Shader' opens"},
     {".surfshader", shaderlab},
     {".raytrace", "is a Unity ray-tracing shader, and those are not priced"},
     {".wgsl .wesl", wgsl},

@@ -86,10 +86,10 @@ void note_assumptions(const Scene& scene, const MeshFigures& figures, AssetCheck
                   {std::string(nothing_drawn), "none of its triangles is taken to be drawn", {file}});
 }
 
-void check_scene(std::span<const TierSettings> tiers, AssetCheck& check) {
+}  // namespace
+
+void check_scene(const Scene& scene, const std::string& item, std::span<const TierSettings> tiers, AssetCheck& check) {
     const std::string& file = check.report.file;
-    const Scene scene = read_scene(file, check.files, tiers.front().settings.scene);
-    if (scene.meshes.empty() && is_project_resource(file, check.files)) return;
     std::vector<VertexReuse> reuse;
     for (const TierSettings& tier : tiers)
         for (const Device* device : tier.tier->devices) reuse.push_back(reuse_of(device->gpu->pipeline));
@@ -112,7 +112,8 @@ void check_scene(std::span<const TierSettings> tiers, AssetCheck& check) {
         .see_through = see_through,
         .missing_links = scene.missing_links,
         .miscased_links = scene.miscased_links};
-    for (const FileData& data : check.files.files_read()) model.file_bytes += Bytes{data.bytes.size()};
+    if (item.empty())
+        for (const FileData& data : check.files.files_read()) model.file_bytes += Bytes{data.bytes.size()};
 
     for (const TierSettings& tier : tiers) {
         model.texture_bytes = {};
@@ -132,9 +133,9 @@ void check_scene(std::span<const TierSettings> tiers, AssetCheck& check) {
         for (const Device* device : tier.tier->devices) {
             const Target target = tier.on(*device);
             model.reuse = figures.reuse_index(reuse_of(device->gpu->pipeline));
-            if (!is_collision_mesh(file)) check.judge.run(&Rule::model, model, tier, *device);
+            if (!is_collision_mesh(file)) check.judge.run(&Rule::model, model, tier, *device, {item, item});
             check.add_costs(
-                "", target, scene.format,
+                item, target, scene.format,
                 {{Measure::triangles, static_cast<double>(figures.triangles_drawn), triangle_budget(target)},
                  {Measure::vertices, static_cast<double>(figures.vertices)},
                  {Measure::vertices_shaded, static_cast<double>(figures.vertices_shaded[model.reuse])},
@@ -145,19 +146,23 @@ void check_scene(std::span<const TierSettings> tiers, AssetCheck& check) {
     }
 }
 
-}  // namespace
-
 void check_model(AssetCheck& check) {
     for (std::span<const TierSettings> rest = check.tiers; !rest.empty();) {
         std::size_t alike = 1;
         while (alike < rest.size() && rest[alike].settings.scene.packing == rest[0].settings.scene.packing) ++alike;
-        check_scene(rest.first(alike), check);
+        const Scene scene = read_scene(check.report.file, check.files, rest.front().settings.scene);
+        if (!scene.meshes.empty() || !is_project_resource(check.report.file, check.files))
+            check_scene(scene, "", rest.first(alike), check);
         rest = rest.subspan(alike);
     }
 }
 
 void check_resource(AssetCheck& check) {
     const std::string& file = check.report.file;
+    if (holds_unity_objects(file, check.files)) {
+        check_bundle(check);
+        return;
+    }
     if (is_shader_file(file, check.files)) check_shader(check);
     const bool has_shaders = !check.report.costs.empty();
     // A level's frame counts its meshes.
@@ -175,11 +180,7 @@ void check_texture(AssetCheck& check) {
         const TextureLayout shipped = shipped_texture(file.info, use, tier.settings.textures);
         for (const Device* device : tier.tier->devices) {
             check.judge.run(&Rule::texture, TextureFacts{file.info, use, shipped, std::ref(pixels)}, tier, *device);
-            check.add_costs("", tier.on(*device), shipped.format.name,
-                            {{Measure::width, static_cast<double>(shipped.width)},
-                             {Measure::height, static_cast<double>(shipped.height)},
-                             {Measure::levels, static_cast<double>(shipped.levels)},
-                             {Measure::texture_bytes, shipped.gpu_bytes().real()}});
+            check.add_texture_costs("", tier.on(*device), shipped);
         }
     }
 }

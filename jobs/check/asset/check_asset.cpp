@@ -30,6 +30,14 @@ void AssetCheck::add_costs(const std::string& item, const Target& target, std::s
     }
 }
 
+void AssetCheck::add_texture_costs(const std::string& item, const Target& target, const TextureLayout& shipped) {
+    add_costs(item, target, shipped.format.name,
+              {{Measure::width, static_cast<double>(shipped.width)},
+               {Measure::height, static_cast<double>(shipped.height)},
+               {Measure::levels, static_cast<double>(shipped.levels)},
+               {Measure::texture_bytes, shipped.gpu_bytes().real()}});
+}
+
 void AssetCheck::assume(std::span<const Assumption> assumptions) {
     for (const Assumption& assumption : assumptions) note_once(report.assumptions, assumption);
 }
@@ -37,8 +45,11 @@ void AssetCheck::assume(std::span<const Assumption> assumptions) {
 AssetReport check_asset(const std::string& file, AssetKind kind, std::span<const TierSettings> tiers,
                         const Recorder& files, bool in_frame) {
     constexpr std::array by_kind{check_shader, check_model, check_texture, check_frame};
-    AssetCheck check{
-        tiers, files, in_frame, Judge(file, project_around(file, files).engine), {.file = file, .kind = kind}};
+    AssetCheck check{tiers,
+                     files,
+                     in_frame,
+                     Judge(file, is_bundle_file(file, files) ? Engine::unity : project_around(file, files).engine),
+                     {.file = file, .kind = kind}};
     try {
         (kind != AssetKind::frame && is_project_resource(file, files)
              ? check_resource

@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 
+#include "estimator/asset/model/scene.h"
 #include "jobs/check/asset/judge.h"
 #include "project/files/recorder.h"
 
@@ -29,6 +30,7 @@ struct AssetCheck {
     /// An infinite budget is none.
     void add_costs(const std::string& item, const Target& target, std::string_view note,
                    std::initializer_list<Figure> figures);
+    void add_texture_costs(const std::string& item, const Target& target, const TextureLayout& shipped);
     void assume(std::span<const Assumption> assumptions);
 };
 
@@ -39,6 +41,13 @@ void check_texture(AssetCheck& check);
 void check_frame(AssetCheck& check);
 /// The shaders and meshes that one of an engine's scenes or resources holds. It may hold none.
 void check_resource(AssetCheck& check);
+
+/// Each mesh, texture and shader of one of Unity's bundles or assets.
+void check_bundle(AssetCheck& check);
+/// Whether a row of costs is that of such a mesh or texture.
+[[nodiscard]] bool is_bundled_item(std::string_view item);
+/// Judges a model that has been read. `item` is empty when it is the whole file.
+void check_scene(const Scene& scene, const std::string& item, std::span<const TierSettings> tiers, AssetCheck& check);
 
 /// Runs the right one of those. A fault ends up in the report.
 [[nodiscard]] AssetReport check_asset(const std::string& file, AssetKind kind, std::span<const TierSettings> tiers,

@@ -58,6 +58,18 @@ void judge_module(const ShaderFacts& shader, bool alone, const TierSettings& tie
                                              {check.report.file}});
 }
 
+/// A bundle holds many shaders, and each variant takes memory and time to load.
+void count_variants(const ShaderFile& file, const Target& target, AssetCheck& check) {
+    constexpr std::string_view key = "shader=";
+    std::map<std::string, double> counts;
+    for (const ShaderModule& module : file.modules)
+        if (const auto hints = module.hints.find(""); module.stage == Stage::vertex && hints != module.hints.end())
+            for (const std::string& hint : hints->second)
+                if (hint.starts_with(key)) ++counts[hint.substr(key.size())];
+    for (const auto& [name, count] : counts)
+        check.add_costs(fmt::format("shader '{}'", name), target, "", {{Measure::variants, count}});
+}
+
 /// Tiers that compile alike share one compilation and one graph.
 struct TierGroup {
     ShaderJob job;
@@ -83,6 +95,8 @@ void check_together(const TierGroup& group, AssetCheck& check) {
             for (const Device* device : tier->tier->devices)
                 judge_module({file.modules[i], *cost++, check.in_frame}, costs.size() == 1, *tier, *device, check);
     }
+    for (const TierSettings* tier : tiers)
+        for (const Device* device : tier->tier->devices) count_variants(file, tier->on(*device), check);
 }
 
 }  // namespace

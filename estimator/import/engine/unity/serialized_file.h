@@ -23,6 +23,7 @@ enum class ClassId : std::int32_t {
     cubemap = 89,
     texture_3d = 117,
     asset_bundle = 142,
+    terrain_data = 156,
     texture_2d_array = 187,
     cubemap_array = 188
 };

@@ -8,9 +8,11 @@
 #include <absl/strings/str_replace.h>
 #include <fmt/format.h>
 
+#include "base/files/path.h"
 #include "base/input_error.h"
 #include "base/text/integer_text.h"
 #include "base/text/text.h"
+#include "estimator/import/engine/unity/serialized_file.h"
 
 namespace drawcost::unity {
 namespace {
@@ -191,7 +193,18 @@ private:
 
 }  // namespace
 
-std::vector<Object> read_objects(const FileData& file) { return Parser(file.path, file.text()).objects(); }
+bool is_object_file(const std::string& path) {
+    return std::string_view("|.unity|.prefab|.mat|.asset|.spriteatlas|.spriteatlasv2|")
+               .find('|' + extension_of(path) + '|') != std::string_view::npos;
+}
+
+std::vector<Object> read_objects(const FileData& file) {
+    if (is_serialized_file(file.text()))
+        throw InputError({file.path},
+                         "is saved as binary; set Asset Serialization to Force Text in the Editor settings",
+                         ErrorKind::unsupported);
+    return Parser(file.path, file.text()).objects();
+}
 
 Value read_yaml(const std::string& path, std::string_view text) { return Parser(path, text).document(); }
 

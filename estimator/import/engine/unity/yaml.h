@@ -19,6 +19,9 @@ struct Object {
     Value fields;
 };
 
+/// By its name: a scene, a prefab, a material, an atlas or an asset.
+[[nodiscard]] bool is_object_file(const std::string& path);
+
 /// Every scalar is text. Throws InputError.
 [[nodiscard]] std::vector<Object> read_objects(const FileData& file);
 /// A file of one document, such as a .meta.

@@ -10,6 +10,7 @@
 #include <glm/gtc/type_ptr.hpp>
 #include <unordered_map>
 
+#include "estimator/import/model/convert/fbx_job.h"
 #include "estimator/import/model/convert/source_nodes.h"
 #include "estimator/import/model/fbx/materials.h"
 #include "estimator/import/model/fbx/transforms.h"
@@ -67,6 +68,8 @@ public:
         std::vector<std::string> roots;
         for (const Object* model : order)
             if (!model->parent) roots.push_back(nodes_[model]);
+        const auto unit = glm::dmat4(glm::dmat3(metres_in_unit(settings_)));
+        roots.push_back(glb_.add("nodes", {{"name", json_string(fbx_unit_node)}, {"matrix", json_matrix(unit)}}));
         glb_.add("scenes", {{"nodes", json_array(roots)}});
 
         ConvertedModel converted;

@@ -56,7 +56,7 @@ void add_common_tab(const ShaderSource& source, Program& program) {
     for (const std::string_view stem : {"Common", "common"}) {
         const std::string path = fmt::format("{}{}{}", folder, stem, extension_of(name));
         if (!source.sources->files().exists(path)) continue;
-        program.shared = source.sources->open(path).tokens;
+        program.shared = {source.sources->open(path).tokens};
         program.module.assumptions.push_back({"common-tab", path + " is taken to be its Common tab", {source.path()}});
         return;
     }

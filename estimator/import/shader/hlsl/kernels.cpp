@@ -5,37 +5,11 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/text/names.h"
+#include "estimator/import/shader/unity/editor.h"
+#include "estimator/import/shader/unity/pragmas.h"
 
 namespace drawcost::inline shader_import {
 namespace {
-
-using Words = std::vector<std::string>;
-
-/// What follows `#pragma NAME`, parted by spaces.
-Words words_of(TokenSpan pragma) {
-    const std::string text = spelling(pragma.subspan(3));
-    const std::vector<std::string_view> words = split(text, ' ');
-    return {words.begin(), words.end()};
-}
-
-/// The keywords to choose one from; an empty one stands for none. A set that the user's options name is theirs.
-Words keyword_set(TokenSpan pragma, const ShaderSource& source) {
-    const std::string_view name = token_at(pragma, 2).text;
-    if (pragma[1] != "pragma" || !(name.starts_with("multi_compile") || name.starts_with("shader_feature"))) return {};
-    Words set = words_of(pragma);
-    const auto is_in_set = [&](const std::string& keyword) {
-        return std::ranges::count(set, keyword_name(keyword)) > 0;
-    };
-    if (std::ranges::any_of(source.options->defines, is_in_set) ||
-        std::ranges::any_of(source.options->variants.axes,
-                            [&](const VariantAxis& axis) { return std::ranges::any_of(axis.keywords, is_in_set); }))
-        return {};
-    if (name.starts_with("shader_feature") && set.size() == 1) set.insert(set.begin(), "_");
-    for (std::string& keyword : set)
-        if (keyword.find_first_not_of('_') == std::string::npos) keyword.clear();
-    return set;
-}
 
 void define(Program& program, const std::string& keyword) {
     if (keyword.empty()) return;
@@ -49,15 +23,22 @@ std::vector<Program> unity_kernels(const ShaderSource& source, const Program& wh
     std::vector<Program> programs;
     for (const TokenSpan line : source.survey.directives) {
         if (line.size() < 4 || line[1] != "pragma" || line[2] != "kernel") continue;
-        const Words words = words_of(line);
+        const std::vector<std::string> words = unity::pragma_arguments(line);
         Program& program = programs.emplace_back(whole);
         program.module.stage = Stage::compute;
         program.module.entry_point = words.front();
         for (const std::string& macro : std::span(words).subspan(1)) define(program, macro);
     }
+    if (programs.empty()) return programs;
+    const auto editor = std::make_shared<unity::Editor>(source);
+    for (Program& program : programs) {
+        program.defines.emplace_back("SHADER_TARGET=45");
+        editor->prepare(program);
+    }
     for (const TokenSpan line : source.survey.directives) {
-        const Words set = programs.empty() ? Words() : keyword_set(line, source);
-        if (set.empty()) continue;
+        const std::vector<unity::KeywordSet> sets = unity::keyword_sets(line, *source.options);
+        if (sets.size() != 1) continue;
+        const std::vector<std::string>& set = sets.front().keywords;
         if (programs.size() * set.size() > max_programs)
             throw error_at(
                 line.front(),

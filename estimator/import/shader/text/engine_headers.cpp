@@ -19,7 +19,7 @@ struct EngineHeaders {
     std::string_view advice;
 };
 
-constexpr std::string_view unity_advice = "price the GLES3 code from 'Compile and show code'";
+constexpr std::string_view unity_advice = "price the .shader file that includes this one";
 constexpr std::string_view unreal_advice =
     "price the GLSL that r.DumpShaderDebugInfo=1 writes to Saved/ShaderDebugInfo";
 constexpr std::string_view preprocessed_advice = "price the code that its compiler writes";
@@ -35,20 +35,31 @@ constexpr std::array<EngineHeaders, 8> engines{{
     {"bgfx", "bgfx_", ".sh", preprocessed_advice},
 }};
 
+const EngineHeaders* headers_named(std::string_view name) {
+    const std::string path = lower_case(with_forward_slashes(std::string(name)));
+    for (const EngineHeaders& headers : engines)
+        if (path.ends_with(headers.extension) &&
+            std::ranges::any_of(split(headers.starts, ' '),
+                                [&](std::string_view start) { return path.starts_with(start); }))
+            return &headers;
+    return nullptr;
+}
+
 }  // namespace
+
+bool is_unity_header(std::string_view name) {
+    const EngineHeaders* headers = headers_named(name);
+    return headers != nullptr && headers->engine == "Unity" && !headers->extension.empty();
+}
 
 InputError missing_include_error(std::string_view name, const Token& at) {
     if (is_network_path(name)) return error_at(at, "an include must be a local file, not a path on another machine");
     if (is_remote(name)) return error_at(at, "an include must be a local file, not a URL");
-    const std::string path = lower_case(with_forward_slashes(std::string(name)));
-    for (const auto& [engine, starts, extension, advice] : engines) {
-        if (path.ends_with(extension) &&
-            std::ranges::any_of(split(starts, ' '), [&](std::string_view start) { return path.starts_with(start); }))
-            return {at.where(),
-                    fmt::format("needs '{}', which {} supplies; {}, or give the header's folder with -I", name, engine,
-                                advice),
-                    ErrorKind::unsupported};
-    }
+    if (const EngineHeaders* headers = headers_named(name))
+        return {at.where(),
+                fmt::format("needs '{}', which {} supplies; {}, or give the header's folder with -I", name,
+                            headers->engine, headers->advice),
+                ErrorKind::unsupported};
     return error_at(at, fmt::format("cannot find the include '{}' (give its folder with -I)", name));
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/files/path.h"
+#include "estimator/import/engine/unity/pipeline.h"
 #include "jobs/check/baseline/apply_baseline.h"
 #include "jobs/check/baseline/baseline_file.h"
 #include "jobs/check/baseline/revision.h"
@@ -20,6 +21,7 @@ Snapshot snapshot_for(const CheckSetup& setup) {
     if (request.baseline) boundary.allow_named(*request.baseline);
     for (const std::string& folder : setup.model_folders) boundary.allow_named(folder);
     for (const std::string& folder : setup.allowed_folders) boundary.allow(folder);
+    for (const std::string& folder : unity::editor_homes()) boundary.allow(folder);
     return request.only_changed ? Snapshot::staged(request.paths.empty() ? "" : request.paths.front(), boundary)
                                 : Snapshot::working_tree(request.paths, boundary);
 }

@@ -29,10 +29,22 @@ std::string_view unread_engine(const std::string& folder, std::string_view manif
                : "";
 }
 
+/// A repository often keeps its game one folder down.
+EngineProject project_near(const std::string& folder, const FileSource& files) {
+    EngineProject project = project_around(in_folder(folder, "drawcost.toml"), files);
+    if (project.engine != Engine::none) return project;
+    for (const FolderEntry& entry : files.entries_in(folder.empty() ? "." : folder)) {
+        if (entry.kind != FolderEntry::Kind::folder || entry.name.starts_with('.')) continue;
+        project = project_around(in_folder(in_folder(folder, entry.name), "drawcost.toml"), files);
+        if (project.engine != Engine::none) break;
+    }
+    return project;
+}
+
 }  // namespace
 
 EngineSurvey survey_engine(const std::string& folder, const FileSource& files) {
-    const EngineProject project = project_around(in_folder(folder, "drawcost.toml"), files);
+    const EngineProject project = project_near(folder, files);
     EngineSurvey survey{project.engine};
     const std::string path =
         project.engine == Engine::web ? project.path_of("package.json") : in_folder(folder, "package.json");

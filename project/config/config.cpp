@@ -11,9 +11,9 @@
 #include "base/files/path.h"
 #include "base/text/names.h"
 #include "models/catalog/catalog.h"
+#include "models/catalog/gpu.h"
 #include "project/config/preset_names.h"
 #include "project/config/settings_tables.h"
-#include "models/catalog/gpu.h"
 
 namespace drawcost::inline projects {
 
@@ -78,7 +78,9 @@ void add_tier(const TomlValue& own, const Catalog& catalog, Config& config) {
         const std::size_t equals = define.find('=');
         tier.defines[define.substr(0, equals)] = equals == std::string::npos ? "1" : define.substr(equals + 1);
     }
-    const auto names_platform = [](const TomlValue* layer) { return layer->find("textures") != nullptr && layer->at("textures").find("platform") != nullptr; };
+    const auto names_platform = [](const TomlValue* layer) {
+        return layer->find("textures") != nullptr && layer->at("textures").find("platform") != nullptr;
+    };
     const std::string& own_platform = tier.devices.front()->gpu->platform;
     if (!own_platform.empty() && std::ranges::none_of(layers, names_platform) &&
         std::ranges::all_of(tier.devices, [&](const Device* device) { return device->gpu->platform == own_platform; }))
@@ -146,7 +148,7 @@ std::vector<std::string> ConfigFile::model_folders() const {
 }
 
 bool ConfigFile::has_shader_settings() const {
-    return std::ranges::any_of(std::array{"shaders", "defines", "overrides"},
+    return std::ranges::any_of(std::array{"shaders", "defines", "overrides", "engine", "textures"},
                                [this](const char* key) { return root.find(key) != nullptr; });
 }
 

@@ -54,6 +54,8 @@ struct EngineAdapter {
     FileLinks (*scan)(const std::string& path, std::string_view text) = nullptr;
     /// Holds the engine's downloaded packages, whose files have ids and are not the project's.
     std::string_view package_folder;
+    /// Whether files name this one by an id alone, so that nothing shows it to be unused while it has none.
+    bool (*needs_id)(const std::string& path) = nullptr;
 };
 
 extern const EngineAdapter godot_adapter;

@@ -77,6 +77,7 @@ void LinkGraph::scan(const FileSource& files) {
         FileLinks& own = nodes_[*index].own;
         std::ranges::move(links.links, std::back_inserter(own.links));
         std::ranges::move(links.left_out, std::back_inserter(own.left_out));
+        if (!links.id.empty()) own.id = links.id;
         own.is_loaded |= links.is_loaded;
         own.names_start |= links.names_start;
         own.is_lit_scene |= links.is_lit_scene;
@@ -146,7 +147,10 @@ void LinkGraph::find_what_ships() {
     std::vector<std::size_t> loaded;
     std::vector<std::string> left_out;
     for (std::size_t i = 0; i < nodes_.size(); ++i) {
-        if (!has_start || nodes_[i].own.is_loaded || adapter_->loads_by_place(paths_[i])) loaded.push_back(i);
+        const bool is_unknown =
+            adapter_->needs_id != nullptr && nodes_[i].own.id.empty() && adapter_->needs_id(paths_[i]);
+        if (!has_start || is_unknown || nodes_[i].own.is_loaded || adapter_->loads_by_place(paths_[i]))
+            loaded.push_back(i);
         left_out.insert(left_out.end(), nodes_[i].own.left_out.begin(), nodes_[i].own.left_out.end());
     }
     const std::vector<bool> reached = reach(std::move(loaded), &Node::used);

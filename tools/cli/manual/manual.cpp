@@ -93,6 +93,8 @@ ProgramManual program_manual() {
                        {"2", "Bad usage, an input that could not be read, or an output that could not be written"}},
         .environment = {{"DRAWCOST_CACHE_DIR",
                          "Where results are kept; $XDG_CACHE_HOME/drawcost or ~/.cache/drawcost by default"},
+                        {"UNITY_PATH",
+                         "A Unity editor whose shader headers to read, when Unity Hub did not install it"},
                         {"DRAWCOST_ALLOW_FOLDERS", "More folders for --allow-folder, separated as in PATH"},
                         {"NO_COLOR", "When not empty, text has no colour on a terminal either"}},
         .files = {{"drawcost.toml", "A project's tiers, budgets and settings, in an input's folder or above it"},

@@ -153,6 +153,7 @@ extern const EngineAdapter unity_adapter{
             }
             return found;
         },
-    .package_folder = "Library/PackageCache"};
+    .package_folder = "Library/PackageCache",
+    .needs_id = [](const std::string& path) { return !path.ends_with(".meta") && !is_among(path, " .unity "); }};
 
 }  // namespace drawcost::inline engines

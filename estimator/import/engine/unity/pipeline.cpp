@@ -4,23 +4,15 @@
 #include <vector>
 
 #include <fmt/format.h>
-#include <cstdlib>
 
 #include "base/files/path.h"
+#include "base/process/os.h"
 #include "base/text/names.h"
 #include "estimator/import/engine/unity/material.h"
 #include "estimator/import/engine/unity/project_settings.h"
 #include "estimator/import/engine/unity/yaml.h"
 
 namespace drawcost::unity {
-namespace {
-
-std::string from_environment(const char* name) {
-    const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing sets one.
-    return value == nullptr ? "" : with_forward_slashes(value);
-}
-
-}  // namespace
 
 Pipeline::Pipeline(EngineProject around, std::string target, const EngineSettings& given, const FileSource& files)
     : project(std::move(around)), platform(std::move(target)) {
@@ -100,15 +92,21 @@ std::string editor_version(const EngineProject& project, const FileSource& files
     return read_yaml(path, files.read(path).text())["m_EditorVersion"].text;
 }
 
+std::vector<std::string> editor_homes() {
+    std::vector<std::string> homes{"/Applications/Unity/Hub/Editor"};
+    for (const char* name : {"ProgramFiles", "HOME", "UNITY_PATH"})
+        if (const std::string folder = with_forward_slashes(environment_variable(name)); !folder.empty())
+            homes.insert(homes.begin(), name == std::string_view("UNITY_PATH") ? folder : folder + "/Unity/Hub/Editor");
+    return homes;
+}
+
 std::string editor_data_folder(const std::string& version, const FileSource& files) {
-    std::vector<std::string> installs;
-    if (const std::string given = from_environment("UNITY_PATH"); !given.empty()) installs.push_back(given);
-    for (const std::string& hub :
-         {from_environment("HOME"), from_environment("ProgramFiles"), std::string("/Applications")})
-        if (!hub.empty() && !version.empty()) installs.push_back(fmt::format("{}/Unity/Hub/Editor/{}", hub, version));
-    for (const std::string& install : installs)
-        for (const char* data : {"Editor/Data", "Unity.app/Contents"})
-            if (files.exists(in_folder(install, data))) return in_folder(install, data);
+    // The version comes from the project, and must not lead out of these folders.
+    const bool is_name = version.find_first_of("/\\") == std::string::npos && !version.starts_with('.');
+    for (const std::string& home : editor_homes())
+        for (const std::string& install : {home, is_name ? in_folder(home, version) : home})
+            for (const char* data : {"Editor/Data", "Unity.app/Contents"})
+                if (files.exists(in_folder(install, data))) return in_folder(install, data);
     return {};
 }
 

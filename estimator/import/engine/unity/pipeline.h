@@ -36,7 +36,9 @@ struct Pipeline {
 
 /// Such as "2022.3.16f1". Empty outside a project.
 [[nodiscard]] std::string editor_version(const EngineProject& project, const FileSource& files);
-/// The data folder of that editor, where Unity Hub installs it or under UNITY_PATH. Empty when it is not there.
+/// UNITY_PATH, and where Unity Hub installs editors.
+[[nodiscard]] std::vector<std::string> editor_homes();
+/// The data folder of that editor, in one of those. Empty when it is not there.
 [[nodiscard]] std::string editor_data_folder(const std::string& version, const FileSource& files);
 
 }  // namespace drawcost::unity

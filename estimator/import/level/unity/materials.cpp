@@ -63,6 +63,12 @@ bool has_hint(const ShaderModule& module, std::string_view start) {
            std::ranges::any_of(hints->second, [&](const std::string& hint) { return hint.starts_with(start); });
 }
 
+TextureBinding reflection_probe() {
+    TextureBinding probe = plain_texture("a reflection probe", glm::vec4(0.3F), {128, 128}, "rgba8", true);
+    probe.layout.faces = 6;
+    return probe;
+}
+
 void blend(DrawSettings& settings) {
     settings.blend = true;
     settings.depth_write = false;
@@ -127,10 +133,12 @@ Look Materials::with_stand_in(const Material& material, const Lighting& lighting
         settings.textures[slot.sampler] = (reference ? texture(*reference, where) : std::nullopt)
                                               .value_or(plain_texture("Unity's white texture", glm::vec4(1)));
     }
-    settings.textures["reflections"] = plain_texture("a reflection probe", glm::vec4(0.3F), {128, 128}, "rgba8", true);
+    settings.textures["reflections"] = reflection_probe();
     if (shadow_map && lighting.has_shadows) settings.textures["shadow_map"].attachment = shadow_map;
     const std::string tiling = material.textures.contains("_BaseMap") ? "_BaseMap_ST." : "_MainTex_ST.";
     give(settings, "tiling", {material.number(tiling + 'x', 1), material.number(tiling + 'y', 1), 0, 0});
+    const std::vector<double> ambient(16, 0.1);
+    for (const char* name : {"harmonics_linear", "harmonics_square"}) give(settings, name, ambient);
     give(settings, "tint", {1, 1, 1, 1});
     give(settings, "finish",
          {material.number("_Metallic"), material.number("_Smoothness", 0.5), 0.0005, material.number("_Cutoff", 0.5)});
@@ -169,8 +177,8 @@ Modules Materials::compile(const Material& material, const std::string& shader, 
         if (error.kind() != ErrorKind::unsupported) throw;
         uncompiled_.insert(shader);
         if (!has_stand_in(material))
-            builder_.omit("these shaders are not priced, and a lit one stands in",
-                          fmt::format("{} ({})", last_part(shader), error.reason()), {shader});
+            builder_.omit("these shaders are not priced, and a lit one stands in", std::string(last_part(shader)),
+                          {shader});
         return {};
     }
 }
@@ -201,8 +209,7 @@ DrawSettings Materials::bind(const Modules& modules, const Material& material, c
     for (const char* name : {"_AdditionalLightsCount", "unity_LightData"}) give(settings, name, lamps, true);
     for (const char* name : {"_MainLightShadowmapTexture", "_ShadowMapTexture"})
         if (shadow_map && lighting.has_shadows) settings.textures[name].attachment = shadow_map;
-    settings.textures["unity_SpecCube0"] =
-        plain_texture("a reflection probe", glm::vec4(0.3F), {128, 128}, "rgba8", true);
+    settings.textures["unity_SpecCube0"] = reflection_probe();
     return settings;
 }
 

@@ -66,12 +66,14 @@ private:
     }
 
     void add_shadows(const Entity& sun, std::size_t casters) {
-        const int cascades = pipeline_.shadow_cascades();
+        // With nothing to cast a shadow, Unity binds an empty map.
+        const bool is_empty = builder_.frame.scenes[casters].scene.placements.empty();
+        const int cascades = is_empty ? 1 : pipeline_.shadow_cascades();
         const int size = pipeline_.is_scriptable()
                              ? asset_["m_MainLightShadowmapResolution"].integer(2048)
                              : 512 << std::clamp(pipeline_.quality["shadowResolution"].integer(), 0, 2);
         const std::size_t target = context_.materials.shadow_map.value_or(0);
-        const int side = std::clamp(cascades > 1 ? size / 2 : size, 16, Resolution::max_side);
+        const int side = std::clamp(cascades > 1 ? size / 2 : size, 1, is_empty ? 1 : Resolution::max_side);
         builder_.attachment(target).size = {side, side};
         builder_.attachment(target).where = where_;
         builder_.frame.scenes[casters].scene.lights.push_back(

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "base/process/parallel.h"
+#include "estimator/advice/engine_settings.h"
 #include "estimator/advice/short_list.h"
 #include "estimator/frame/count/counts.h"
 
@@ -48,6 +49,7 @@ Fixes proposals(const Survey& survey) {
     for (const auto propose :
          {propose_shader_fixes, propose_texture_fixes, propose_geometry_fixes, propose_state_fixes, propose_pass_fixes})
         propose(survey, fixes);
+    if (survey.frame) put_in_engine_terms(survey.frame->engine, fixes);
 
     std::map<std::pair<std::string, Harm>, std::vector<Fix*>> kinds;
     for (Fix& fix : fixes) {

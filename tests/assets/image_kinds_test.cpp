@@ -303,7 +303,8 @@ TEST_CASE("import files read alike with any line ending or a byte-order mark") {
     const TempFolder folder;
     folder.write("a.png.meta",
                  saved({"TextureImporter:", "  maxTextureSize: 32", last, "  spriteSheet:", "    a: []"}));
-    folder.write("b.png.import", saved({"importer=\"texture\"", "compress/mode=0", "process/size_limit=32"}));
+    folder.write("b.png.import",
+                 saved({"[remap]", "importer=\"texture\"", "[params]", "compress/mode=0", "process/size_limit=32"}));
     for (const char* name : {"a.png", "b.png"}) {
         const TextureFile file = read_texture(folder.write(name, png(64, 64, 3)), FileSource());
         CHECK(shipped_texture(file.info, file.use, {}).width == 32);

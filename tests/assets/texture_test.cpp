@@ -230,10 +230,10 @@ TextureImporter:
     CHECK(shipped(file) == "astc-8x8 64x32 1");
     TextureSettings desktop;
     desktop.platform = "standalone";
-    CHECK(shipped(file, desktop) == "rgba8 128x64 1");
+    CHECK(shipped(file, desktop) == "rgb8 128x64 1");
 
     folder.write("wall.png.meta", "TextureImporter:\n  isReadable: 0\n  textureType: [\n");
-    CHECK_THROWS_WITH(read_texture(path, FileSource()), Catch::Contains("wall.png.meta:4: "));
+    CHECK_THROWS_WITH(read_texture(path, FileSource()), Catch::Contains("wall.png.meta:3: "));
     folder.write("wall.png.meta", "");
     CHECK_THROWS_WITH(read_texture(path, FileSource()), Catch::Contains("wall.png.meta: is empty"));
 }

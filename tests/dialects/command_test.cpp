@@ -155,7 +155,8 @@ TEST_CASE("a Godot shader pays for a normal that only the engine's lighting read
     const std::string path = folder.write("a.gdshader",
                                           "shader_type spatial; void vertex() { NORMAL *= UV.x; }"
                                           "void fragment() { ALBEDO = vec3(0.5); }");
-    CHECK(components(json_of(path).at("shaders").at(0), "outputs") == 3);
+    // The normal, and the position that the lighting needs.
+    CHECK(components(json_of(path).at("shaders").at(0), "outputs") == 3 + 3);
 }
 
 TEST_CASE("the HLSL cases are 16-bit throughout") {

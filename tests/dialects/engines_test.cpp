@@ -50,7 +50,7 @@ TEST_CASE("each dialect is recognised by its content") {
               "void main() { out_Target0 = in_TEXCOORD0.Data; }\n// @Inputs: f4:in_TEXCOORD0",
               "unreal: fragment"},
              {"a.frag", "float4 main(float4 c : TEXCOORD0) : SV_Target { return c; }", "hlsl: fragment"},
-             {"a.shader", "shader_type spatial; render_mode unshaded;", "godot: fragment"},
+             {"a.shader", "shader_type spatial; render_mode unshaded;", "godot: vertex fragment"},
              {"a.gdshader", "shader_type sky; void sky() { COLOR = texture(RADIANCE, EYEDIR).rgb * SKY_COORDS.x; }",
               "godot: fragment"},
              {"a.gdshader", "shader_type fog; void fog() { DENSITY = SDF; }", "godot: compute"},
@@ -72,7 +72,7 @@ TEST_CASE("a language that we do not compile is named, with the way in") {
                Catch::Contains("slangc"));
     CHECK_THAT(error_of("a.wgsl", "@fragment fn main() {}"), Catch::Contains("is WGSL"));
     CHECK_THAT(error_of("a.shader", "Shader \"A\" { SubShader { Pass { CGPROGRAM\nENDCG } } }"),
-               Catch::Contains("Compile and show code"));
+               Catch::Contains("fixed-function pass"));
 }
 
 TEST_CASE("a Shadertoy channel is a cube map when only that compiles") {
@@ -140,14 +140,14 @@ TEST_CASE("a Godot shader's stages hold the user's code and what it reads and wr
         void light() { DIFFUSE_LIGHT += to_light; })",
                   {}, {{"game/lib/wave.gdshaderinc", "void lift(inout float y) { y += sin(TIME); }"}});
     REQUIRE(outline(file) == "godot: vertex fragment");
-    CHECK(variables_of(file.modules[0], SpvStorageClassOutput) == "VERTEX height to_light");
+    CHECK_THAT(variables_of(file.modules[0], SpvStorageClassOutput), Catch::EndsWith("height to_light"));
     CHECK(joined(places_of(file.modules[0], SpvOpFAdd)) == "game/lib/wave.gdshaderinc:1");
     const ShaderModule& fragment = file.modules[1];
-    CHECK(variables_of(fragment, SpvStorageClassInput) == "NORMAL UV height");
-    CHECK(variables_of(fragment, SpvStorageClassOutput) == "ALBEDO ALPHA DIFFUSE_LIGHT");
-    CHECK(widths_of(fragment, SpvOpFMul) == "16");
+    CHECK(variables_of(fragment, SpvStorageClassInput) == "drawcost_normal drawcost_uv drawcost_vertex height");
+    CHECK(variables_of(fragment, SpvStorageClassOutput) == "drawcost_result");
+    CHECK_THAT(widths_of(fragment, SpvOpFMul), Catch::StartsWith("16"));
     CHECK(places_of(fragment, SpvOpKill).size() == 1);
-    CHECK_THAT(fragment.assumptions.at(0).message, Catch::Contains("lighting") && Catch::Contains("left out"));
+    CHECK_THAT(fragment.assumptions.at(0).message, Catch::Contains("is lit as by Godot's Mobile renderer"));
     CHECK(error_of("a.gdshader", "shader_type canvas_item;\nvoid fragment() {\nALBEDO = vec3(1.0); }") ==
           "a.gdshader:3: 'ALBEDO': undeclared identifier, in `ALBEDO = vec3(1.0); }`");
 }

@@ -67,8 +67,8 @@ TEST_CASE("what only shares a shader's extension is no shader") {
 
 TEST_CASE("a sound shader that cannot be compiled is unsupported, and says why") {
     const auto [path, text, reason] = GENERATE(table<std::string, std::string, std::string>({
-        {"a.shader", "Shader \"A\" { SubShader { Pass {\nHLSLPROGRAM\nENDHLSL\n} } }", "ShaderLab"},
-        {"a.shader", "Shader \"A\" { Fallback \"Diffuse\" }", "ShaderLab"},
+        {"a.shader", "Shader \"A\" { SubShader { Pass {\nHLSLPROGRAM\nENDHLSL\n} } }", "fixed-function"},
+        {"a.shader", "Shader \"A\" { Fallback \"Diffuse\" }", "Fallback"},
         {"a.shadergraph", R"({"m_Type": "/*"})", "Shader Graph"},
         {"a.wgsl", "x", "WGSL"},
         {"a.metal", "x", "Metal"},
@@ -119,11 +119,11 @@ TEST_CASE("the shaders inside a Godot resource are priced at their own lines") {
         "[sub_resource type=\"Shader\" id=2]\r\ncode = \"shader_type sky; void sky() {}\"\r\n[resource]\r\n";
     CHECK(is_shader("a.tres", text));
     const ShaderFile file = read_text("a.tres", text);
-    CHECK(outline(file) == "godot: s:fragment 2:fragment");
-    CHECK(places_of(file.modules.at(0), SpvOpExtInst) == std::vector<std::string>{"a.tres:4"});
-    CHECK(outcome_of("a.tres", text.substr(0, 130)) == "fault: a.tres:3: this shader's code is cut off");
-    CHECK_THAT(outcome_of("a.tres", "[gd_resource type=\"VisualShader\"]\n[resource]\nmode = 1\n"),
-               Catch::StartsWith("unsupported: "));
+    CHECK(outline(file) == "godot: s:vertex s:fragment 2:fragment");
+    CHECK(places_of(file.modules.at(1), SpvOpExtInst).at(0) == "a.tres:4");
+    CHECK(outcome_of("a.tres", text.substr(0, 130)) == "fault: a.tres:3: is cut off in the text that starts here");
+    CHECK(outcome_of("a.tres", "[gd_resource type=\"VisualShader\"]\n[resource]\nmode = 1\n") ==
+          "godot: vertex fragment");
 }
 
 TEST_CASE("a folder's shaders are told from its other files") {

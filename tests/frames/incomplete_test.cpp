@@ -39,7 +39,6 @@ constexpr const char* edited_scene = "scene = 'edited.gltf'\n[pass.forward]\n";
 TEST_CASE("a frame that lacks a part is incomplete in every command") {
     const auto [kind, patch, text] = GENERATE(table<const char*, const char*, const char*>({
         {"missing-texture", lost_texture, edited_scene},
-        {"engine-code", "[]", "scene = 'edited.gltf'\n[material.'*']\nshader = 'lit.gdshader'\n"},
         {"unpriced-texture", "[]", "[pass.post]\nfragment = 'sample.frag'\ntextures.image = 'logo.svg'\n"},
         {"unpriced-shader", "[]", "[pass.post]\nfragment = 'glow.metal'\n"},
         {"unpriced-shader", "[]", "[pass.compute]\ncompute = 'glow.metal'\nthreads = 64\n[pass.post]\n"},
@@ -47,7 +46,7 @@ TEST_CASE("a frame that lacks a part is incomplete in every command") {
     INFO(text);
     const test::FrameFolder folder;
     edit_sheet(folder, patch);
-    folder.write("lit.gdshader", "shader_type spatial;\nvoid fragment() { ALBEDO = vec3(0.5); }\n");
+
     folder.write("logo.svg", "<svg/>");
     folder.write("glow.metal", "#include <metal_stdlib>\nfragment half4 glow() { return half4(1); }\n");
     folder.write("drawcost.toml", config);

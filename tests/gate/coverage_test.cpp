@@ -160,11 +160,11 @@ TEST_CASE_METHOD(Game, "a pistol is no collision sphere") {
 }
 
 TEST_CASE_METHOD(Game, "a shader that lacks a part says so in every format") {
-    write("a.gdshader", "shader_type spatial;\nvoid fragment() { ALBEDO = vec3(UV, 0.0); }\n");
+    write("a.hlsl", "[numthreads(1,1,1)] void a() {}\n[shader(\"miss\")] void b() {}\n");
     CHECK_THAT(check().out, Contains("1 of those checked was priced only in part."));
     for (const char* format : {"text", "json", "sarif", "github", "gitlab", "markdown"})
         CHECK_THAT(check({"--format", format}).out, Contains("partly-priced"));
-    CHECK_THAT(check({"--format", "csv"}).out, Contains("light"));
+    CHECK_THAT(check({"--format", "csv"}).out, Contains("ray"));
 }
 
 TEST_CASE_METHOD(Game, "the closing line counts the models that no budget holds, as they are not drawn") {

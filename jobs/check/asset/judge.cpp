@@ -14,6 +14,13 @@ constexpr std::string_view blanks = " \t\r";
 
 std::string_view first_word(std::string_view text) { return text.substr(0, text.find_first_of(" \t\r*,:;(")); }
 
+/// Whether the place is in code that the user cannot edit.
+bool is_engines_own(const SourceLocation& where, const Specimen& specimen) {
+    return (specimen.has_engine_code && (where.line == 0 || where.file.empty() || where.file.starts_with("engine:"))) ||
+           std::ranges::any_of(std::array{"Library/PackageCache/", "/CGIncludes/", "/BuiltInPackages/"},
+                               [&](const char* folder) { return where.file.find(folder) != std::string::npos; });
+}
+
 }  // namespace
 
 double rounded_figure(double value) { return std::round(value * 1000) / 1000; }
@@ -81,8 +88,7 @@ void Judge::weigh(const Rule& rule, Severity severity, const Problem& problem, c
         return engine_ != Engine::none && fix.engine == engine_ && problem.aspect.ends_with(fix.aspect);
     });
     const bool has_own = own != rule.engine_fixes.end();
-    if ((has_own && own->fix.empty()) ||
-        (specimen.has_engine_code && problem.where.line == 0 && rule.severity != Severity::error))
+    if ((has_own && own->fix.empty()) || (is_engines_own(problem.where, specimen) && rule.severity != Severity::error))
         return;
     const std::string_view fix = problem.fix.empty() ? rule.fix : problem.fix;
     if (is_silenced(rule, problem.where)) {

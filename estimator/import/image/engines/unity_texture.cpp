@@ -59,9 +59,10 @@ public:
           type_(setting(importer, "textureType")),
           settings_{.engine = Engine::unity, .file = file} {}
 
-    ImportSettings settings(std::string_view player_settings) && {
+    ImportSettings settings(std::string_view player_settings, bool is_in_atlas) && {
         const Value& sampling = importer_["textureSettings"];
         settings_.use = use();
+        settings_.is_packed = is_in_atlas && settings_.use == TextureUse::ui;
         if (importer_["mipmaps"]["enableMipMap"]) settings_.mips = setting(importer_["mipmaps"], "enableMipMap") != 0;
         settings_.drops_alpha = setting(importer_, "alphaUsage", 1) == 0;
         settings_.cpu_copy = setting(importer_, "isReadable") == 1;
@@ -152,6 +153,12 @@ private:
     PlatformImport on_platform(const Value& entry, const std::string& platform, Family family) {
         PlatformImport import{platform};
         if (const int size = setting(entry, "maxTextureSize"); size > 0) import.max_size = size;
+        if (settings_.is_packed) {
+            // The atlas's format applies, whatever the sprite's own settings say.
+            import.format = texture_format(automatic_format(family, normal));
+            import.is_automatic = true;
+            return import;
+        }
         constexpr int automatic_true_color = -3;
         const int code = setting(entry, "textureFormat", -1);
         const int quality = code == automatic_true_color ? uncompressed : setting(entry, "textureCompression", normal);
@@ -196,12 +203,12 @@ std::optional<ImportSettings> read_unity_texture(const FileData& meta, const Fil
     const std::string player = project.path_of("ProjectSettings/ProjectSettings.asset");
     const FileData player_settings =
         project.engine == Engine::unity && files.exists(player) ? files.read(player) : FileData();
-    ImportSettings settings =
-        Importer(root["TextureImporter"], image, info, meta.path).settings(player_settings.text());
+    ImportSettings settings = Importer(root["TextureImporter"], image, info, meta.path)
+                                  .settings(player_settings.text(), use_of_file(image.path, files).is_packed);
     if (settings.anisotropy > 1 &&
         unity::quality_level(project, "android", {}, files)["anisotropicTextures"].integer(1) == 0)
         settings.anisotropy = 1;
-    settings.is_packed = settings.use == TextureUse::ui && use_of_file(image.path, files).is_packed;
+
     return settings;
 }
 

@@ -140,7 +140,11 @@ std::optional<TextureBinding> Materials::texture(const Value& reference) {
     if (asset.image)
         return known->second = asset.image->error ? std::nullopt : std::optional(request_.assets.texture(*asset.image));
     std::vector<Assumption> guesses;
-    known->second = asset.resource ? made_texture(asset) : request_.assets.texture(asset.path, guesses);
+    try {
+        known->second = asset.resource ? made_texture(asset) : request_.assets.texture(asset.path, guesses);
+    } catch (const InputError& error) {
+        builder_.omit("these textures cannot be read", asset.name(), error.where());
+    }
     for (const Assumption& guess : guesses)
         if (guess.is_omission) note_once(builder_.frame.assumptions, guess);
     return known->second;

@@ -109,7 +109,7 @@ constexpr std::array formats{
     Format{".uasset .umap .utoc .ucas .ubulk",
            "is an Unreal Engine asset, which is not read; it may hold meshes, textures or materials"},
     Format{".pak .pck .unitypackage .unity3d .assets .xnb", "is an engine's package, which is not read"},
-    Format{".shadergraph .shadersubgraph .vfx .vfxoperator .vfxblock .surfshader .raytrace",
+    Format{".shadergraph .vfx .vfxoperator .vfxblock .surfshader .raytrace",
            "is a Unity shader or effect graph; price the bundle or Library/ShaderCache that a build makes"},
     Format{".mtlx .sbs .sbsar .sksl .agsl .j3md .cgfx .dxbc .dxil .cso .fxo .fxc .mgfx .mgfxo .metallib .filamat",
            "is a shader or material in a form that is not read; price it as GLSL, HLSL or SPIR-V"},

@@ -131,6 +131,18 @@ TEST_CASE_METHOD(Godot, "advice on a Godot scene names Godot's settings") {
     CHECK_THAT(fixes, Contains("Rendering > Scaling 3D > Scale") && !Contains("merge-passes"));
 }
 
+TEST_CASE_METHOD(Godot, "a SubViewport draws the world again, from its own camera") {
+    scene("", R"([node name="Mirror" type="SubViewport" parent="."]
+size = Vector2i(64, 64)
+[node name="Eye" type="Camera3D" parent="Mirror"]
+transform = Transform3D(1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 9)
+)");
+    const Json whole = frame("main.tscn");
+    CHECK(triangles_in(whole, "Mirror 1: 3D") == 12);
+    CHECK(whole.at("passes").at(0).at("width") == 64);
+    CHECK(whole.at("verdict").at("fits") == true);
+}
+
 TEST_CASE_METHOD(Godot, "what a Godot scene lacks makes its frame incomplete, by name") {
     scene("[ext_resource type=\"PackedScene\" path=\"res://gone.tscn\" id=\"1\"]",
           "[node name=\"One\" parent=\".\" instance=ExtResource(\"1\")]\n");

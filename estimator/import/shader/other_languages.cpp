@@ -25,7 +25,7 @@ struct Language {
 };
 
 constexpr std::array<Language, 11> languages{{
-    {".shadergraph .shadersubgraph",
+    {".shadergraph",
      "is a Unity Shader Graph, whose code only Unity can generate; price the bundle or Library/ShaderCache that a "
      "build makes, or the .shader that 'View Generated Shader' opens"},
     {".surfshader", shaderlab},

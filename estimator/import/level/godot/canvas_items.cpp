@@ -63,6 +63,7 @@ std::vector<Cell> cells_of(const Node& node) {
 
 class Reader {
 public:
+    const Node* root = nullptr;
     explicit Reader(const Context& context) : context_(context), library_(context.library) {}
 
     Canvas canvas;
@@ -70,8 +71,8 @@ public:
     void visit(const Node& node, Inherited own, const Rect* given = nullptr) {
         const bool is_layer = node.type == "CanvasLayer" || node.type == "ParallaxBackground";
         const bool is_item = is_control(node) || is_node_2d(node);
-        if (node.type == "SubViewport" || node.type.ends_with("Dialog") || node.type.starts_with("Popup") ||
-            ((is_item || is_layer) && !node["visible"].flag(true)))
+        if ((node.type == "SubViewport" && &node != root) || node.type.ends_with("Dialog") ||
+            node.type.starts_with("Popup") || ((is_item || is_layer) && !node["visible"].flag(true)))
             return;
         const glm::vec2 screen(context_.viewport.width, context_.viewport.height);
         if (!is_item) own = {.size = screen, .order = {own.order.first, 0}, .follows_camera = own.follows_camera};
@@ -97,8 +98,11 @@ public:
     }
 
 private:
-    MeshData& add_item(const Node& node, const Inherited& own, const Value& texture, std::string_view theme_image = {}) {
-return canvas.items.emplace_back(CanvasItem{&node, own.order, own.follows_camera, texture, own.material, {}, theme_image}).mesh;
+    MeshData& add_item(const Node& node, const Inherited& own, const Value& texture,
+                       std::string_view theme_image = {}) {
+        return canvas.items
+            .emplace_back(CanvasItem{&node, own.order, own.follows_camera, texture, own.material, {}, theme_image})
+            .mesh;
     }
 
     static void add_vertex(MeshData& mesh, const glm::mat4& transform, glm::vec2 at, glm::vec2 uv, glm::vec4 color) {
@@ -222,30 +226,42 @@ return canvas.items.emplace_back(CanvasItem{&node, own.order, own.follows_camera
         constexpr int corner_quads = 36;
         MeshData& mesh = add_item(node, own, {}, canvas.items.size() % 2 == 0 ? "a box" : "the next box");
         add_quad(mesh, own.transform, rect, own.tint * glm::vec4(0.1F, 0.1F, 0.1F, 0.6F));
-        for (int i = 0; i < corner_quads; ++i) add_quad(mesh, own.transform, {rect.position + rect.size * glm::vec2(i % 2, i / 2 % 2), {1, 1}}, glm::vec4(0));
+        for (int i = 0; i < corner_quads; ++i)
+            add_quad(mesh, own.transform, {rect.position + rect.size * glm::vec2(i % 2, i / 2 % 2), {1, 1}},
+                     glm::vec4(0));
     }
 
     void add_text(const Node& node, const Inherited& own, std::string_view font) {
         const glm::vec2 size = glm::min(text_size(node), own.size);
-        const auto letters = static_cast<int>(std::ranges::count_if(control_text(node), [](char letter) { return letter > ' '; }));
+        const auto letters =
+            static_cast<int>(std::ranges::count_if(control_text(node), [](char letter) { return letter > ' '; }));
         if (letters == 0) return;
         MeshData& mesh = add_item(node, own, {}, font);
         const float pitch = size.x / static_cast<float>(letters);
-        for (int i = 0; i < letters; ++i) add_quad(mesh, own.transform, {{pitch * static_cast<float>(i), size.y / 5}, {0.8F * pitch, 0.6F * size.y}}, own.tint * glm::vec4(1, 1, 1, 0.3F));
+        for (int i = 0; i < letters; ++i)
+            add_quad(mesh, own.transform, {{pitch * static_cast<float>(i), size.y / 5}, {0.8F * pitch, 0.6F * size.y}},
+                     own.tint * glm::vec4(1, 1, 1, 0.3F));
     }
 
     void add_control(const Node& node, const Inherited& own) {
         const std::string& type = node.type;
         const Value& texture = node[type == "TextureButton" ? "texture_normal" : "texture"];
         if (texture || type == "ColorRect")
-            add_quad(add_item(node, own, texture), own.transform, {{}, own.size}, own.tint * node["color"].vec4(glm::vec4(1)), shown_part(node, texture, glm::max(context_.materials.texture_size(texture), 1.0F)));
+            add_quad(add_item(node, own, texture), own.transform, {{}, own.size},
+                     own.tint * node["color"].vec4(glm::vec4(1)),
+                     shown_part(node, texture, glm::max(context_.materials.texture_size(texture), 1.0F)));
         const bool is_slider = type.ends_with("Slider");
-        const bool is_button = type.ends_with("Button") && !type.starts_with("Texture") && !type.starts_with("Check") && !node["flat"].flag();
-        if (type.starts_with("Panel") || type.ends_with("Bar") || type.ends_with("Edit") || is_button || is_slider) add_box(node, own, {{}, own.size});
+        const bool is_button = type.ends_with("Button") && !type.starts_with("Texture") && !type.starts_with("Check") &&
+                               !node["flat"].flag();
+        if (type.starts_with("Panel") || type.ends_with("Bar") || type.ends_with("Edit") || is_button || is_slider)
+            add_box(node, own, {{}, own.size});
         if (is_slider) add_box(node, own, {{}, own.size / 2.0F});
-        if (node["theme_override_constants/outline_size"].flag() || library_.find(node["label_settings"])["outline_size"].flag()) add_text(node, own, "the font's outlines");
+        if (node["theme_override_constants/outline_size"].flag() ||
+            library_.find(node["label_settings"])["outline_size"].flag())
+            add_text(node, own, "the font's outlines");
         add_text(node, own, "the font");
-        if (is_slider || type == "OptionButton" || type.starts_with("Check")) add_quad(add_item(node, own, {}, "an icon"), own.transform, {{}, {16, 16}}, own.tint);
+        if (is_slider || type == "OptionButton" || type.starts_with("Check"))
+            add_quad(add_item(node, own, {}, "an icon"), own.transform, {{}, {16, 16}}, own.tint);
     }
 
     const Context& context_;
@@ -256,6 +272,7 @@ return canvas.items.emplace_back(CanvasItem{&node, own.order, own.follows_camera
 
 Canvas read_canvas(const Node& root, const Context& context) {
     Reader reader(context);
+    reader.root = &root;
     reader.visit(root, {.size = glm::vec2(context.viewport.width, context.viewport.height)});
     return std::move(reader.canvas);
 }

@@ -51,7 +51,8 @@ std::vector<Batch> batches_of(const Context& context, Canvas& canvas) {
                 lights.push_back({moved(light.area, view), light.shadow_taps});
         const std::optional<TextureBinding> texture = context.materials.texture(item.texture);
         const std::string name = texture ? texture->name : std::string(item.theme_image);
-        if (batches.empty() || batches.back().texture != name || batches.back().first->order.first != item.order.first ||
+        if (batches.empty() || batches.back().texture != name ||
+            batches.back().first->order.first != item.order.first ||
             batches.back().first->material.resource != item.material.resource ||
             batches.back().lights.size() != lights.size())
             batches.push_back({&item, name, std::move(lights)});
@@ -105,7 +106,9 @@ void add_canvas_passes(const Context& context, Canvas canvas, std::size_t viewpo
                         .orthographic = true,
                         .half_height = screen.y / 2,
                         .far_plane = 2};
-    const bool is_first = builder.frame.passes.empty();
+    const bool is_first = std::ranges::none_of(builder.frame.passes, [&](const Pass& pass) {
+        return std::ranges::count(pass.targets, viewport, &PassTarget::attachment) > 0;
+    });
     std::optional<std::size_t> scene;
     std::optional<std::size_t> copy;
     const auto start_pass = [&](const std::string& name, bool clears) {
@@ -123,7 +126,8 @@ void add_canvas_passes(const Context& context, Canvas canvas, std::size_t viewpo
     for (Batch& batch : batches_of(context, canvas)) {
         // Under Vulkan each layer is a pass.
         const int own_layer = batch.first->order.first;
-        const bool is_next_layer = std::exchange(layer, own_layer).value_or(own_layer) != own_layer && !context.is_compatibility();
+        const bool is_next_layer =
+            std::exchange(layer, own_layer).value_or(own_layer) != own_layer && !context.is_compatibility();
         if (is_next_layer) scene.reset();
         bool reads_screen = false;
         DrawSettings settings = batch_settings(context, batch, reads_screen);

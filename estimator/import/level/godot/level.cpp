@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include "estimator/import/level/godot/canvas_passes.h"
+#include "estimator/import/level/godot/sub_viewports.h"
 #include "estimator/import/level/godot/world_passes.h"
 
 namespace drawcost::godot {
@@ -39,17 +40,19 @@ FrameDescription read_level(const LevelRequest& request) {
     const std::unique_ptr<Node> root = instantiate(request.path, library);
     const World world =
         read_world(*root, library, [&](const Value& texture) { return materials.texture_size(texture); });
+    std::deque<Primitive> canvas_primitives;
+    const SubViewports inner(context, world, canvas_primitives);
     const std::size_t viewport = context.add_target("viewport", materials.is_compatibility ? "rgb10a2" : "rgba8");
     // Vulkan's is also a storage image, which GPUs do not compress.
     builder.attachment(viewport).compression = materials.is_compatibility;
     if (!world.objects.empty() || !world.cameras.empty()) {
-        add_world_passes(context, world, viewport);
+        add_world_passes(context, world, viewport, request.camera);
         if (settings.rendering_method() == "forward_plus")
             builder.omit("the Forward+ renderer is not modelled, and the Mobile one stands in", "rendering_method",
                          settings.where("rendering/renderer/rendering_method"));
     }
-    std::deque<Primitive> canvas_primitives;
     add_canvas_passes(context, read_canvas(*root, context), viewport, canvas_primitives);
+    inner.show(context, viewport);
     builder.add_post("to the screen", 0, {viewport}, {});
 
     if (library.project().engine != Engine::godot)

@@ -61,9 +61,10 @@ public:
 
     void visit(const Node& node, const glm::mat4& above, const glm::mat4& model_root) {
         const std::string& type = node.type;
-        if (type == "SubViewport") world.unpriced.emplace_back("what these viewports draw is not priced", &node);
-        if (type == "SubViewport" ||
-            (type.find("Camera3D") == std::string::npos && is_spatial(node) && !node["visible"].flag(true)))
+        const bool is_apart = type == "SubViewport" && std::exchange(has_begun_, true);
+        has_begun_ = true;
+        if (is_apart) world.viewports.push_back({&node, above});
+        if (is_apart || (type.find("Camera3D") == std::string::npos && is_spatial(node) && !node["visible"].flag(true)))
             return;
         glm::mat4 local = transform_of(node["transform"]);
         if (node.part != nullptr && !node["transform"]) local = node.part->local;
@@ -80,6 +81,8 @@ public:
     }
 
 private:
+    bool has_begun_ = false;  ///< A viewport that is the root is drawn here.
+
     static bool is_spatial(const Node& node) {
         return node.type.ends_with("3D") || node["transform"].numbers.size() == 12 || node.type == "GridMap" ||
                node.type == "Decal" || node.type == "ReflectionProbe";

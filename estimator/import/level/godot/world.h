@@ -36,6 +36,7 @@ struct World {
     std::vector<Placed> lights;
     std::vector<Placed> probes;
     std::vector<Placed> decals;
+    std::vector<Placed> viewports;
     std::vector<const Node*> particles;  ///< Those that the GPU moves.
     Asset environment;
     bool has_lightmap = false;

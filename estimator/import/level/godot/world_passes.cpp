@@ -38,12 +38,12 @@ Camera camera_of(const Placed& placed, Resolution viewport) {
 }
 
 /// The last that says it is current, or else the first.
-const Placed* chosen_camera(const World& world, const LevelRequest& request) {
-    if (!request.camera.empty()) {
+const Placed* chosen_camera(const World& world, const std::string& wanted, const std::string& file) {
+    if (!wanted.empty()) {
         std::vector<std::string_view> names;
         names.reserve(world.cameras.size());
         for (const Placed& camera : world.cameras) names.push_back(camera.node->name);
-        return &world.cameras[index_of_name("camera", request.camera, names, {request.path})];
+        return &world.cameras[index_of_name("camera", wanted, names, {file})];
     }
     const Placed* chosen = world.cameras.empty() ? nullptr : &world.cameras.front();
     for (const Placed& camera : world.cameras)
@@ -102,8 +102,12 @@ private:
         return context_.add_target(std::move(name), format, scale * scale_, samples);
     }
 
-    [[nodiscard]] bool has_occlusion() const { return context_.is_compatibility() && environment_["ssao_enabled"].flag(); }
-    [[nodiscard]] bool has_effects() const { return has_glow_ || has_occlusion() || environment_["adjustment_enabled"].flag(); }
+    [[nodiscard]] bool has_occlusion() const {
+        return context_.is_compatibility() && environment_["ssao_enabled"].flag();
+    }
+    [[nodiscard]] bool has_effects() const {
+        return has_glow_ || has_occlusion() || environment_["adjustment_enabled"].flag();
+    }
 
     void add_particles() {
         if (world_.particles.empty()) return;
@@ -125,7 +129,8 @@ private:
         }
         // OpenGL moves each system's particles in one pass, and copies them for drawing in another.
         for (const Draw& draw : draws)
-            for (const char* step : {"particles of ", "copy of "}) builder_.add_pass(step + draw.name, PassKind::compute, {}).draws = {draw};
+            for (const char* step : {"particles of ", "copy of "})
+                builder_.add_pass(step + draw.name, PassKind::compute, {}).draws = {draw};
     }
 
     void add_shadows(std::size_t casters) {
@@ -204,8 +209,8 @@ private:
     void add_scene_passes(const ObjectLists& lists, std::optional<std::size_t> screen_copy,
                           std::optional<std::size_t> depth_copy) {
         const bool is_split = screen_copy || depth_copy;
-        const bool is_direct = context_.is_compatibility() && samples_ == 1 && scale_ == 1 && !is_split &&
-                               !has_effects();
+        const bool is_direct =
+            context_.is_compatibility() && samples_ == 1 && scale_ == 1 && !is_split && !has_effects();
         color_ = is_direct ? viewport_
                            : add_target("3D", settings_["rendering/viewport/hdr_2d"].flag() ? "rgba16f" : "rgb10a2", 1,
                                         samples_);
@@ -313,12 +318,13 @@ private:
 
 }  // namespace
 
-void add_world_passes(const Context& context, const World& world, std::size_t viewport) {
+void add_world_passes(const Context& context, const World& world, std::size_t viewport,
+                      const std::string& wanted_camera) {
     Asset environment =
         world.environment
             ? world.environment
             : context.library.find(context.settings["rendering/environment/defaults/default_environment"]);
-    if (const Placed* camera = chosen_camera(world, context.request)) {
+    if (const Placed* camera = chosen_camera(world, wanted_camera, context.request.path)) {
         context.builder.frame.cameras = {camera_of(*camera, context.viewport)};
         if (const Asset own = context.library.find((*camera->node)["environment"])) environment = own;
     } else {

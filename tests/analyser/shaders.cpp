@@ -64,7 +64,7 @@ fragment_extra = 0
 
 ShaderModule compile(const std::string& name, const std::string& source) {
     const TempFolder folder;
-    return read_shader(folder.write(name, source), {.glsl_version = 450, .api = Api::vulkan}).modules.at(0);
+    return read_shader(folder.write(name, source), {.glsl_version = 450, .api = Api::vulkan}).modules.back();
 }
 
 ShaderModule fragment(const std::string& body, const std::string& functions) {

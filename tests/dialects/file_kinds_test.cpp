@@ -80,7 +80,7 @@ TEST_CASE("a sound shader that cannot be compiled is unsupported, and says why")
         {"a.ps", std::string("DXBC\0\0", 6), "Direct3D"},
         {"a.mesh", "#version 460\nvoid main() {}", "mesh shaders are not priced"},
         {"a.compute", "#pragma kernel K\n#include \"UnityCG.cginc\"\n[numthreads(1,1,1)] void K() {}",
-         "Unity supplies"},
+         "comes with the Unity editor"},
         {"a.hlsl", "#include \"Packages/com.unity.render-pipelines.core/Common.hlsl\"", "Unity supplies"},
         {"a.compute", "#pragma kernel K\nUNITY_DECLARE_TEX2D(a);\n[numthreads(1,1,1)] void K() {}", "Unity declares"},
         {"a.hlsl", "#include_with_pragmas \"Packages/a/Pragmas.hlsl\"", "Unity supplies"},

@@ -18,6 +18,12 @@ TEST_CASE_METHOD(EngineGame, "a browser uploads an image uncompressed, and the f
     CHECK_THAT(check().out, Contains("KTX2"));
 }
 
+TEST_CASE_METHOD(EngineGame, "the Khronos presets are for browsers") {
+    write("drawcost.toml", fmt::format("[tiers.web]\npreset = '{}'\n", GENERATE("khronos-banner", "khronos-desktop")));
+    write("a.tga", tga(2, 2, 100));
+    CHECK(shipped("a.tga") == "rgba8 20");
+}
+
 TEST_CASE_METHOD(EngineGame, "vite-plugin-glsl's includes and three.js's chunks are read") {
     write("b.glsl", "vec4 tint() { return vec4(0.5); }\n");
     write("a.frag", "precision mediump float;\n#include ./b.glsl\nvoid main() { gl_FragColor = tint(); }\n");

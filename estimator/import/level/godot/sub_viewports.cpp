@@ -26,8 +26,10 @@ void share(const World& shared, World& own) {
     join(own.lights, shared.lights);
     if (!own.environment) own.environment = shared.environment;
     const int mask = (*own.cameras.front().node)["cull_mask"].integer(-1);
-    std::erase_if(own.objects,
-                  [mask](const Object& object) { return ((*object.node)["layers"].integer(1) & mask) == 0; });
+    const auto is_masked = [mask](const auto& thing) { return ((*thing.node)["layers"].integer(1) & mask) == 0; };
+    std::erase_if(own.objects, is_masked);
+    std::erase_if(own.suns, is_masked);
+    std::erase_if(own.lights, is_masked);
 }
 
 }  // namespace

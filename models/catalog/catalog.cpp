@@ -62,9 +62,11 @@ const Gpu& Catalog::gpu(std::string_view name, const SourceLocation& where) cons
     files_->add_layers("pipelines", pipeline, layers);
 
     for (const TomlValue& layer : layers)
-        if (const TomlValue* platform = layer.find("engine_platform"); platform != nullptr && gpu.platform.empty()) gpu.platform = platform->string();
+        if (const TomlValue* platform = layer.find("engine_platform"); platform != nullptr && gpu.platform.empty())
+            gpu.platform = platform->string();
 
-    FactReader facts(std::move(layers), {"inherits", "title", "checked_against", "family", "pipeline", "engine_platform"});
+    FactReader facts(std::move(layers),
+                     {"inherits", "title", "checked_against", "family", "pipeline", "engine_platform"});
     gpu.family = lower_case(family.string());
     gpu.core = read_shader_core(facts);
     gpu.pipeline = read_pipeline(facts);

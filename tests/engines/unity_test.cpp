@@ -253,6 +253,12 @@ TEST_CASE_METHOD(Unity, "the URP asset sets a frame's passes, and what is not pr
     CHECK_THAT(check().out, Contains("a VisualEffect is not priced: Smoke"));
 }
 
+TEST_CASE_METHOD(Unity, "an empty scene, or one with a merge conflict, is a fault") {
+    write("Assets/Main.unity",
+          GENERATE("", "--- !u!1 &1\nGameObject:\n<<<<<<< HEAD\n  m_Name: A\n=======\n  m_Name: B\n>>>>>>> other\n"));
+    CHECK(check().exit_code == 2);
+}
+
 TEST_CASE_METHOD(Unity, "a prefab that holds itself is a fault") {
     const std::string itself =
         object(5, "PrefabInstance",

@@ -251,7 +251,9 @@ private:
             .samples = pass.targets.empty() ? 1 : commands_.images[pass.targets.front().attachment].samples,
             .views = view_count(frame_, pass),
             .multiview = frame_.stereo == Stereo::multiview && pass.kind != PassKind::shadow,
-            .has_views_apart = !pass.cascade_ends.empty() && frame_.engine == Engine::godot && frame_.api == Api::vulkan, .reads = pass.reads};
+            .has_views_apart =
+                !pass.cascade_ends.empty() && frame_.engine == Engine::godot && frame_.api == Api::vulkan,
+            .reads = pass.reads};
         for (const PassTarget& target : pass.targets) recorded.attachments.push_back(attachment_of(pass, target));
         if (pass.blit) recorded.blit = blit_of(pass);
         recorded.draws.reserve(batches.size());

@@ -65,8 +65,8 @@ struct RenderPass {
     bool is_subpass = false;  ///< Of the pass before it. A driver may split the two all the same.
     Resolution size;
     int samples = 1;
-    int views = 1;           ///< Layers that every draw goes to: eyes or cascades.
-    bool multiview = false;  ///< One call draws all the views.
+    int views = 1;                 ///< Layers that every draw goes to: eyes or cascades.
+    bool multiview = false;        ///< One call draws all the views.
     bool has_views_apart = false;  ///< Each view is a pass of its own to the driver.
     /// Those that hold colour take the shader's outputs in order. For a compute pass, the images that it writes.
     std::vector<PassAttachment> attachments;

@@ -200,7 +200,8 @@ Cycles fixed_clocks(const Pricing& pricing, const ScheduledPass& pass, bool is_f
     if (pass.dependence != Dependence::none)
         clocks += machine.idle_for(pricing.commands.api == Api::vulkan ? Unknown::barrier_wait : Unknown::pass_wait);
     if (pass.source.has_views_apart)
-        clocks += (Cycles{machine.guess[Unknown::pass_clocks]} + machine.idle_for(Unknown::barrier_wait)) * (pass.source.views - 1);
+        clocks += (Cycles{machine.guess[Unknown::pass_clocks]} + machine.idle_for(Unknown::barrier_wait)) *
+                  (pass.source.views - 1);
     return clocks;
 }
 

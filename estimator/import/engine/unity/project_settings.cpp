@@ -15,8 +15,7 @@ Value project_settings(const EngineProject& project, std::string_view name, cons
     if (project.engine != Engine::unity || !files.exists(path)) return {};
     const FileData file = files.read(path);
     if (is_serialized_file(file.text())) return {};
-    std::vector<Object> objects = read_objects(file);
-    return objects.empty() ? Value() : std::move(objects.front().fields);
+    return std::move(read_objects(file).front().fields);
 }
 
 std::string platform_named(std::string_view build_target) {

@@ -203,7 +203,9 @@ std::vector<Object> read_objects(const FileData& file) {
         throw InputError({file.path},
                          "is saved as binary; set Asset Serialization to Force Text in the Editor settings",
                          ErrorKind::unsupported);
-    return Parser(file.path, file.text()).objects();
+    std::vector<Object> objects = Parser(file.path, file.text()).objects();
+    if (objects.empty()) throw InputError({file.path}, "is empty, or is not one of Unity's text assets");
+    return objects;
 }
 
 Value read_yaml(const std::string& path, std::string_view text) { return Parser(path, text).document(); }

@@ -15,7 +15,7 @@ struct CanvasItem {
     bool follows_camera = true;
     Value texture;
     Asset material;
-    MeshData mesh;  ///< In its layer's space.
+    MeshData mesh;                 ///< In its layer's space.
     std::string_view theme_image;  ///< What the theme gives it in place of a texture.
 };
 

@@ -54,7 +54,8 @@ bool is_control(const Node& node) {
 }
 
 const std::string& control_text(const Node& node) {
-    return node[node.type == "OptionButton" ? fmt::format("popup/item_{}/text", node["selected"].integer()) : "text"].text;
+    return node[node.type == "OptionButton" ? fmt::format("popup/item_{}/text", node["selected"].integer()) : "text"]
+        .text;
 }
 
 glm::vec2 text_size(const Node& node) {

@@ -114,7 +114,8 @@ private:
         // For shadows it counts the distance even under an orthographic camera.
         if (const Camera& camera = builder_.frame.cameras.front(); camera.orthographic && list == lists_.casters) {
             const glm::vec3 eye(camera.world[3]);
-            per_error /= std::max(glm::distance(eye, glm::min(glm::max(eye, object.bounds.min), object.bounds.max)), 0.001F);
+            per_error /=
+                std::max(glm::distance(eye, glm::min(glm::max(eye, object.bounds.min), object.bounds.max)), 0.001F);
         }
         const std::size_t count = lod_pixels_ > 0 ? surface.levels.size() : 1;
         for (std::size_t i = 0; i < count; ++i) {

@@ -89,6 +89,16 @@ TEST_CASE_METHOD(Godot, "only what a Godot game loads is judged") {
     CHECK_THAT(check().out, Contains("VRAM Compressed") && !Contains("loose.tga"));
 }
 
+TEST_CASE_METHOD(Godot, "a texture needs mipmaps only where Godot samples them") {
+    const auto [type, needs_them] =
+        GENERATE(table<std::string, bool>({{"Sprite3D", true}, {"Sprite2D", false}, {"Decal", false}}));
+    write("a.tga", tga(512, 512));
+    import("a.tga", "compress/mode=2\n");
+    scene(R"([ext_resource type="Texture2D" path="res://a.tga" id="1"])",
+          R"([node name="A" type=")" + type + "\" parent=\".\"]\ntexture = ExtResource(\"1\")\n");
+    CHECK((check().out.find("wrong-mipmaps") != std::string::npos) == needs_them);
+}
+
 TEST_CASE_METHOD(Godot, "a model that Godot makes levels of detail for needs none of its own") {
     std::string grid;
     for (int i = 0; i < 30'000; ++i) grid += fmt::format("v {0} 0 0\nv {0} 1 0\nv {0} 0 1\nf -3 -2 -1\n", i);
@@ -109,7 +119,7 @@ mesh = SubResource("quad")
 [node name="B" type="MeshInstance3D" parent="."]
 mesh = SubResource("quad")
 )");
-    scene("[ext_resource type=\"PackedScene\" path=\"res://pair.tscn\" id=\"1\"]",
+    scene(R"([ext_resource type="PackedScene" path="res://pair.tscn" id="1"])",
           R"([node name="One" parent="." instance=ExtResource("1")]
 [node name="Two" parent="." instance=ExtResource("1")]
 [node name="B" parent="Two"]
@@ -144,7 +154,7 @@ transform = Transform3D(1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 9)
 }
 
 TEST_CASE_METHOD(Godot, "what a Godot scene lacks makes its frame incomplete, by name") {
-    scene("[ext_resource type=\"PackedScene\" path=\"res://gone.tscn\" id=\"1\"]",
+    scene(R"([ext_resource type="PackedScene" path="res://gone.tscn" id="1"])",
           "[node name=\"One\" parent=\".\" instance=ExtResource(\"1\")]\n");
     CHECK(frame("main.tscn").at("verdict").at("incomplete") == true);
     CHECK_THAT(check().out, Contains("gone.tscn"));
@@ -201,7 +211,7 @@ TEST_CASE_METHOD(Godot, "a Godot shader is priced with its lighting and its mate
     write("sky.gdshader", sky_shader);
     write("game.gd", "var a = preload(\"res://sky.tres\")\n");
     sky_with(20);
-    CHECK(samples("sky.gdshader") == 20 / 4);  // Mali-G78 filters four a clock.
+    CHECK(samples("sky.gdshader") == 20.0 / 4);  // Mali-G78 filters four a clock.
 }
 
 TEST_CASE_METHOD(Godot, "a visual shader costs what its graph does") {

@@ -154,9 +154,10 @@ private:
         const std::uint32_t names = in_.u16();
         const std::uint32_t subnames = in_.u16() & 0x7FFFU;
         Value path = Value::of_text("");
-        for (std::uint32_t i = 0; i < names + subnames; ++i)
-            path.text += (i >= names ? ":" : (i > 0 ? "/" : "")) +
-                         name();  // NOLINT(readability-avoid-nested-conditional-operator)
+        for (std::uint32_t i = 0; i < names + subnames; ++i) {
+            if (i > 0 || names == 0) path.text += i >= names ? ':' : '/';
+            path.text += name();
+        }
         return path;
     }
 

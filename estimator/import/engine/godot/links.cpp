@@ -67,11 +67,11 @@ void add_relative_paths(std::string_view text, std::string_view opening, const s
 
 Drawn drawn_by(std::string_view type, bool in_world) {
     if (type == "ShaderMaterial") return in_world ? Drawn::world : Drawn::unknown;
-    if (type.ends_with("Material3D") || type == "Decal" || type.ends_with("Sprite3D") || type.ends_with("Light3D"))
-        return Drawn::world;
-    const bool is_flat = type.ends_with("2D") || type.starts_with("Texture") || type.starts_with("TileSet") ||
-                         type.ends_with("Button") || type.ends_with("Rect") || type == "StyleBoxTexture" ||
-                         type == "Theme" || type == "PanoramaSkyMaterial";
+    if (type.ends_with("Material3D") || type.ends_with("Sprite3D") || type.ends_with("Light3D")) return Drawn::world;
+    // A decal is copied into an atlas, which has mipmaps of its own.
+    const bool is_flat = type == "Decal" || type.ends_with("2D") || type.starts_with("Texture") ||
+                         type.starts_with("TileSet") || type.ends_with("Button") || type.ends_with("Rect") ||
+                         type == "StyleBoxTexture" || type == "Theme" || type == "PanoramaSkyMaterial";
     return is_flat || (!in_world && (type == "AtlasTexture" || type == "SpriteFrames")) ? Drawn::flat : Drawn::unknown;
 }
 

@@ -25,7 +25,7 @@ bool unpack_lzma(std::string_view packed, std::span<char> out) {
     if (packed.size() < header_size) return false;
     // One byte holds three settings. No match reaches further back than the output does.
     const unsigned settings = static_cast<unsigned char>(packed[0]);
-    lzma_options_lzma options{};
+    lzma_options_lzma options{.mode = LZMA_MODE_FAST, .mf = LZMA_MF_HC3};
     options.dict_size =
         static_cast<std::uint32_t>(std::clamp<std::size_t>(out.size(), LZMA_DICT_SIZE_MIN, std::size_t{1} << 26));
     options.lc = settings % 9;
@@ -118,8 +118,8 @@ void Bundle::read_directory(const std::string& directory, ByteReader& blocks) {
         constexpr std::uint32_t holds_objects = 4;
         const bool is_serialized = (in.u32() & holds_objects) != 0;
         parts_.emplace(in.take_until('\0'), part);
-        if (part.start > size_ || part.size > size_ - part.start || (held += part.size) > size_)
-            in.fail("has a damaged directory");
+        held += part.size;
+        if (part.start > size_ || part.size > size_ - part.start || held > size_) in.fail("has a damaged directory");
         if (is_serialized)
             files_.emplace_back(FileData{file_.path, std::as_bytes(std::span(unpacked(part.start, part.size)))});
     }

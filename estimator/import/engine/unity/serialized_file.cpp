@@ -79,7 +79,8 @@ SerializedFile::SerializedFile(FileData file) : file_(std::move(file)) {
         entry.offset = std::min(in.number(is_large ? 8 : 4), size + 1) + std::min(start, size + 1);
         entry.size = in.u32();
         entry.type = in.u32();
-        if (entry.type >= types_.size() || entry.offset + entry.size > size || (held += entry.size) > size)
+        held += entry.size;
+        if (entry.type >= types_.size() || entry.offset + entry.size > size || held > size)
             in.fail("is cut off, or its table of objects is damaged");
         entry.class_id = types_[entry.type].class_id;
         entries_.push_back(entry);

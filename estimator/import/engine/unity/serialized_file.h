@@ -15,6 +15,7 @@ namespace drawcost::unity {
 
 /// Unity's numbers for the classes that are read here.
 enum class ClassId : std::int32_t {
+    object = 0,
     material = 21,
     texture_2d = 28,
     mesh = 43,

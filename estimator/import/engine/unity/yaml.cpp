@@ -130,7 +130,7 @@ private:
     [[nodiscard]] static bool is_open_quote(std::string_view text) {
         if (text.front() == '\'') return std::ranges::count(text, '\'') % 2 != 0;
         return text.front() == '"' &&
-               (text.size() == 1 || text.back() != '"' || (text.ends_with("\\\"") && !text.ends_with("\\\\\"")));
+               (text.size() == 1 || text.back() != '"' || (text.ends_with("\\\"") && !text.ends_with(R"(\\")")));
     }
 
     /// Unity wraps a long value onto lines that are indented further. One in quotes may go on at any indentation.

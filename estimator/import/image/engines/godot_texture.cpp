@@ -46,7 +46,7 @@ private:
                                        std::uint32_t usual = 0) const {
         const Value& value = values_.either("params/" + key, "params/" + old_key);
         if (!value) return usual;
-        if (value.kind != Value::Kind::number || !(value.scalar >= 0 && value.scalar <= 1e9) ||
+        if (value.kind != Value::Kind::number || value.scalar < 0 || value.scalar > 1e9 ||
             value.scalar != std::floor(value.scalar))
             throw InputError({settings_.file, value.line}, key + " should be a whole number");
         return static_cast<std::uint32_t>(value.scalar);

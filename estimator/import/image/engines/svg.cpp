@@ -46,7 +46,8 @@ TextureInfo read_svg_info(const FileData& file) {
     const auto side = [&](std::string_view name, std::size_t corner) {
         double pixels = pixels_in(attribute(tag, name));
         if (pixels <= 0 && corners.size() == 4) pixels = pixels_in(corners[corner]);
-        if (!(pixels > 0 && pixels <= 65536)) throw InputError({file.path}, "is not an SVG image that states its size");
+        if (std::isnan(pixels) || pixels <= 0 || pixels > 65536)
+            throw InputError({file.path}, "is not an SVG image that states its size");
         return static_cast<std::uint32_t>(std::max(std::round(pixels), 1.0));
     };
     return {.container = "svg",

@@ -70,8 +70,9 @@ private:
         return {reinterpret_cast<const std::byte*>(bytes.data()) + offset, count_, stride, format};
     }
 
+    static constexpr VertexFormat short_pair{Component::uint16, 2, true};
+
     [[nodiscard]] MeshData vertices() const {
-        constexpr VertexFormat short_pair{Component::uint16, 2, true};
         const VertexFormat place = has(compressed)
                                        ? VertexFormat{Component::uint16, 4, true}
                                        : VertexFormat{.count = static_cast<std::uint8_t>(has(flat_vertices) ? 2 : 3)};
@@ -91,6 +92,11 @@ private:
             for (std::uint32_t i = 0; i < count_; ++i)
                 data.normals.push_back(normal_of(unfolded(normals.at(i)), positions.at(i).w));
         }
+        add_attributes(data);
+        return data;
+    }
+
+    void add_attributes(MeshData& data) const {
         const auto stride = static_cast<std::uint32_t>(saved_["attribute_data"].text.size() / count_);
         if (has(color))
             for (std::uint32_t i = 0; i < count_; ++i)
@@ -103,7 +109,6 @@ private:
                 data.uvs.push_back(scale == glm::vec2(0) ? glm::vec2(uvs.at(i))
                                                          : (glm::vec2(uvs.at(i)) - 0.5F) * scale);
         }
-        return data;
     }
 
     /// A compressed vertex has an axis and an angle, which turn Z into its normal.

@@ -48,7 +48,7 @@ public:
     /// Unity's default where the reference names none.
     const Look& look(const Value& reference, const Lighting& lighting, const SourceLocation& where);
     /// Blended and unlit, as sprites and UI are.
-    Look plain(const std::string& name, const Value& texture, const SourceLocation& where);
+    Look plain(const std::string& name, const Value& picture, const SourceLocation& where);
     std::optional<TextureBinding> texture(const Value& reference, const SourceLocation& where);
 
 private:

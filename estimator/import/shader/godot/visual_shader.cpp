@@ -21,6 +21,8 @@
 namespace drawcost::inline shader_import {
 namespace {
 
+const char* deep_sampler(std::string_view type) { return type == "Cubemap" ? "samplerCube" : "sampler3D"; }
+
 using godot::Resource;
 
 constexpr std::string_view type_prefix = "VisualShaderNode";
@@ -284,12 +286,11 @@ private:
         else if (type == "Texture" && source == 2)
             sampler = "TEXTURE";
         else
-            globals_[sampler] = fmt::format(
-                "uniform {} {} : {}; ", is_flat ? "sampler2D" : (type == "Cubemap" ? "samplerCube" : "sampler3D"),
-                sampler,  // NOLINT(readability-avoid-nested-conditional-operator)
-                source == 1 || source == 4
-                    ? std::array{"hint_screen_texture", "hint_depth_texture"}.at(source == 1 ? 0 : 1)
-                    : sampler_hints(set));
+            globals_[sampler] =
+                fmt::format("uniform {} {} : {}; ", is_flat ? "sampler2D" : deep_sampler(type), sampler,
+                            source == 1 || source == 4
+                                ? std::array{"hint_screen_texture", "hint_depth_texture"}.at(source == 1 ? 0 : 1)
+                                : sampler_hints(set));
         if (type.starts_with("Curve"))
             return keep(id, node,
                         {{fmt::format("texture({},vec2(#0)).{}", sampler, type == "CurveTexture" ? "r" : "rgb")}});
@@ -326,7 +327,7 @@ private:
         return outputs;
     }
 
-    [[nodiscard]] Output named(const std::string& name, bool is_whole) const {
+    [[nodiscard]] static Output named(const std::string& name, bool is_whole) {
         return {is_whole ? name : fmt::format("drawcost_wide({})", name), is_whole};
     }
 

@@ -35,9 +35,10 @@ bool is_settled(const KeywordSet& set, const ShaderImportOptions& options) {
 }  // namespace
 
 const std::string& KeywordSet::choice(const std::set<std::string>& enabled) const {
-    const auto found = std::find_if(keywords.rbegin(), keywords.rend(),
-                                    [&](const std::string& keyword) { return enabled.contains(keyword); });
-    return found == keywords.rend() ? keywords.front() : *found;
+    const std::string* chosen = &keywords.front();
+    for (const std::string& keyword : keywords)
+        if (enabled.contains(keyword)) chosen = &keyword;
+    return *chosen;
 }
 
 std::vector<std::string> pragma_arguments(TokenSpan pragma) {

@@ -5,7 +5,6 @@
 #include <optional>
 
 #include <absl/strings/escaping.h>
-#include <absl/strings/str_replace.h>
 #include <fmt/format.h>
 
 #include "base/files/path.h"
@@ -154,7 +153,12 @@ private:
     [[nodiscard]] static std::string unquoted(std::string_view text) {
         if (text.size() < 2 || (text.front() != '\'' && text.front() != '"')) return std::string(text);
         const std::string_view inner = text.substr(1, text.size() - 2);
-        if (text.front() == '\'') return absl::StrReplaceAll({inner.data(), inner.size()}, {{"''", "'"}});
+        if (text.front() == '\'') {
+            std::string single(inner);
+            for (std::size_t at = single.find("''"); at != std::string::npos; at = single.find("''", at + 1))
+                single.erase(at, 1);
+            return single;
+        }
         std::string plain;
         return absl::CUnescape({inner.data(), inner.size()}, &plain) ? plain : std::string(inner);
     }

@@ -164,7 +164,7 @@ TEST_CASE_METHOD(Unity, "an edit to a material is gated through its shader") {
     write("drawcost.toml",
           "[tiers.phone]\ndevices = 'pixel-6'\nresolution = '320x180'\nbudgets = { texture_samples = 1 }\n");
     git({"add", "Assets"});
-    CHECK_THAT(check({"--staged", "--no-cache"}).out, Contains("Checked 1 file") || Contains("Layers.shader"));
+    CHECK_THAT(check({"--staged", "--no-cache"}).out, Contains("Layers.shader"));
 }
 
 TEST_CASE_METHOD(Unity, "a Unity texture ships in the format that its size, quality and platform allow") {

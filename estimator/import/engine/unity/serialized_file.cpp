@@ -67,7 +67,7 @@ SerializedFile::SerializedFile(FileData file) : file_(std::move(file)) {
     in.skip(3);
     if (is_large) start = in.skip(12).u64();
     in.skip(is_large ? 8 : 0).big_endian = false;
-    unity_version_ = in.take_until('\0');
+    in.take_until('\0');  // The editor's version.
     has_type_trees_ = in.skip(4).u8() != 0;
     for (std::uint32_t left = in.u32(); left > 0; --left) read_type(in);
 

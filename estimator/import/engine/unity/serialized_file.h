@@ -16,14 +16,12 @@ namespace drawcost::unity {
 /// Unity's numbers for the classes that are read here.
 enum class ClassId : std::int32_t {
     object = 0,
-    material = 21,
     texture_2d = 28,
     mesh = 43,
     shader = 48,
     compute_shader = 72,
     cubemap = 89,
     texture_3d = 117,
-    asset_bundle = 142,
     terrain_data = 156,
     texture_2d_array = 187,
     cubemap_array = 188
@@ -42,13 +40,8 @@ public:
     /// Reads its tables. The bytes must outlive this. Throws InputError.
     explicit SerializedFile(FileData file);
 
-    [[nodiscard]] const std::string& unity_version() const { return unity_version_; }
-    [[nodiscard]] bool has_type_trees() const { return has_type_trees_; }
     [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
     [[nodiscard]] const std::vector<std::string>& external_guids() const { return external_guids_; }
-    [[nodiscard]] std::string_view bytes_of(const Entry& entry) const {
-        return file_.text().substr(entry.offset, entry.size);
-    }
     /// A 64-bit integer is text, which keeps every digit. Throws InputError.
     [[nodiscard]] Value read(const Entry& entry) const;
 
@@ -75,7 +68,6 @@ private:
 
     FileData file_;
     std::uint32_t version_ = 0;
-    std::string unity_version_;
     bool has_type_trees_ = false;
     std::vector<Type> types_;
     std::vector<Entry> entries_;

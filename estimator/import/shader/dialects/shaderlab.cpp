@@ -29,7 +29,7 @@ constexpr std::string_view build_advice = "price the bundle or Library/ShaderCac
 
 /// What materials that come to the same program and state have in common.
 struct Use {
-    std::vector<std::string> materials;
+    std::string first_material;
     unity::Numbers numbers;  ///< The highest of each, since those count loops and turn features on.
     std::set<std::string> enabled;
     RenderState state;
@@ -89,8 +89,7 @@ private:
             const RenderState state = pass.pass->render_state(numbers);
             std::string key = fmt::format("{} {} {} {}", state.blend, state.cull, state.depth_test, state.depth_write);
             for (const unity::KeywordSet& set : sets) key += ' ' + set.choice(enabled);
-            Use& use = uses.try_emplace(key, Use{{}, numbers, std::move(enabled), state}).first->second;
-            use.materials.push_back(material.path);
+            Use& use = uses.try_emplace(key, Use{material.path, numbers, std::move(enabled), state}).first->second;
             for (auto& [name, value] : use.numbers) value = std::max(value, numbers[name]);
         }
         std::vector<Use> list;
@@ -157,10 +156,10 @@ private:
                    other.module.keywords == module.keywords;
         };
         if (std::ranges::any_of(programs_, is_same))
-            module.keywords.push_back(fmt::format("material={}", without_extension(last_part(use.materials.front()))));
+            module.keywords.push_back(fmt::format("material={}", without_extension(last_part(use.first_material))));
         module.render_state = use.state;
         module.uniform_defaults = use.numbers;
-        for (const std::string& material : use.materials) module.hints[""].push_back("material=" + material);
+
         programs_.push_back(std::move(program));
     }
 

@@ -14,11 +14,29 @@ constexpr std::size_t meshes_tried = 4;
 
 std::uint64_t triangles_of(const Mesh& mesh) {
     std::uint64_t triangles = 0;
-    for (const Primitive& primitive : mesh.primitives) triangles += primitive.triangle_count();
+    for (const Primitive& primitive : mesh.primitives)
+        triangles += whole(primitive.triangle_count() * (primitive.sample ? primitive.sample->weight : 1));
     return triangles;
 }
 
-void propose_lods(const Scene& scene, std::size_t index, Fixes& fixes) {
+/// Half, or less where the frame is far over its budget and the mesh's triangles are too small to be seen.
+double share_to_keep(const Survey& survey, const std::string& model, const std::string& mesh) {
+    constexpr double pixels_a_triangle = 4;
+    constexpr double least_share = 1.0 / 64;
+    double share = std::max(0.5 / std::max(survey.cost.verdict.high_used, 1e-6), least_share);
+    for (const FrameCost& view : survey.views) {
+        for_each_draw(view, [&](const DrawCost& draw) {
+            const Counters& counted = draw.cost.counters;
+            if (draw.model != model || draw.mesh != mesh) return;
+            share = std::max(share, share_of(real(counted.rasterized.fragments) / pixels_a_triangle,
+                                             real(counted.primitives.visible + counted.primitives.sample_culled)));
+        });
+    }
+    return std::min(share, 0.5);
+}
+
+void propose_lods(const Survey& survey, std::size_t index, Fixes& fixes) {
+    const Scene& scene = survey.frame->scenes[index].scene;
     std::map<std::uint32_t, std::uint64_t> drawn;
     for (const Placement& placement : scene.placements)
         if (const std::uint64_t triangles = triangles_of(scene.meshes[placement.mesh]); triangles >= least_triangles)
@@ -30,14 +48,14 @@ void propose_lods(const Scene& scene, std::size_t index, Fixes& fixes) {
         drawn.erase(heaviest);
 
         const Mesh& full = scene.meshes[number];
+        const std::string name = full.name.empty() ? fmt::format("mesh {}", number) : full.name;
         Mesh coarse = full;
-        const std::shared_ptr<const void> memory = simplify(coarse, 0.5);
+        const std::shared_ptr<const void> memory = simplify(coarse, share_to_keep(survey, scene.file, name));
         if (triangles_of(coarse) > triangles_of(full) * 9 / 10) continue;
         const auto apply = [index, number, coarse, memory](Frame& frame) {
             frame.scenes[index].scene.meshes[number] = coarse;
             frame.scenes[index].scene.storage.push_back(memory);
         };
-        const std::string name = full.name.empty() ? fmt::format("mesh {}", number) : full.name;
         fixes.push_back({{"lod",
                           name,
                           fmt::format("Draw '{}' with a LOD of {} triangles in place of {}", name,
@@ -55,8 +73,7 @@ void propose_lods(const Scene& scene, std::size_t index, Fixes& fixes) {
 void propose_geometry_fixes(const Survey& survey, Fixes& fixes) {
     if (!survey.frame) return;
     // Levels of detail come first, since they replace the meshes that the other fixes edit.
-    for (std::size_t index = 0; index < survey.frame->scenes.size(); ++index)
-        propose_lods(survey.frame->scenes[index].scene, index, fixes);
+    for (std::size_t index = 0; index < survey.frame->scenes.size(); ++index) propose_lods(survey, index, fixes);
     for (std::size_t index = 0; index < survey.frame->scenes.size(); ++index) {
         const Scene& scene = survey.frame->scenes[index].scene;
         double triangles = 0;

@@ -3,12 +3,12 @@
 #include <meshoptimizer.h>
 
 #include <cmath>
-#include <cstring>
 #include <map>
 #include <numeric>
 
 #include "base/process/parallel.h"
 #include "estimator/asset/model/equal_vertices.h"
+#include "estimator/mesh/kept_vertices.h"
 
 namespace drawcost::inline mesh_counts {
 namespace {
@@ -56,11 +56,15 @@ VertexFormat quantized(const Attribute& attribute) {
     return smaller.padded_size() < attribute.shipped.padded_size() ? smaller : attribute.shipped;
 }
 
+bool fits_short_indices(const Primitive& primitive) {
+    return (primitive.sample ? primitive.whole_vertices() : primitive.vertex_count) <= 0xFFFF;
+}
+
 void quantize(Primitive& primitive, Repacker& repacker) {
     for (Attribute& attribute : primitive.attributes) attribute.shipped = quantized(attribute);
     for (MorphTarget& target : primitive.targets)
         for (Attribute& attribute : target.attributes) attribute.shipped = quantized(attribute);
-    if (primitive.indices.shipped_width == 4 && primitive.vertex_count <= 0xFFFF) primitive.indices.shipped_width = 2;
+    if (primitive.indices.shipped_width == 4 && fits_short_indices(primitive)) primitive.indices.shipped_width = 2;
     repacker.repack(primitive);
 }
 
@@ -76,12 +80,6 @@ void split_positions(Primitive& primitive, Repacker& repacker) {
         if (attribute.places_vertex()) attribute.stream = placing;
     repacker.repack(primitive);
 }
-
-/// The memory that a reordered primitive points into.
-struct Reordered {
-    std::vector<std::uint32_t> indices;
-    std::vector<std::vector<std::byte>> attributes;
-};
 
 std::vector<std::uint32_t> welded_triangles(const Primitive& primitive) {
     const std::uint32_t first = primitive.first_vertex();
@@ -101,7 +99,7 @@ std::vector<std::uint32_t> welded_triangles(const Primitive& primitive) {
     return indices;
 }
 
-void drop_triangles(const Primitive& primitive, double kept_share, std::vector<std::uint32_t>& indices) {
+void drop_triangles(Primitive& primitive, double kept_share, std::vector<std::uint32_t>& indices) {
     constexpr float max_error = 0.01F;
     const std::size_t vertices = primitive.end_vertex() - primitive.first_vertex();
     std::vector<float> positions(vertices * 3);
@@ -111,9 +109,10 @@ void drop_triangles(const Primitive& primitive, double kept_share, std::vector<s
     kept.resize(meshopt_simplify(kept.data(), indices.data(), indices.size(), positions.data(), vertices,
                                  3 * sizeof(float), wanted, max_error, 0, nullptr));
     if (!kept.empty()) indices = std::move(kept);
+    if (primitive.sample) primitive.sample->is_simplified = true;
 }
 
-void reorder(Primitive& primitive, Reordered& memory, double kept_share = 1) {
+void reorder(Primitive& primitive, RebuiltMemory& memory, double kept_share = 1) {
     const std::uint32_t first = primitive.first_vertex();
     std::vector<std::uint32_t>& indices = memory.indices = welded_triangles(primitive);
     if (kept_share < 1) drop_triangles(primitive, kept_share, indices);
@@ -121,31 +120,14 @@ void reorder(Primitive& primitive, Reordered& memory, double kept_share = 1) {
     meshopt_optimizeVertexCache(indices.data(), indices.data(), indices.size(), places.size());
     const auto count = static_cast<std::uint32_t>(
         meshopt_optimizeVertexFetchRemap(places.data(), indices.data(), indices.size(), places.size()));
-    meshopt_remapIndexBuffer(indices.data(), indices.data(), indices.size(), places.data());
-
-    const auto move = [&](Attribute& attribute) {
-        const std::uint32_t size = attribute.view.format.size();
-        std::vector<std::byte>& bytes = memory.attributes.emplace_back(std::size_t{count} * size);
-        for (std::size_t vertex = 0; vertex < places.size(); ++vertex)
-            if (places[vertex] < count)
-                std::memcpy(&bytes[std::size_t{places[vertex]} * size], attribute.view.element(first + vertex), size);
-        attribute.view = {bytes.data(), count, size, attribute.view.format};
-    };
-    std::ranges::for_each(primitive.attributes, move);
-    for (MorphTarget& target : primitive.targets) std::ranges::for_each(target.attributes, move);
-
-    std::uint8_t width = primitive.indices.shipped_width;
-    if (width == 0) width = count > 0xFFFF ? 4 : 2;
-    primitive.topology = Topology::triangles;
-    primitive.vertex_count = count;
-    primitive.indices = {reinterpret_cast<const std::byte*>(indices.data()), static_cast<std::uint32_t>(indices.size()),
-                         4, width};
+    keep_vertices(primitive, memory, places, count);
+    if (primitive.indices.shipped_width == 0) primitive.indices.shipped_width = fits_short_indices(primitive) ? 2 : 4;
 }
 
 }  // namespace
 
 std::shared_ptr<const void> simplify(Mesh& mesh, double share) {
-    const auto memory = std::make_shared<std::vector<Reordered>>(mesh.primitives.size());
+    const auto memory = std::make_shared<std::vector<RebuiltMemory>>(mesh.primitives.size());
     parallel_for(mesh.primitives.size(), [&](std::size_t index) {
         if (mesh.primitives[index].triangle_count() > 0) reorder(mesh.primitives[index], (*memory)[index], share);
     });
@@ -160,7 +142,7 @@ void apply_fix(MeshFix fix, Scene& scene) {
             if (fix != MeshFix::reorder || primitive.triangle_count() > 0) primitives.push_back(&primitive);
 
     if (fix == MeshFix::reorder) {
-        const auto memory = std::make_shared<std::vector<Reordered>>(primitives.size());
+        const auto memory = std::make_shared<std::vector<RebuiltMemory>>(primitives.size());
         scene.storage.push_back(memory);
         parallel_for(primitives.size(), [&](std::size_t index) { reorder(*primitives[index], (*memory)[index]); });
     }

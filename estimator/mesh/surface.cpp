@@ -48,7 +48,7 @@ private:
     std::vector<float> converted_;
 };
 
-glm::dvec3 twice_area(const glm::dvec3& a, const glm::dvec3& b, const glm::dvec3& c) {
+[[gnu::always_inline]] inline glm::dvec3 twice_area(const glm::dvec3& a, const glm::dvec3& b, const glm::dvec3& c) {
     return glm::cross(b - a, c - a);
 }
 
@@ -66,41 +66,54 @@ std::uint32_t least_of(const Triangle& triangle) {
 
 /// A table of all triangles would miss the cache at every step. So each vertex keeps a small Bloom filter of the
 /// triangles in which it is the least, and only those of the few vertices whose filter hits are compared.
-std::uint64_t count_duplicates(const Primitive& primitive) {
-    constexpr std::uint32_t suspect = 0xFFFF'FFFF;
-    if (!primitive.indices.data) return 0;
-    const std::uint32_t first = primitive.first_vertex();
-    std::vector<std::uint32_t> filters(primitive.end_vertex() - first);
-    bool any = false;
-    for_each_triangle_batch(primitive, [&](std::span<const Triangle> triangles) {
+class DuplicateFinder {
+public:
+    explicit DuplicateFinder(const Primitive& primitive)
+        : first_(primitive.first_vertex()), filters_(primitive.indices.data ? primitive.end_vertex() - first_ : 0) {}
+
+    void add(std::span<const Triangle> triangles) {
+        if (filters_.empty()) return;
+        const std::uint32_t first = first_;
+        std::uint32_t hits = 0;
         for (const Triangle& triangle : triangles) {
             const std::uint32_t least = least_of(triangle);
             const std::uint32_t hash = (triangle[0] + triangle[1] + triangle[2] - 3 * least) * 0x9E37'79B1;
             const std::uint32_t bits = 1U << (hash >> 27) | 1U << (hash >> 22 & 31);
-            std::uint32_t& filter = filters[least - first];
-            const bool hit = (filter & bits) == bits;
-            filter |= hit ? suspect : bits;
-            any = any || hit;
+            std::uint32_t& filter = filters_[least - first];
+            const std::uint32_t hit = (filter & bits) == bits ? suspect : 0;
+            filter |= hit | bits;
+            hits |= hit;
         }
-    });
-    if (!any) return 0;
+        has_suspects_ = has_suspects_ || hits != 0;
+    }
 
-    std::vector<Triangle> candidates;
-    for_each_triangle_batch(primitive, [&](std::span<const Triangle> triangles) {
-        for (const Triangle& triangle : triangles) {
-            const bool collapsed =
-                triangle[0] == triangle[1] || triangle[1] == triangle[2] || triangle[0] == triangle[2];
-            if (filters[least_of(triangle) - first] == suspect && !collapsed) candidates.push_back(rotated(triangle));
-        }
-    });
-    std::ranges::sort(candidates);
-    return std::ranges::unique(candidates).size();
-}
+    /// Once all have been added.
+    [[nodiscard]] std::uint64_t count(const Primitive& primitive) const {
+        if (!has_suspects_) return 0;
+        std::vector<Triangle> candidates;
+        for_each_triangle_batch(primitive, [&](std::span<const Triangle> triangles) {
+            for (const Triangle& triangle : triangles)
+                if (filters_[least_of(triangle) - first_] == suspect && triangle[0] != triangle[1] &&
+                    triangle[1] != triangle[2] && triangle[0] != triangle[2])
+                    candidates.push_back(rotated(triangle));
+        });
+        std::ranges::sort(candidates);
+        return std::ranges::unique(candidates).size();
+    }
+
+private:
+    static constexpr std::uint32_t suspect = 0xFFFF'FFFF;
+
+    std::uint32_t first_;
+    std::vector<std::uint32_t> filters_;
+    bool has_suspects_ = false;
+};
 
 }  // namespace
 
 Surface measure_surface(const Primitive& primitive) {
-    Surface surface{.duplicate_triangles = count_duplicates(primitive)};
+    Surface surface;
+    DuplicateFinder duplicates(primitive);
     const Points points(primitive);
     for_each_triangle_batch(primitive, [&](std::span<const Triangle> triangles) {
         double sum = 0;
@@ -113,7 +126,9 @@ Surface measure_surface(const Primitive& primitive) {
                 ++surface.degenerate_triangles;
         }
         surface.area += sum / 2 * points.unit() * points.unit();
+        duplicates.add(triangles);
     });
+    surface.duplicate_triangles = duplicates.count(primitive);
     return surface;
 }
 

@@ -23,6 +23,10 @@ public:
             tags_[line & mask] = tag;
         };
         const std::uint64_t stride = stride_;
+        if (line_bytes % std::max<std::uint64_t>(stride, 1) == 0) {
+            for (const std::uint32_t vertex : vertices) touch(vertex * stride / line_bytes);
+            return misses;
+        }
         for (const std::uint32_t vertex : vertices) {
             const std::uint64_t start = vertex * stride;
             touch(start / line_bytes);

@@ -185,12 +185,13 @@ test::TestMesh optimized(test::TestMesh mesh) {
     return mesh;
 }
 
-test::TestMesh halved(test::TestMesh mesh) {
+test::TestMesh simplified(test::TestMesh mesh, double share) {
     std::uint32_t* indices = mesh.triangles.front().data();
     const std::size_t count = mesh.triangles.size() * 3;
-    mesh.triangles.resize(meshopt_simplify(indices, indices, count, &mesh.positions.front().x, mesh.positions.size(),
-                                           sizeof(glm::vec3), count / 2, 0.01F, 0, nullptr) /
-                          3);
+    mesh.triangles.resize(
+        meshopt_simplify(indices, indices, count, &mesh.positions.front().x, mesh.positions.size(), sizeof(glm::vec3),
+                         static_cast<std::size_t>(static_cast<double>(count) * share), 0.01F, 0, nullptr) /
+        3);
     return mesh;
 }
 
@@ -365,6 +366,35 @@ TEST_CASE("a fix to a texture saves what was promised") {
     }
 }
 
+TEST_CASE("fixes that are tried on a sample of a huge mesh save what was promised") {
+    const Project project("[pass.forward]\nscene = 'model.gltf'\ninstances = 4\nscale = 0.4\ngrid = [2, 2, 1]\n");
+    const test::TestMesh mesh = optimized(test::ball(400));
+    project.write_scene("model.gltf", {mesh});
+    const json before = project.frame({"--advise"});
+    CHECK_THAT(before.at("advice").at("summary"), Contains("tried on a sample"));
+
+    SECTION("a level of detail, which leaves less than half of triangles that are too small to see") {
+        const json fix = find_fix(before, "lod", "in place of 320,000");
+        REQUIRE(!fix.is_null());
+        std::string words = fix.at("action");
+        std::erase(words, ',');
+        const double kept = std::stod(words.substr(words.find("LOD of ") + 7)) / 320'000;
+        CHECK(kept < 0.45);
+        project.write_scene("model.gltf", {optimized(simplified(mesh, kept))});
+        check_saving(fix.at("saving"), before, project.frame());
+    }
+    SECTION("a lower resolution, in bytes") {
+        const json fix = find_fix(before, "render-scale", "128x128");
+        REQUIRE(!fix.is_null());
+        project.edit("a.frame.toml", "256x256", "128x128");
+        CHECK(bytes_of(before) - bytes_of(project.frame()) ==
+              Approx(fix.at("saving").at("bytes").get<double>()).epsilon(0.1));
+    }
+    SECTION("and --exact takes no sample") {
+        CHECK_THAT(project.frame({"--advise", "--exact"}).at("advice").at("summary"), !Contains("sample"));
+    }
+}
+
 TEST_CASE("a fix to a model saves what was promised") {
     const Project project(bare);
     const std::string material = R"({"name":"part 0"})";
@@ -378,7 +408,7 @@ TEST_CASE("a fix to a model saves what was promised") {
     SECTION("a level of detail") {
         project.write_scene("model.gltf", {optimized(test::ball(80))});
         check_promise(project, "lod", "in place of 12,800",
-                      [&] { project.write_scene("model.gltf", {optimized(halved(test::ball(80)))}); });
+                      [&] { project.write_scene("model.gltf", {optimized(simplified(test::ball(80), 0.5))}); });
     }
     SECTION("quantising") {
         project.write_scene("model.gltf", {test::sheet(32)});

@@ -48,13 +48,18 @@ void find_equal_vertices(std::span<const AttributeView> views,
     std::vector<std::uint32_t> slots(std::size_t{count} * 3 / 2 + 1);
     const auto home = [&slots](std::uint64_t hash) { return (hash >> 32) * slots.size() >> 32; };
 
-    constexpr std::size_t look_ahead = 16;
+    constexpr std::size_t look_ahead = 32;
+    std::size_t turn = 0;
     std::array<std::uint64_t, 512> batch{};
     for (std::uint32_t first = 0; first < count; first += batch.size()) {
         const std::span<std::uint64_t> hashes(batch.data(), std::min<std::size_t>(batch.size(), count - first));
         hash_vertices(views, first, hashes);
         for (std::size_t index = 0; index < hashes.size(); ++index) {
             __builtin_prefetch(&slots[home(hashes[std::min(index + look_ahead, hashes.size() - 1)])]);
+            // The processor's own prefetching stops at each page.
+            const std::size_t later = std::min<std::size_t>(first + batch.size() + index, count - 1);
+            __builtin_prefetch(views[turn].element(later));
+            turn = turn + 1 == views.size() ? 0 : turn + 1;
             const auto vertex = static_cast<std::uint32_t>(first + index);
             const std::uint32_t tag = static_cast<std::uint32_t>(hashes[index]) & ~vertex_mask;
             std::size_t slot = home(hashes[index]);

@@ -9,7 +9,7 @@
 #include <glm/vec3.hpp>
 #include <glm/vec4.hpp>
 #include <limits>
-
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -83,6 +83,13 @@ struct IndexView {
     /// No index is outside these, which spares a small draw from a large shared buffer the work of all of it.
     std::uint32_t least = 0;
     std::uint32_t greatest = std::numeric_limits<std::uint32_t>::max();
+
+    /// Null unless they are aligned and of 32 bits, and so can be read where they are.
+    [[nodiscard]] const std::uint32_t* words() const {
+        return width == 4 && reinterpret_cast<std::uintptr_t>(data) % 4 == 0
+                   ? reinterpret_cast<const std::uint32_t*>(data)
+                   : nullptr;
+    }
 };
 
 enum class Topology : std::uint8_t { points, lines, line_loop, line_strip, triangles, triangle_strip, triangle_fan };
@@ -96,6 +103,28 @@ struct MorphTarget {
     std::vector<Attribute> attributes;
 };
 
+struct Box {
+    glm::vec3 min{std::numeric_limits<float>::infinity()};
+    glm::vec3 max{-std::numeric_limits<float>::infinity()};
+
+    [[nodiscard]] bool empty() const { return min.x > max.x; }
+    void add(const Box& other) {
+        min = {std::min(min.x, other.min.x), std::min(min.y, other.min.y), std::min(min.z, other.min.z)};
+        max = {std::max(max.x, other.max.x), std::max(max.y, other.max.y), std::max(max.z, other.max.z)};
+    }
+    void add(const glm::vec3& point) { add(Box{point, point}); }
+};
+
+/// How a primitive stands for a larger one that it was cut from.
+struct MeshSample {
+    double weight = 1;          ///< The triangles that each of its own stands for.
+    double whole_vertices = 1;  ///< This and the next are the whole's number, over its own.
+    double whole_indices = 1;
+    Box whole_bounds;
+    bool is_near_part = false;  ///< It belongs to the draw of the primitive before it.
+    bool is_simplified = false;
+};
+
 /// What one draw call submits. Every attribute has `vertex_count` elements, and every index is below that.
 struct Primitive {
     Topology topology = Topology::triangles;
@@ -105,6 +134,7 @@ struct Primitive {
     IndexView indices;
     std::vector<MorphTarget> targets;
     std::uint32_t material = 0;  ///< Always valid: the scene has a default material where the file gives none.
+    std::optional<MeshSample> sample;
 
     [[nodiscard]] const Attribute& position() const { return attributes.front(); }
     [[nodiscard]] const Attribute* find(Semantic semantic, int set = 0) const;
@@ -122,6 +152,13 @@ struct Primitive {
     }
     /// Indices submitted, or vertices when there are none.
     [[nodiscard]] std::uint32_t element_count() const { return indices.data ? indices.count : vertex_count; }
+    /// The draw's vertices, and the bytes of its indices. For a sample they are those of the whole.
+    [[nodiscard]] double whole_vertices() const {
+        return (end_vertex() - first_vertex()) * (sample ? sample->whole_vertices : 1);
+    }
+    [[nodiscard]] double whole_index_bytes() const {
+        return static_cast<double>(element_count()) * indices.shipped_width * (sample ? sample->whole_indices : 1);
+    }
     /// Zero for points and lines.
     [[nodiscard]] std::uint32_t triangle_count() const;
     /// Fills `out` from element `first` on.
@@ -134,11 +171,14 @@ struct Primitive {
 template <class Visit>
 void for_each_triangle_batch(const Primitive& primitive, const Visit& visit) {
     std::array<Triangle, 1024> batch;
+    const auto* in_place = primitive.topology == Topology::triangles
+                               ? reinterpret_cast<const Triangle*>(primitive.indices.words())
+                               : nullptr;
     const std::size_t total = primitive.triangle_count();
     for (std::size_t first = 0; first < total; first += batch.size()) {
-        const std::span<Triangle> filled(batch.data(), std::min(batch.size(), total - first));
-        primitive.read_triangles(first, filled);
-        visit(std::span<const Triangle>(filled));
+        const std::size_t count = std::min(batch.size(), total - first);
+        if (!in_place) primitive.read_triangles(first, {batch.data(), count});
+        visit(std::span<const Triangle>(in_place ? in_place + first : batch.data(), count));
     }
 }
 
@@ -148,24 +188,13 @@ inline constexpr std::size_t index_batch_size = 2048;
 template <class Visit>
 void for_each_index_batch(const Primitive& primitive, const Visit& visit) {
     std::array<std::uint32_t, index_batch_size> batch;
+    const std::uint32_t* in_place = primitive.indices.words();
     const std::size_t total = primitive.element_count();
     for (std::size_t first = 0; first < total; first += batch.size()) {
-        const std::span<std::uint32_t> filled(batch.data(), std::min(batch.size(), total - first));
-        primitive.read_indices(first, filled);
-        visit(std::span<const std::uint32_t>(filled));
+        const std::size_t count = std::min(batch.size(), total - first);
+        if (!in_place) primitive.read_indices(first, {batch.data(), count});
+        visit(std::span<const std::uint32_t>(in_place ? in_place + first : batch.data(), count));
     }
 }
-
-struct Box {
-    glm::vec3 min{std::numeric_limits<float>::infinity()};
-    glm::vec3 max{-std::numeric_limits<float>::infinity()};
-
-    [[nodiscard]] bool empty() const { return min.x > max.x; }
-    void add(const Box& other) {
-        min = {std::min(min.x, other.min.x), std::min(min.y, other.min.y), std::min(min.z, other.min.z)};
-        max = {std::max(max.x, other.max.x), std::max(max.y, other.max.y), std::max(max.z, other.max.z)};
-    }
-    void add(const glm::vec3& point) { add(Box{point, point}); }
-};
 
 }  // namespace drawcost::inline assets

@@ -12,6 +12,13 @@ VertexReuse reuse_of(const Pipeline& pipeline) {
             static_cast<std::uint32_t>(pipeline.vertex_batch_triangles)};
 }
 
+VertexReuse reuse_in(const Primitive& primitive, VertexReuse reuse) {
+    constexpr std::uint32_t under_a_row_of_a_patch = 64;
+    if (primitive.sample && !primitive.sample->is_simplified)
+        reuse.cache_vertices = std::min(reuse.cache_vertices, under_a_row_of_a_patch);
+    return reuse;
+}
+
 VertexCache::VertexCache(const VertexReuse& reuse, std::uint32_t end_vertex, std::uint32_t first_vertex)
     : shift_(std::countr_zero(std::bit_ceil(reuse.run_length))),
       first_run_(first_vertex >> shift_),
@@ -57,7 +64,7 @@ void VertexCache::make_room(const Triangle& triangle) {
 }
 
 std::uint64_t vertices_shaded(const Primitive& primitive, const VertexReuse& reuse) {
-    VertexCache cache(reuse, primitive.end_vertex(), primitive.first_vertex());
+    VertexCache cache(reuse_in(primitive, reuse), primitive.end_vertex(), primitive.first_vertex());
     if (reuse.batch_triangles == 0 || primitive.triangle_count() == 0)
         for_each_index_batch(primitive, [&cache](std::span<const std::uint32_t> indices) { cache.add_all(indices); });
     else

@@ -26,6 +26,8 @@ struct VertexReuse {
 };
 
 [[nodiscard]] VertexReuse reuse_of(const Pipeline& pipeline);
+/// A large cache would hold whole rows of a sample's patches, as it never holds those of the mesh itself.
+[[nodiscard]] VertexReuse reuse_in(const Primitive& primitive, VertexReuse reuse);
 
 /// Replays one draw. Give it every triangle for position shading, or the visible ones for varying shading.
 class VertexCache {

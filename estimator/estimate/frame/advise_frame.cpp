@@ -8,6 +8,7 @@
 #include "estimator/estimate/frame/assess_views.h"
 #include "estimator/estimate/frame/captured_frames.h"
 #include "estimator/estimate/frame/frame_programs.h"
+#include "estimator/estimate/frame/sampled_frame.h"
 #include "estimator/frame/compose/record_commands.h"
 #include "estimator/frame/compose/views.h"
 #include "estimator/frame/count/count_frame.h"
@@ -88,30 +89,31 @@ private:
 FrameAdvice advise_frame(const Frame& frame, const FrameTarget& target, const FrameCost& cost,
                          std::span<const FrameVariant> variants, const Progress& progress) {
     const FramePlan plan = plan_frame(frame);
-    const auto estimate = [&](const Frame& changed, Resolution resolution) {
-        FrameTarget resized = target;
-        resized.resolution = resolution;
-        return std::move(estimate_frame(changed, {&resized, 1}, &plan).front());
-    };
     const auto commands = record_commands(
         plan, last_stage_traits(price_programs(plan.programs, {&target.device->gpu, 1}).front()), cost.resolution);
 
     std::vector<FrameCost> views;
     Frame one_view = frame;
     one_view.orbit.reset();
+    FrameTarget resized = target;
+    resized.resolution = cost.resolution;
     for (const Camera& view : frame_views(plan, aspect_of(cost.resolution))) {
         one_view.cameras = {view};
-        views.push_back(cost.views.size() == 1 ? cost : estimate(one_view, cost.resolution));
+        views.push_back(cost.views.size() == 1 ? cost : estimate_frame(one_view, {&resized, 1}, &plan).front());
     }
-    return advice::weigh_fixes(
-        {*commands, cost, views, frame.unknown_texture.format, &frame, &plan, variants, is_opaque},
+    const SampledFrame trials(plan, target, cost.resolution);
+    FrameAdvice advice = advice::weigh_fixes(
+        {*commands, cost, views, frame.unknown_texture.format, &trials.frame(), &trials.plan(), variants, is_opaque},
         [&](Chosen fixes, Resolution resolution) {
-            Frame changed = frame;
+            Frame changed = trials.frame();
             for (const advice::Fix* fix : fixes)
                 if (fix->apply) fix->apply(changed);
-            return estimate(changed, resolution);
+            return trials.estimate(changed, resolution);
         },
         progress);
+    if (trials.has_samples() && !advice.fixes.empty())
+        advice.summary += " The fixes were tried on a sample of its largest meshes.";
+    return advice;
 }
 
 FrameAdvice advise_frame(const CapturedFrames& frames, const FrameTarget& target, const FrameCost& cost,

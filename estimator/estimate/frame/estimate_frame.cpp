@@ -44,7 +44,7 @@ void note_what_is_in_view(const Frame& frame, FrameCost& cost) {
 }
 
 /// Composes and counts each view, and gives `use` its name, draw list and counts, in order.
-void count_views(const FramePlan& plan, const CountSetup& setup, const ViewUse& use) {
+void count_views(const FramePlan& plan, const CountSetup& setup, const CountsEdit& edit, const ViewUse& use) {
     const std::shared_ptr<const CommandBuffer> commands = record_commands(plan, setup.traits, setup.resolution);
     const std::vector<Camera> views = frame_views(plan, aspect_of(setup.resolution));
     constexpr std::size_t small_views_at_once = 16;
@@ -57,7 +57,10 @@ void count_views(const FramePlan& plan, const CountSetup& setup, const ViewUse& 
             // Only the sum over the passes is reported.
             if (!counts[i].passes.empty()) counts[i].passes.front().objects_outside += unculled_instances(*lists[i]);
         });
-        for (std::size_t i = 0; i < counts.size(); ++i) use(rest[i].name, *lists[i], counts[i]);
+        for (std::size_t i = 0; i < counts.size(); ++i) {
+            if (edit) edit(views.size() - rest.size() + i, *lists[i], counts[i]);
+            use(rest[i].name, *lists[i], counts[i]);
+        }
         rest = rest.subspan(counts.size());
         at_once = std::ranges::all_of(counts, is_small) ? small_views_at_once : 1;
     }
@@ -66,12 +69,12 @@ void count_views(const FramePlan& plan, const CountSetup& setup, const ViewUse& 
 }  // namespace
 
 std::vector<FrameCost> estimate_frame(const Frame& frame, std::span<const FrameTarget> targets,
-                                      const FramePlan* earlier) {
+                                      const FramePlan* earlier, const CountsEdit& edit) {
     if (targets.empty()) return {};
     const FramePlan plan = plan_frame(frame, earlier);
     std::vector<FrameCost> costs =
         assess_views(targets, price_programs(plan.programs, gpus_of(targets)),
-                     [&](const CountSetup& setup, const ViewUse& use) { count_views(plan, setup, use); });
+                     [&](const CountSetup& setup, const ViewUse& use) { count_views(plan, setup, edit, use); });
     for (FrameCost& cost : costs) {
         judge_textures(held_textures(frame), cost);
         note_what_is_in_view(frame, cost);

@@ -2,6 +2,7 @@
 
 // The library's front door for estimating a frame, which frame_files.h loads.
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <vector>
@@ -15,6 +16,8 @@ struct Gpu;
 }  // namespace drawcost::inline models
 
 namespace drawcost::inline frame_model {
+class DrawList;
+struct FrameCounts;
 struct FramePlan;
 }  // namespace drawcost::inline frame_model
 
@@ -29,10 +32,13 @@ struct FrameTarget {
     bool exact = false;  ///< Shaders run on every pixel, and not on a sample.
 };
 
+/// May change the counts of each view before they are priced. Calls come in order.
+using CountsEdit = std::function<void(std::size_t view, const DrawList&, FrameCounts&)>;
+
 /// One cost for each target, in order, and the same as if it were the only one. Reads no file. Throws InputError for a
 /// shader that cannot be priced, and for a frame past a stated limit. Shaders that `earlier` has readied to run
 /// are taken from it.
 [[nodiscard]] std::vector<FrameCost> estimate_frame(const Frame& frame, std::span<const FrameTarget> targets,
-                                                    const FramePlan* earlier = nullptr);
+                                                    const FramePlan* earlier = nullptr, const CountsEdit& edit = {});
 
 }  // namespace drawcost::inline estimates

@@ -57,7 +57,7 @@ MeshBuffers buffers_of(const Scene& scene, const Placement& placement, const Pri
         const glm::vec3 position = mesh.positions[vertex];
         if (std::isfinite(position.x + position.y + position.z)) box.add(position);
     }
-    mesh.bounds = box;
+    mesh.bounds = primitive.sample && !is_posed(placement, primitive) ? primitive.sample->whole_bounds : box;
     mesh.model = scene.file;
     mesh.name = scene.meshes[placement.mesh].name;
     if (mesh.name.empty()) mesh.name = fmt::format("mesh {}", placement.mesh);

@@ -1,16 +1,8 @@
 #include "estimator/texels/counting/texture_counts.h"
 
-#include <array>
 #include <cmath>
 
 namespace drawcost::texels {
-namespace {
-
-using T = TextureCounts;
-constexpr std::array sums{&T::quads, &T::non_base_quads, &T::trilinear_quads, &T::anisotropic_quads,
-                          &T::taps,  &T::tile_lines,     &T::region_lines,    &T::pass_lines};
-
-}  // namespace
 
 TextureCounts TextureCounts::scaled(double factor) const {
     TextureCounts whole = *this;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 namespace drawcost::texels {
@@ -18,6 +19,16 @@ struct TextureCounts {
     std::uint64_t pass_lines = 0;    ///< The draw's share of those in the whole pass.
     std::uint32_t levels = 0;        ///< A bit for each mip level that is read.
     bool is_measured = false;        ///< By running the shader, and not by following a mesh's coordinates.
+
+    /// The fields that add up.
+    static constexpr std::array sums{&TextureCounts::quads,
+                                     &TextureCounts::non_base_quads,
+                                     &TextureCounts::trilinear_quads,
+                                     &TextureCounts::anisotropic_quads,
+                                     &TextureCounts::taps,
+                                     &TextureCounts::tile_lines,
+                                     &TextureCounts::region_lines,
+                                     &TextureCounts::pass_lines};
 
     /// From a sample to the whole.
     [[nodiscard]] TextureCounts scaled(double factor) const;

@@ -60,7 +60,7 @@ void VisibleVertices::add(std::uint32_t instance, std::span<const Triangle> visi
         base = 0;
         most = replayed_vertices - 1;
     }
-    VertexCache cache(reuse_, most + 1, base);
+    VertexCache cache(reuse_in(*job_.mesh_of(job_.instances[instance]).primitive, reuse_), most + 1, base);
     if (reuse_.batch_triangles == 0)
         cache.add_all(indices_of(visible));
     else

@@ -32,8 +32,8 @@ MeshInput input_of(const DrawContext& draw) {
     MeshInput input{.vertices = real(draw.counts.vertices_shaded) / real(draw.counts.copies)};
     if (const auto* mesh = draw.bound.call.as<MeshDraw>()) {
         const Primitive* primitive = draw.bound.primitive;
-        input.vertices = primitive->end_vertex() - primitive->first_vertex();
-        input.indices = real(primitive->element_count()) * primitive->indices.shipped_width;
+        input.vertices = primitive->whole_vertices();
+        input.indices = primitive->whole_index_bytes();
         input.position = primitive->position_stream_size();
         input.rest = primitive->vertex_size() - input.position;
         input.position += mesh->morph_stride.real();
@@ -282,8 +282,7 @@ private:
 
 double mesh_bytes(const BoundDraw& draw) {
     if (const Primitive* primitive = draw.primitive)
-        return real(primitive->end_vertex() - primitive->first_vertex()) * primitive->vertex_size() +
-               real(primitive->element_count()) * primitive->indices.shipped_width;
+        return primitive->whole_vertices() * primitive->vertex_size() + primitive->whole_index_bytes();
     const auto* synthetic = draw.call.as<SyntheticDraw>();
     return synthetic ? real(synthetic->triangles) * synthetic->vertex_size.real() : bufferless_bytes;
 }

@@ -24,7 +24,7 @@ def add_options(group: argparse._ArgumentGroup) -> None:
     group.add_argument("--png", type=Path, help="likewise, of PNGs over 50 kB")
 
 
-def against_peers(bench: Bench, job: str, ours: Path, files: list[Path]) -> Row:
+def against_peers(bench: Bench, job: str, ours: Path, files: list[Path], at_least: float = 4) -> Row:
     """Each peer runs once, until it has lost to an earlier one, and the fastest is then timed beside us."""
     if not bench.options.npm:
         raise Missing("give --npm")
@@ -39,7 +39,7 @@ def against_peers(bench: Bench, job: str, ours: Path, files: list[Path]) -> Row:
         seconds[peer] = bench.once(["timeout", str(limit), *command], 1, folder, (0, 124)).seconds
     name = min(seconds, key=seconds.__getitem__)
     mine, theirs = bench.side_by_side([bench.built(), "mesh", ours], peers[name], cores=1, folder=folder)
-    return faster(job, mine, name, theirs, at_least=4)
+    return faster(job, mine, name, theirs, at_least)
 
 
 def large_models(bench: Bench) -> Iterator[Row]:
@@ -51,7 +51,7 @@ def large_models(bench: Bench) -> Iterator[Row]:
     command: Command = [bench.built(), "mesh"]
     yield from bench.ten_times("`mesh`, 10M triangles", [*command, models[1]], [*command, models[10]])
     for count, model in models.items():
-        yield against_peers(bench, f"`mesh`, {count}M triangles", model, [model])
+        yield against_peers(bench, f"`mesh`, {count}M triangles", model, [model], at_least=10)
 
 
 def small_models(bench: Bench) -> Iterator[Row]:

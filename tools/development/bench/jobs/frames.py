@@ -89,6 +89,14 @@ def growth(bench: Bench) -> Iterator[Row]:
                                frame_command(bench, large, "--format", "json"))
 
 
+def huge_mesh(bench: Bench) -> Iterator[Row]:
+    frame = frame_command(bench, write_terrain(bench.scratch / "huge.glb", 20_000_000))
+    plain, advised = bench.side_by_side(frame, [*frame, "--advise"])
+    yield slower("`frame --advise`, 20M triangles", advised, "without", plain, at_most=5)
+    yield Row("The same: memory", f"{advised.megabytes:.0f} MB", f"without, {plain.megabytes:.0f} MB",
+              advised.megabytes / plain.megabytes, at_most=1.5)
+
+
 def many_views(bench: Bench) -> Iterator[Row]:
     frame = bench.scratch / "orbit.frame.toml"
     frame.write_text(f"scene = {json.dumps(str(COURTYARD))}\npreset = 'mobile-forward'\norbit.views = 250\n"
@@ -104,4 +112,4 @@ def sample_frame(bench: Bench) -> Iterator[Row]:
     yield slower("The same with `--pictures`", pictured, "without", plain, None)
 
 
-JOBS = [against_llvmpipe, shaders_against_llvmpipe, growth, many_views, sample_frame]
+JOBS = [against_llvmpipe, shaders_against_llvmpipe, growth, huge_mesh, many_views, sample_frame]

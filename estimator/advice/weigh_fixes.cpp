@@ -3,11 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <atomic>
 #include <tuple>
 #include <utility>
 
-#include "base/process/parallel.h"
 #include "estimator/advice/engine_settings.h"
 #include "estimator/advice/short_list.h"
 #include "estimator/frame/count/counts.h"
@@ -73,11 +71,7 @@ public:
           memory_(before_.texture_memory.real()),
           fixes_(proposals(survey)),
           alone_(fixes_.size()) {
-        std::atomic<std::size_t> done = 0;
-        parallel_for_inputs(fixes_.size(), [&](std::size_t fix) {
-            alone_[fix] = estimated({fix});
-            if (progress) progress(++done, fixes_.size());
-        });
+        parallel_for_with_progress(fixes_.size(), progress, [&](std::size_t fix) { alone_[fix] = estimated({fix}); });
         for (std::size_t fix = 0; fix < fixes_.size(); ++fix) known_[{fix}] = alone_[fix];
         for (std::size_t fix = 0; fix < fixes_.size(); ++fix)
             if (is_worthwhile(alone_[fix].saving)) ranked_.push_back(fix);

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "base/text/names.h"
+#include "estimator/estimate/art/mesh_files.h"
 #include "estimator/estimate/frame/frame_targets.h"
 #include "estimator/estimate/frame/picture_frame.h"
 #include "estimator/estimate/shader/shader_files.h"
@@ -27,15 +28,20 @@ FrameOptions frame_options(const Tier& tier, const Settings& settings, FrameOpti
     return options;
 }
 
-/// Tiers with the same key draw an engine's scene alike. It is empty for any other frame.
-std::string level_key_of(const std::string& path, const FrameOptions& options) {
-    if (!is_level_file(path) || !options.measured.empty()) return {};
+/// Tiers with the same key read a file as the same frame. It is empty for a frame file, which may speak of each tier.
+std::string key_of(const FrameJob& job, const FrameOptions& options) {
+    const bool is_level = is_level_file(job.path);
+    if ((!is_level && !is_model_file(job.path)) || !options.measured.empty()) return {};
     std::string key = options.textures.platform;
     for (const auto& [name, value] : options.textures.engine) key += fmt::format("\n{}={}", name, value);
     for (const auto& [name, value] : options.project_uniforms) key += fmt::format("\n{}={}", name, value);
     for (const std::string& define : options.defines) key += '\n' + define;
-    for (const UseSettings& use : options.textures.uses)
-        key += fmt::format("\n{} {}", use.is_stated ? use.format.name : "", use.is_stated ? use.alpha_format.name : "");
+    for (const UseSettings& use : options.textures.uses) {
+        if (use.is_stated || !is_level) key += fmt::format("\n{} {}", use.format.name, use.alpha_format.name);
+        key += is_level ? "\n" : fmt::format(" {} {}", use.max_size, use.mips);
+    }
+    if (!is_level)
+        key += fmt::format("\n{} {}", options.scenes.scene.value_or(""), static_cast<int>(options.scenes.packing));
     return key;
 }
 
@@ -129,9 +135,27 @@ std::vector<FrameTarget> targets_of(const FrameJob& job, const FrameDescription&
     return targets;
 }
 
+/// The results have the same content.
+void estimate_together(std::span<FrameResult> results) {
+    std::vector<FrameTarget> targets;
+    for (const FrameResult& result : results)
+        targets.insert(targets.end(), result.targets.begin(), result.targets.end());
+    const auto* captured = std::get_if<CapturedFrames>(&results.front().content);
+    std::vector<FrameCost> costs =
+        captured ? captured->estimate(targets) : estimate_frame(std::get<Frame>(results.front().content), targets);
+    auto cost = costs.begin();
+    for (FrameResult& result : results) {
+        for (const FrameTarget& target : result.targets) {
+            if (const std::string& note = target.device->stand_in; !note.empty())
+                cost->assumptions.push_back({"no-device", note});
+            result.costs.push_back(std::move(*cost++));
+        }
+    }
+}
+
 }  // namespace
 
-FrameResult run_frame_job(const FrameJob& job, const FileSource& files, const FrameResult& earlier) {
+FrameResult load_frame_job(const FrameJob& job, const FileSource& files, const FrameResult& earlier) {
     refuse_idle_options(job);
     refuse_unknown_tiers(job, files);
     FrameOptions options = frame_options(job.tier, job.settings, job.options);
@@ -140,9 +164,9 @@ FrameResult run_frame_job(const FrameJob& job, const FileSource& files, const Fr
         take_choices(job.settings.shader, options.shader);
         take_choices(job.options.shader, options.shader);
     }
-    const std::string level_key = level_key_of(job.path, options);
-    const bool is_known = !level_key.empty() && level_key == earlier.level_key && !job.orbit;
-    FrameDescription frame = is_known ? FrameDescription{std::get<Frame>(earlier.content), earlier.level_targets}
+    const std::string key = key_of(job, options);
+    const bool is_known = !key.empty() && key == earlier.key && !job.orbit;
+    FrameDescription frame = is_known ? FrameDescription{std::get<Frame>(earlier.content), earlier.own_targets}
                                       : read_frame(job.path, files, options);
     const TargetSettings own_targets = frame.targets;
     frame.targets.overlay(job.overrides);
@@ -154,19 +178,62 @@ FrameResult run_frame_job(const FrameJob& job, const FileSource& files, const Fr
     for (const Measurement& measurement : frame.calibration)
         std::ignore = job.catalog.device(measurement.device, measurement.where);
 
-    FrameResult result{.content = std::move(frame.content), .level_key = level_key, .level_targets = own_targets};
+    FrameResult result{.content = std::move(frame.content), .key = key, .own_targets = own_targets};
     if (const auto* known = std::get_if<CapturedFrames>(&earlier.content))
         result.content = known->shipped_as(job.settings.textures);
     else if (is_capture_file(job.path))
         result.content = CapturedFrames(job.path, files, job.frames, job.settings.textures);
-    const auto* captured = std::get_if<CapturedFrames>(&result.content);
-    result.targets = targets_of(job, frame, captured, files);
-    result.costs =
-        captured ? captured->estimate(result.targets) : estimate_frame(std::get<Frame>(result.content), result.targets);
-    for (std::size_t i = 0; i < result.costs.size(); ++i)
-        if (const std::string& note = result.targets[i].device->stand_in; !note.empty())
-            result.costs[i].assumptions.push_back({"no-device", note});
+    result.targets = targets_of(job, frame, std::get_if<CapturedFrames>(&result.content), files);
     return result;
+}
+
+FrameResult run_frame_job(const FrameJob& job, const FileSource& files, const FrameResult& earlier) {
+    FrameResult result = load_frame_job(job, files, earlier);
+    estimate_together({&result, 1});
+    return result;
+}
+
+void run_frame_jobs(std::span<const FrameJob> jobs, const FileSource& files, const FrameUse& use,
+                    const FrameFailure& fail) {
+    std::vector<FrameResult> alike;
+    std::size_t first = 0;
+    const auto attempt = [&](std::size_t job, const auto& work) {
+        try {
+            work();
+        } catch (const InputError& error) {
+            fail(job, error);
+        }
+    };
+    const auto finish = [&] {
+        try {
+            if (alike.size() > 1) estimate_together(alike);
+        } catch (const InputError&) {
+            // Each tier is tried alone, since the fault may be that of one.
+            for (FrameResult& result : alike) result.costs.clear();
+        }
+        for (FrameResult& result : alike) {
+            attempt(first, [&] {
+                if (result.costs.empty()) estimate_together({&result, 1});
+                use(first, result);
+            });
+            ++first;
+        }
+        alike.clear();
+    };
+    FrameResult last;
+    for (std::size_t job = 0; job < jobs.size(); ++job) {
+        try {
+            last = load_frame_job(jobs[job], files, last);
+        } catch (const InputError& error) {
+            finish();
+            fail(first++, error);
+            continue;
+        }
+        if (!alike.empty() && alike.back().key != last.key) finish();
+        alike.push_back(last);
+        if (last.key.empty()) finish();
+    }
+    finish();
 }
 
 ViewPictures pictures_of(const FrameResult& result, std::size_t target, int most_width) {

@@ -35,13 +35,22 @@ struct FrameResult {
     std::variant<Frame, CapturedFrames> content;
     std::vector<FrameTarget> targets;
     std::vector<FrameCost> costs;  ///< For each target.
-    std::string level_key;         ///< Of an engine's scene: all the settings that it was read with.
-    TargetSettings level_targets;
+    std::string key;               ///< Of a scene: all the settings that it was read with.
+    TargetSettings own_targets;
 };
 
-/// `earlier` is a result for the same file and frames at another tier, or an empty one. A capture that it has read is
-/// not read again. Throws InputError.
+/// `earlier` is a result for the same file and frames at another tier, or an empty one. What it has read is not read
+/// again, where that would give the same. Throws InputError.
 [[nodiscard]] FrameResult run_frame_job(const FrameJob& job, const FileSource& files, const FrameResult& earlier = {});
+/// The same without its costs.
+[[nodiscard]] FrameResult load_frame_job(const FrameJob& job, const FileSource& files, const FrameResult& earlier = {});
+
+using FrameUse = std::function<void(std::size_t job, const FrameResult&)>;
+using FrameFailure = std::function<void(std::size_t job, const InputError&)>;
+/// The jobs are one file's, on several tiers. Those that draw the same frame share the work of counting it. Each goes
+/// in turn to `use`, or to `fail` if it or `use` throws InputError.
+void run_frame_jobs(std::span<const FrameJob> jobs, const FileSource& files, const FrameUse& use,
+                    const FrameFailure& fail);
 
 /// Of the worst view on one of the result's targets, as picture_frame and draw_image give them.
 [[nodiscard]] ViewPictures pictures_of(const FrameResult& result, std::size_t target,

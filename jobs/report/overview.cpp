@@ -28,18 +28,22 @@ public:
 
     [[nodiscard]] const std::vector<Tier>& tiers() const { return tiers_; }
 
-    /// `result` is the file's on the tier before, and becomes that on this one.
-    [[nodiscard]] std::vector<FrameOverview> frames(const std::string& file, const Tier& tier,
-                                                    FrameResult& result) const {
-        const FrameJob job{file, tier, project_.config().settings(file, tier), project_.catalog(), project_.tiers()};
-        result = run_frame_job(job, files_, result);
-        std::vector<FrameAdvice> advice = options_.advice ? remembered_advice(job) : std::vector<FrameAdvice>();
+    [[nodiscard]] std::vector<FrameJob> jobs(const std::string& file) const {
+        std::vector<FrameJob> jobs;
+        jobs.reserve(tiers_.size());
+        for (const Tier& tier : tiers_)
+            jobs.push_back({file, tier, project_.config().settings(file, tier), project_.catalog(), project_.tiers()});
+        return jobs;
+    }
+
+    [[nodiscard]] std::vector<FrameOverview> frames(const FrameJob& job, const FrameResult& result) const {
+        std::vector<FrameAdvice> advice = options_.advice ? remembered_advice(job, result) : std::vector<FrameAdvice>();
         std::vector<FrameOverview> frames;
         for (std::size_t i = 0; i < result.targets.size(); ++i) {
             const Device& device = *result.targets[i].device;
-            const Target target{tier, device, job.settings.budgets};
-            FrameOverview& shown =
-                frames.emplace_back(FrameOverview{file, tier.name, &device, result.costs[i], target.frame_triangles()});
+            const Target target{job.tier, device, job.settings.budgets};
+            FrameOverview& shown = frames.emplace_back(
+                FrameOverview{job.path, job.tier.name, &device, result.costs[i], target.frame_triangles()});
             if (options_.advice) shown.advice = std::move(advice.at(i));
             if (options_.for_page) {
                 shown.view = pictures_of(result, i, picture_width);
@@ -62,7 +66,7 @@ private:
         Picture& picture = shown.view.pictures.front();
         const Resolution size{static_cast<int>(picture.pixels.width), static_cast<int>(picture.pixels.height)};
         const auto draw = [&](const Recorder& files) {
-            std::ignore = run_frame_job(job, files);
+            std::ignore = load_frame_job(job, files);
             return packed(drawn_picture(frame, *shown.device, shown.cost, size));
         };
         try {
@@ -75,9 +79,10 @@ private:
     }
 
     /// The frame is read again, so that the cache learns of every file that the advice rests on.
-    [[nodiscard]] std::vector<FrameAdvice> remembered_advice(const FrameJob& job) const {
+    [[nodiscard]] std::vector<FrameAdvice> remembered_advice(const FrameJob& job, const FrameResult& result) const {
         const auto advise = [&](const Recorder& files) {
-            return packed(advise_on(job, run_frame_job(job, files), project_.config(), files));
+            std::ignore = load_frame_job(job, files);
+            return packed(advise_on(job, result, project_.config(), files));
         };
         return unpacked<std::vector<FrameAdvice>>(checker_.remembered(job.path, "advice on " + job.tier.name, advise));
     }
@@ -95,21 +100,26 @@ TierVerdict& verdict_on(const Tier& tier, Overview& overview) {
 }
 
 /// It is tried whatever the check made of it, since it may fail on one tier alone.
-void add_frame(const Detailer& detailer, AssetReport& asset, const Tier& tier, FrameResult& result,
-               Overview& overview) {
-    TierVerdict& verdict = verdict_on(tier, overview);
-    try {
-        for (FrameOverview& frame : detailer.frames(asset.file, tier, result)) {
+void add_frames(const Detailer& detailer, AssetReport& asset, const FileSource& files,
+                const std::function<void()>& step, Overview& overview) {
+    const std::vector<FrameJob> jobs = detailer.jobs(asset.file);
+    const auto use = [&](std::size_t job, const FrameResult& result) {
+        TierVerdict& verdict = verdict_on(jobs[job].tier, overview);
+        for (FrameOverview& frame : detailer.frames(jobs[job], result)) {
             verdict.standing = std::max(verdict.standing, frame.cost.verdict.standing());
             overview.devices.push_back(frame.device);
             overview.frames.push_back(std::move(frame));
         }
-    } catch (const InputError& error) {
+        step();
+    };
+    run_frame_jobs(jobs, files, use, [&](std::size_t job, const InputError& error) {
+        TierVerdict& verdict = verdict_on(jobs[job].tier, overview);
         verdict.standing = std::max(verdict.standing, Standing::incomplete);
         verdict.missing.push_back({asset.file, error.what()});
         if (asset.faults.empty() && error.kind() == ErrorKind::fault)
             asset.faults.push_back({error.where(), error.reason()});
-    }
+        step();
+    });
 }
 
 /// A fault that the check did not meet goes to its asset in `part`.
@@ -121,14 +131,11 @@ void add_details(ProjectReport& part, const OverviewOptions& options, const Snap
         overview.devices.insert(overview.devices.end(), tier.devices.begin(), tier.devices.end());
     const auto frames = static_cast<std::size_t>(std::ranges::count(assets, AssetKind::frame, &AssetReport::kind));
     std::size_t done = 0;
-    for (AssetReport& asset : assets) {
-        if (asset.kind != AssetKind::frame) continue;
-        FrameResult result;
-        for (const Tier& tier : detailer.tiers()) {
-            add_frame(detailer, asset, tier, result, overview);
-            if (options.progress) options.progress(++done, frames * detailer.tiers().size());
-        }
-    }
+    const auto step = [&] {
+        if (options.progress) options.progress(++done, frames * detailer.tiers().size());
+    };
+    for (AssetReport& asset : assets)
+        if (asset.kind == AssetKind::frame) add_frames(detailer, asset, files, step, overview);
 
     std::vector<std::vector<ShaderListing>> listings(options.for_page ? assets.size() : 0);
     parallel_for(listings.size(), [&](std::size_t i) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/input_error.h"
+#include "base/process/progress.h"
 #include "tools/report/output/terminal.h"
 
 namespace drawcost::inline cli {
@@ -18,11 +19,18 @@ enum class ExitCode { ok = 0, findings = 1, bad_input = 2 };
 struct Session {
     Terminal out;
     Terminal err;
-    bool show_progress = false;  ///< Standard error is a terminal.
+    std::function<void(std::string)> show_progress;  ///< Set if standard error is a terminal.
     std::string format = "text";
     bool no_cache = false;
     std::vector<std::string> model_folders;
 
+    /// Shows "3 of 10 `noun`".
+    [[nodiscard]] Progress counting(const char* noun) const {
+        if (!show_progress) return {};
+        return [this, noun](std::size_t done, std::size_t total) {
+            show_progress(std::to_string(done) + " of " + std::to_string(total) + ' ' + noun);
+        };
+    }
     /// Prints an input's fault on standard error.
     void report(const InputError& error) const { err.line({{"error: ", Tone::bad}, error.what()}); }
 };

@@ -10,6 +10,7 @@
 #include "tools/cli/manual/manual.h"
 #include "tools/cli/options/path_arguments.h"
 #include "tools/cli/options/shared_options.h"
+#include "tools/cli/output/progress.h"
 
 namespace drawcost::inline cli {
 
@@ -126,8 +127,12 @@ ExitCode parse_and_run(std::span<const std::string> words, Session& session) {
 int run_command_line(const std::vector<std::string>& words, const Streams& streams) {
     const bool color = environment_variable("NO_COLOR").empty() && environment_variable("TERM") != "dumb";
     Session session{.out = {streams.out, color && streams.out_is_terminal},
-                    .err = {streams.err, color && streams.err_is_terminal},
-                    .show_progress = streams.err_is_terminal};
+                    .err = {streams.err, color && streams.err_is_terminal}};
+    std::optional<ProgressLine> progress;
+    if (streams.err_is_terminal)
+        session.show_progress = [&line = progress.emplace(streams.out, streams.err)](std::string text) {
+            line.show(std::move(text));
+        };
     try {
         const ExitCode code = parse_and_run(words, session);
         if (streams.out.rdbuf()->pubsync() != 0 || !streams.out)

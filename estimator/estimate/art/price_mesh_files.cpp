@@ -1,6 +1,5 @@
 #include "estimator/estimate/art/price_mesh_files.h"
 
-#include "base/process/parallel.h"
 #include "estimator/estimate/art/mesh_files.h"
 
 namespace drawcost::inline estimates {
@@ -76,10 +75,11 @@ std::vector<InputError> PricedMesh::errors() const {
     return faults;
 }
 
-PricedMeshes price_mesh_files(const std::vector<std::string>& paths, const MeshJob& job, const FileSource& files) {
+PricedMeshes price_mesh_files(const std::vector<std::string>& paths, const MeshJob& job, const FileSource& files,
+                              const Progress& progress) {
     const MeshPricer pricer(job.devices);
     PricedMeshes result{std::vector<PricedMesh>(paths.size())};
-    parallel_for(paths.size(), [&](std::size_t index) {
+    parallel_for_with_progress(paths.size(), progress, [&](std::size_t index) {
         try {
             result.meshes[index] = price_file(paths[index], job, pricer, files);
         } catch (const InputError& error) {

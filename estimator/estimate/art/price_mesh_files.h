@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "base/process/progress.h"
 #include "estimator/asset/model/scene_options.h"
 #include "estimator/estimate/art/mesh_pricer.h"
 #include "estimator/estimate/art/price_textures.h"
@@ -66,6 +67,6 @@ struct PricedMeshes {
 };
 
 [[nodiscard]] PricedMeshes price_mesh_files(const std::vector<std::string>& paths, const MeshJob& job,
-                                            const FileSource& files);
+                                            const FileSource& files, const Progress& progress = {});
 
 }  // namespace drawcost::inline estimates

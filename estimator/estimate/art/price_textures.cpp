@@ -79,9 +79,10 @@ PricedTexture price_image(const Image& image, const std::string& model, const Te
 }
 
 std::vector<PricedTexture> price_texture_files(const std::vector<std::string>& paths, const TextureJob& job,
-                                               const FileSource& files) {
+                                               const FileSource& files, const Progress& progress) {
     std::vector<std::vector<PricedTexture>> by_path(paths.size());
-    parallel_for(paths.size(), [&](std::size_t index) { by_path[index] = price_file(paths[index], job, files); });
+    parallel_for_with_progress(paths.size(), progress,
+                               [&](std::size_t index) { by_path[index] = price_file(paths[index], job, files); });
     std::vector<PricedTexture> textures;
     std::set<std::string> listed;
     for (std::size_t index = 0; index < paths.size(); ++index)

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/files/file_source.h"
+#include "base/process/progress.h"
 #include "estimator/asset/assumption.h"
 #include "estimator/asset/image/texture_settings.h"
 
@@ -63,7 +64,8 @@ struct TextureJob {
 
 /// In the order of `paths`. A model stands for the textures that it uses, less those already listed.
 [[nodiscard]] std::vector<PricedTexture> price_texture_files(const std::vector<std::string>& paths,
-                                                             const TextureJob& job, const FileSource& files);
+                                                             const TextureJob& job, const FileSource& files,
+                                                             const Progress& progress = {});
 [[nodiscard]] PricedTexture price_image(const Image& image, const std::string& model, const TextureJob& job);
 
 struct TextureTotals {

@@ -55,8 +55,8 @@ public:
             if (std::ranges::any_of(unchanged.programs[i], is_priced))
                 programs[i] = list.commands()->programs[i].stages;
         FrameCost cost = std::move(assess_views({&target, 1}, frames_.price(programs, {&target.device->gpu, 1}),
-                                                [&](const CountSetup& setup, const ViewUse& use) {
-                                                    use("", list, *counts_of(counted, fixes, setup));
+                                                [&](std::span<const CountSetup> setups, const ViewUse& use) {
+                                                    use("", list, {counts_of(counted, fixes, setups.front())});
                                                 })
                                        .front());
         judge_textures(held_textures(*list.commands()), cost);

@@ -31,9 +31,8 @@ void ask_to_record(FrameCost& cost) {
 
 }  // namespace
 
-bool CountSetup::operator==(const CountSetup& other) const {
-    return resolution == other.resolution && options == other.options &&
-           std::ranges::equal(traits, other.traits, records_the_same);
+bool CountSetup::has_list_of(const CountSetup& other) const {
+    return resolution == other.resolution && std::ranges::equal(traits, other.traits, records_the_same);
 }
 
 CountSetup count_setup(const FrameTarget& target, std::span<const ProgramCost> programs) {
@@ -62,12 +61,14 @@ std::vector<FrameCost> assess_views(std::span<const FrameTarget> targets,
                                  targets[i].budget, targets[i].calibration.value_or(Calibration{}).correction);
     }
 
-    const auto count_alike = [&](std::size_t a, std::size_t b) { return setups[a] == setups[b]; };
-    for (const std::vector<std::size_t>& sharers : equal_groups(setups.size(), count_alike)) {
-        count_views(setups[sharers.front()],
-                    [&](const std::string& name, const DrawList& list, const FrameCounts& counts) {
-                        for (const std::size_t i : sharers) assessments[i].add_view(name, list, counts);
-                    });
+    const auto list_alike = [&](std::size_t a, std::size_t b) { return setups[a].has_list_of(setups[b]); };
+    for (const std::vector<std::size_t>& sharers : equal_groups(setups.size(), list_alike)) {
+        std::vector<CountSetup> shared;
+        shared.reserve(sharers.size());
+        for (const std::size_t i : sharers) shared.push_back(setups[i]);
+        count_views(shared, [&](const std::string& name, const DrawList& list, const SharedCounts& counts) {
+            for (std::size_t i = 0; i < sharers.size(); ++i) assessments[sharers[i]].add_view(name, list, *counts[i]);
+        });
     }
 
     std::vector<FrameCost> costs;

@@ -17,15 +17,18 @@ struct CountSetup {
     CountOptions options;
     std::vector<ShaderTraits> traits;
 
-    bool operator==(const CountSetup& other) const;
+    [[nodiscard]] bool has_list_of(const CountSetup& other) const;
+    bool operator==(const CountSetup& other) const { return options == other.options && has_list_of(other); }
 };
 
 /// `programs` has the frame's programs as priced on the target's GPU.
 [[nodiscard]] CountSetup count_setup(const FrameTarget& target, std::span<const ProgramCost> programs);
 
-using ViewUse = std::function<void(const std::string& name, const DrawList&, const FrameCounts&)>;
-/// Makes and counts each view of a frame, and gives them to `use` in order.
-using ViewCounter = std::function<void(const CountSetup&, const ViewUse& use)>;
+using SharedCounts = std::vector<std::shared_ptr<const FrameCounts>>;
+using ViewUse = std::function<void(const std::string& name, const DrawList&, const SharedCounts&)>;
+/// Makes each view of a frame, counts it for each of the setups, and gives them to `use` in order. The setups differ
+/// only in their options, so one draw list serves them all.
+using ViewCounter = std::function<void(std::span<const CountSetup>, const ViewUse& use)>;
 
 [[nodiscard]] std::vector<const Gpu*> gpus_of(std::span<const FrameTarget> targets);
 

@@ -160,12 +160,15 @@ std::vector<FrameCost> CapturedFrames::estimate_view(std::size_t view, std::span
     const std::vector<std::shared_ptr<const FrameCounts>> counts = count_for_each(setups, list_for);
 
     std::vector<HeldTexture> textures;
-    std::vector<FrameCost> costs = assess_views(sized, programs, [&](const CountSetup& setup, const ViewUse& use) {
-        const DrawList list = list_for(setup);
-        textures = held_textures(*list.commands());
-        use(fmt::format("frame {}", origin.frame), list,
-            *counts[static_cast<std::size_t>(std::ranges::find(setups, setup) - setups.begin())]);
-    });
+    std::vector<FrameCost> costs =
+        assess_views(sized, programs, [&](std::span<const CountSetup> shared, const ViewUse& use) {
+            const DrawList list = list_for(shared.front());
+            textures = held_textures(*list.commands());
+            SharedCounts own;
+            for (const CountSetup& setup : shared)
+                own.push_back(counts[static_cast<std::size_t>(std::ranges::find(setups, setup) - setups.begin())]);
+            use(fmt::format("frame {}", origin.frame), list, own);
+        });
     const bool is_highp = lacks_mediump(played->programs());
     for (FrameCost& cost : costs) {
         judge_textures(textures, cost);

@@ -43,26 +43,37 @@ void note_what_is_in_view(const Frame& frame, FrameCost& cost) {
                                     {frame.file}});
 }
 
-/// Composes and counts each view, and gives `use` its name, draw list and counts, in order.
-void count_views(const FramePlan& plan, const CountSetup& setup, const CountsEdit& edit, const ViewUse& use) {
+/// A ViewCounter.
+void count_views(const FramePlan& plan, std::span<const CountSetup> setups, const CountsEdit& edit,
+                 const ViewUse& use) {
+    const CountSetup& setup = setups.front();
     const std::shared_ptr<const CommandBuffer> commands = record_commands(plan, setup.traits, setup.resolution);
     const std::vector<Camera> views = frame_views(plan, aspect_of(setup.resolution));
+    std::vector<CountOptions> options(setups.size());
+    std::ranges::transform(setups, options.begin(), &CountSetup::options);
     constexpr std::size_t small_views_at_once = 16;
     std::size_t at_once = 1;
     for (std::span rest = views; !rest.empty();) {
-        std::vector<FrameCounts> counts(std::min(at_once, rest.size()));
+        std::vector<SharedCounts> counts(std::min(at_once, rest.size()));
         std::vector<std::optional<DrawList>> lists(counts.size());
         parallel_for_inputs(counts.size(), [&](std::size_t i) {
-            counts[i] = count_frame(lists[i].emplace(submit_view(plan, commands, rest[i])), setup.options);
-            // Only the sum over the passes is reported.
-            if (!counts[i].passes.empty()) counts[i].passes.front().objects_outside += unculled_instances(*lists[i]);
+            counts[i] = count_frame_for_each(lists[i].emplace(submit_view(plan, commands, rest[i])), options);
         });
         for (std::size_t i = 0; i < counts.size(); ++i) {
-            if (edit) edit(views.size() - rest.size() + i, *lists[i], counts[i]);
+            const std::uint64_t unculled = unculled_instances(*lists[i]);
+            for (std::shared_ptr<const FrameCounts>& shared : counts[i]) {
+                auto own = std::make_shared<FrameCounts>(*shared);
+                // Only the sum over the passes is reported.
+                if (!own->passes.empty()) own->passes.front().objects_outside += unculled;
+                if (edit) edit(views.size() - rest.size() + i, *lists[i], *own);
+                shared = std::move(own);
+            }
             use(rest[i].name, *lists[i], counts[i]);
         }
         rest = rest.subspan(counts.size());
-        at_once = std::ranges::all_of(counts, is_small) ? small_views_at_once : 1;
+        const bool are_small =
+            std::ranges::all_of(counts, [](const SharedCounts& view) { return is_small(*view.front()); });
+        at_once = are_small ? small_views_at_once : 1;
     }
 }
 
@@ -72,9 +83,9 @@ std::vector<FrameCost> estimate_frame(const Frame& frame, std::span<const FrameT
                                       const FramePlan* earlier, const CountsEdit& edit) {
     if (targets.empty()) return {};
     const FramePlan plan = plan_frame(frame, earlier);
-    std::vector<FrameCost> costs =
-        assess_views(targets, price_programs(plan.programs, gpus_of(targets)),
-                     [&](const CountSetup& setup, const ViewUse& use) { count_views(plan, setup, edit, use); });
+    std::vector<FrameCost> costs = assess_views(
+        targets, price_programs(plan.programs, gpus_of(targets)),
+        [&](std::span<const CountSetup> setups, const ViewUse& use) { count_views(plan, setups, edit, use); });
     for (FrameCost& cost : costs) {
         judge_textures(held_textures(frame), cost);
         note_what_is_in_view(frame, cost);

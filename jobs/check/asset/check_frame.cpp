@@ -36,16 +36,16 @@ void judge_on_tier(AssetCheck& check, const TierSettings& tier, const FrameResul
 void check_frame(AssetCheck& check) {
     // One tier's failure must not cost the others their results, nor may an unsupported input hide a fault.
     std::optional<InputError> failure;
-    FrameResult result;
-    for (const TierSettings& tier : check.tiers) {
-        try {
-            result = run_frame_job({check.report.file, *tier.tier, tier.settings, *tier.catalog, tier.project_tiers},
-                                   check.files, result);
-            judge_on_tier(check, tier, result);
-        } catch (const InputError& error) {
+    std::vector<FrameJob> jobs;
+    jobs.reserve(check.tiers.size());
+    for (const TierSettings& tier : check.tiers)
+        jobs.push_back({check.report.file, *tier.tier, tier.settings, *tier.catalog, tier.project_tiers});
+    run_frame_jobs(
+        jobs, check.files,
+        [&](std::size_t tier, const FrameResult& result) { judge_on_tier(check, check.tiers[tier], result); },
+        [&](std::size_t /*tier*/, const InputError& error) {
             if (!failure || failure->kind() == ErrorKind::unsupported) failure = error;
-        }
-    }
+        });
     if (failure) throw InputError(*failure);
 }
 

@@ -13,7 +13,6 @@
 #include "tools/cli/options/device_options.h"
 #include "tools/cli/options/shader_options.h"
 #include "tools/cli/output/picture_files.h"
-#include "tools/cli/output/progress.h"
 #include "tools/cli/workspace.h"
 #include "tools/report/frame/frame_report.h"
 #include "tools/report/output/png.h"
@@ -87,15 +86,10 @@ WrittenImage write_image(const FrameArguments& arguments, const FrameResult& res
             std::move(image.assumptions)};
 }
 
-/// `result` is the file's on the tier before, and becomes that on this one.
-void add_entries(const FrameJob& job, const FrameArguments& arguments, const Config& config, FrameResult& result,
+void add_entries(const FrameJob& job, const FrameArguments& arguments, const Config& config, const FrameResult& result,
                  std::vector<FrameEntry>& entries, const Session& session) {
-    ProgressLine progress(session, "fixes priced");
-    result = run_frame_job(job, FileSource(), result);
     std::vector<FrameAdvice> advice;
-    if (arguments.advise)
-        advice = advise_on(job, result, config, FileSource(),
-                           [&](std::size_t done, std::size_t total) { progress.show(done, total); });
+    if (arguments.advise) advice = advise_on(job, result, config, FileSource(), session.counting("fixes priced"));
     for (std::size_t i = 0; i < result.costs.size(); ++i) {
         entries.push_back({job.path, job.tier.name, result.targets[i].device, result.costs[i]});
         if (arguments.advise) entries.back().advice = std::move(advice[i]);
@@ -121,28 +115,30 @@ ExitCode run(FrameArguments arguments, Session& session) {
 
     std::vector<FrameEntry> entries;
     ExitCode code = ExitCode::ok;
+    const Progress progress = session.counting("files");
+    std::size_t done = 0;
     for (const FoundFile& file : files) {
         std::set<std::string> reported;
-        const auto attempt = [&](const auto& work) {
-            try {
-                work();
-            } catch (const InputError& error) {
-                code = ExitCode::bad_input;
-                if (!reported.insert(error.what()).second) return;
-                session.report(error);
-                entries.push_back({.file = file.path, .error = error});
-            }
+        const auto fail = [&](std::size_t /*job*/, const InputError& error) {
+            code = ExitCode::bad_input;
+            if (!reported.insert(error.what()).second) return;
+            session.report(error);
+            entries.push_back({.file = file.path, .error = error});
         };
-        attempt([&] {
+        try {
             const Workspace& workspace = workspaces.of(file.path);
-            const FrameOutline outline = outline_frame(file.path, FileSource());
-            FrameResult result;
-            for (const Tier& tier : tiers_for(arguments, workspace, outline))
-                attempt([&] {
-                    add_entries(job_for(file.path, tier, arguments, workspace), arguments, workspace.config(), result,
-                                entries, session);
-                });
-        });
+            const auto tiers = tiers_for(arguments, workspace, outline_frame(file.path, FileSource()));
+            std::vector<FrameJob> jobs;
+            jobs.reserve(tiers.size());
+            for (const Tier& tier : tiers) jobs.push_back(job_for(file.path, tier, arguments, workspace));
+            const auto use = [&](std::size_t job, const FrameResult& result) {
+                add_entries(jobs[job], arguments, workspace.config(), result, entries, session);
+            };
+            run_frame_jobs(jobs, FileSource(), use, fail);
+        } catch (const InputError& error) {
+            fail(0, error);
+        }
+        if (progress && files.size() > 1) progress(++done, files.size());
     }
     if (session.format == "json")
         write_frames_json(session.out.stream(), entries);

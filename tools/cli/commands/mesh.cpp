@@ -23,7 +23,7 @@ ExitCode run(const MeshArguments& arguments, Session& session) {
     Workspaces workspaces(session);
     const Workspace& workspace = workspaces.shared_by(paths);
     const MeshJob job = mesh_job(workspace, workspace.tiers(arguments.tiers), arguments.choices);
-    const PricedMeshes priced = price_mesh_files(paths, job, FileSource());
+    const PricedMeshes priced = price_mesh_files(paths, job, FileSource(), session.counting("files"));
     ExitCode code = ExitCode::ok;
     for (const PricedMesh& mesh : priced.meshes) {
         for (const InputError& error : mesh.errors()) {

@@ -5,7 +5,6 @@
 #include "base/process/os.h"
 #include "tools/cli/options/checking.h"
 #include "tools/cli/output/output_guard.h"
-#include "tools/cli/output/progress.h"
 #include "tools/report/overview/overview_report.h"
 
 namespace drawcost::inline cli {
@@ -36,12 +35,9 @@ ExitCode run(const Arguments& given, const Session& session) {
     const Writer write = given.output ? writer_for(*given.output) : nullptr;
     const std::unique_ptr<CheckJob> job = given.run(session);
     if (given.output) guard_output(*given.output, job->inputs(), job->files().boundary());
-    const Overview overview = [&] {
-        ProgressLine line(session, "frames and tiers");
-        return make_overview(
-            *job, {given.request.tiers, !given.no_advice, write == write_overview_html, !given.no_baseline, given.since,
-                   [&](std::size_t done, std::size_t total) { line.show(done, total); }});
-    }();
+    const Overview overview =
+        make_overview(*job, {given.request.tiers, !given.no_advice, write == write_overview_html, !given.no_baseline,
+                             given.since, session.counting("frames and tiers")});
     const ExitCode code = report_faults(overview.check, session);
 
     if (write) {

@@ -11,7 +11,6 @@
 #include "models/catalog/gpu.h"
 #include "tools/cli/command.h"
 #include "tools/cli/options/shader_options.h"
-#include "tools/cli/output/progress.h"
 #include "tools/cli/workspace.h"
 #include "tools/report/shader/shader_report.h"
 
@@ -40,12 +39,9 @@ bool report_unused(const Session& session, const ShaderJob& job, std::span<const
 
 std::vector<PricedShaderFile> price(const std::vector<std::string>& paths, ShaderArguments arguments,
                                     const Session& session) {
-    ProgressLine files(session, "files");
-    ProgressLine compiled(session, "programs compiled");
-    ProgressLine priced(session, "programs priced");
     if (paths.size() == 1) {
-        arguments.job.import.progress = [&](std::size_t done, std::size_t total) { compiled.show(done, total); };
-        arguments.job.progress = [&](std::size_t done, std::size_t total) { priced.show(done, total); };
+        arguments.job.import.progress = session.counting("programs compiled");
+        arguments.job.progress = session.counting("programs priced");
     }
     Workspaces workspaces(session);
     if (arguments.compare || arguments.job.one_program) std::ignore = workspaces.shared_by(paths);
@@ -59,8 +55,7 @@ std::vector<PricedShaderFile> price(const std::vector<std::string>& paths, Shade
         const Workspace* workspace = workspace_of[path] = &workspaces.of(path);
         if (ready.insert(workspace).second) std::ignore = tiers_of(path);
     }
-    return price_shader_tiers(paths, tiers_of, arguments.job.one_program,
-                              [&](std::size_t done, std::size_t total) { files.show(done, total); });
+    return price_shader_tiers(paths, tiers_of, arguments.job.one_program, session.counting("files"));
 }
 
 void dump_ir(const std::string& path, const ShaderTier& tier, const Terminal& out) {

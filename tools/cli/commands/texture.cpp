@@ -29,7 +29,8 @@ ExitCode run(const TextureArguments& arguments, Session& session) {
     TextureJob job = texture_job(workspace, workspace.tiers(arguments.tiers), arguments.gpus);
     job.read_pixels = arguments.read_pixels;
 
-    const std::vector<PricedTexture> textures = price_texture_files(paths, job, FileSource());
+    const std::vector<PricedTexture> textures =
+        price_texture_files(paths, job, FileSource(), session.counting("files"));
     ExitCode code = ExitCode::ok;
     for (const PricedTexture& texture : textures) {
         if (!texture.error) continue;

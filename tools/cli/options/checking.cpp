@@ -11,7 +11,6 @@
 #include "base/files/path_syntax.h"
 #include "base/process/os.h"
 #include "base/text/names.h"
-#include "tools/cli/output/progress.h"
 #include "tools/report/check/check_formats.h"
 
 namespace drawcost::inline cli {
@@ -41,12 +40,8 @@ std::unique_ptr<CheckJob> CheckOptions::run(const Session& session) const {
     const std::string more = environment_variable("DRAWCOST_ALLOW_FOLDERS");
     for (const std::string_view folder : split(more, path_list_separator))
         setup.allowed_folders.push_back(path_from_user(std::string(folder)));
-    std::unique_ptr<CheckJob> job;
-    {
-        ProgressLine line(session, "files");
-        setup.request.progress = [&](std::size_t done, std::size_t total) { line.show(done, total); };
-        job = std::make_unique<CheckJob>(std::move(setup));
-    }
+    setup.request.progress = session.counting("files");
+    auto job = std::make_unique<CheckJob>(std::move(setup));
     for (const std::string& notice : job->notices()) session.err.line({notice});
     return job;
 }

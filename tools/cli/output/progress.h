@@ -1,42 +1,43 @@
 #pragma once
 
-#include <chrono>
 #include <mutex>
-#include <ostream>
-#include <string_view>
+#include <string>
 
-#include "tools/cli/command.h"
+#include <chrono>
+#include <condition_variable>
+#include <ostream>
+#include <thread>
 
 namespace drawcost::inline cli {
 
-/// "120 of 5000 files" on a terminal's last line, once a job has proved slow. It is wiped at the end.
-class ProgressLine {
+/// "120 of 5000 files, 3 s" on a terminal's last line, once a command has proved slow. The seconds go on through a long
+/// step. Any output on either stream wipes it, until more progress is told.
+class ProgressLine : private std::streambuf {
 public:
-    ProgressLine(const Session& session, std::string_view noun) : session_(&session), noun_(noun) {}
+    ProgressLine(std::ostream& out, std::ostream& err);
     ProgressLine(const ProgressLine&) = delete;
     ProgressLine& operator=(const ProgressLine&) = delete;
-    ~ProgressLine() {
-        if (shown_) session_->err.stream() << "\r\033[K" << std::flush;
-    }
+    ~ProgressLine() override;
 
     /// Safe to call from any thread.
-    void show(std::size_t done, std::size_t total) {
-        if (!session_->show_progress) return;
-        const std::scoped_lock lock(mutex_);
-        if (Clock::now() < next_) return;
-        next_ = Clock::now() + std::chrono::milliseconds(100);
-        shown_ = true;
-        session_->err.stream() << "\r\033[K" << done << " of " << total << ' ' << noun_ << std::flush;
-    }
+    void show(std::string text);
 
 private:
     using Clock = std::chrono::steady_clock;
 
-    const Session* session_;
-    std::string_view noun_;
+    /// The streams are tied to this, so it is called before they write.
+    int sync() override;
+    void draw_until_stopped();
+    void write(const std::string& text);
+
+    std::ostream& out_;
+    std::ostream& err_;
+    std::ostream tied_{this};
+    Clock::time_point start_ = Clock::now();
     std::mutex mutex_;
-    Clock::time_point next_ = Clock::now() + std::chrono::milliseconds(500);
-    bool shown_ = false;
+    std::condition_variable stopping_;
+    std::string text_;  ///< Empty to stop.
+    std::thread drawer_;
 };
 
 }  // namespace drawcost::inline cli

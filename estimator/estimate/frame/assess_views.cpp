@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/equal_groups.h"
+#include "base/process/parallel.h"
 #include "estimator/estimate/frame/frame_programs.h"
 #include "estimator/frame/compose/record_commands.h"
 #include "estimator/frame/count/count_frame.h"
@@ -62,13 +63,24 @@ std::vector<FrameCost> assess_views(std::span<const FrameTarget> targets,
     }
 
     const auto list_alike = [&](std::size_t a, std::size_t b) { return setups[a].has_list_of(setups[b]); };
-    for (const std::vector<std::size_t>& sharers : equal_groups(setups.size(), list_alike)) {
+    const std::vector<std::vector<std::size_t>> groups = equal_groups(setups.size(), list_alike);
+    const auto assess_group = [&](const std::vector<std::size_t>& sharers) {
         std::vector<CountSetup> shared;
         shared.reserve(sharers.size());
         for (const std::size_t i : sharers) shared.push_back(setups[i]);
         count_views(shared, [&](const std::string& name, const DrawList& list, const SharedCounts& counts) {
             for (std::size_t i = 0; i < sharers.size(); ++i) assessments[sharers[i]].add_view(name, list, *counts[i]);
         });
+    };
+    // A count leaves cores idle at times, and each takes memory by its pixels.
+    constexpr std::int64_t most_pixels_at_once = 1 << 22;
+    for (std::size_t first = 0, end = 0; first < groups.size(); first = end) {
+        const auto pixels_of = [&](std::size_t group) { return setups[groups[group].front()].resolution.pixels(); };
+        for (std::int64_t pixels = pixels_of(end++); end < groups.size(); ++end) {
+            pixels += pixels_of(end);
+            if (pixels > most_pixels_at_once) break;
+        }
+        parallel_for_inputs(end - first, [&](std::size_t i) { assess_group(groups[first + i]); });
     }
 
     std::vector<FrameCost> costs;

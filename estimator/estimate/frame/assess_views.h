@@ -27,7 +27,7 @@ struct CountSetup {
 using SharedCounts = std::vector<std::shared_ptr<const FrameCounts>>;
 using ViewUse = std::function<void(const std::string& name, const DrawList&, const SharedCounts&)>;
 /// Makes each view of a frame, counts it for each of the setups, and gives them to `use` in order. The setups differ
-/// only in their options, so one draw list serves them all.
+/// only in their options, so one draw list serves them all. Calls may be concurrent.
 using ViewCounter = std::function<void(std::span<const CountSetup>, const ViewUse& use)>;
 
 [[nodiscard]] std::vector<const Gpu*> gpus_of(std::span<const FrameTarget> targets);

@@ -163,7 +163,7 @@ std::vector<FrameCost> CapturedFrames::estimate_view(std::size_t view, std::span
     std::vector<FrameCost> costs =
         assess_views(sized, programs, [&](std::span<const CountSetup> shared, const ViewUse& use) {
             const DrawList list = list_for(shared.front());
-            textures = held_textures(*list.commands());
+            if (shared.front() == setups.front()) textures = held_textures(*list.commands());
             SharedCounts own;
             for (const CountSetup& setup : shared)
                 own.push_back(counts[static_cast<std::size_t>(std::ranges::find(setups, setup) - setups.begin())]);

@@ -51,9 +51,11 @@ public:
     void prepare();
     /// After `prepare`, from any thread.
     void need(Cell tile) {
-        if (!is_complete_ && work_.tiles.has(tile) &&
-            !is_done_[work_.tiles.index(tile)].load(std::memory_order_acquire))
-            make(tile);
+        if (lacks(tile)) make(tile);
+    }
+    [[nodiscard]] bool lacks(Cell tile) const {
+        return !is_complete_ && work_.tiles.has(tile) &&
+               !is_done_[work_.tiles.index(tile)].load(std::memory_order_acquire);
     }
     /// With `is_bounded`, all that it reads is complete, so that a few tiles show whether all are within the limit.
     void complete(bool is_bounded = false);

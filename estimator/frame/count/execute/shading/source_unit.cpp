@@ -46,6 +46,23 @@ public:
         return {first, last, place + reach_ >= size_ ? 0 : first};
     }
 
+    /// Around what all the lanes touch, or nothing unless they sample well inside the image.
+    [[nodiscard]] std::optional<Touched> around(const simd::BatchMask& active) const {
+        if (is_fetch_ || offsets_) return std::nullopt;
+        // Floats that are not negative are in the order of their bits, and all others come after them.
+        std::uint32_t least = std::numeric_limits<std::uint32_t>::max();
+        std::uint32_t most = 0;
+        texels::for_each_lane(active, [&](std::size_t lane) {
+            least = std::min(least, coordinates_.words[lane]);
+            most = std::max(most, coordinates_.words[lane]);
+        });
+        const double first = double{std::bit_cast<float>(least)} * size_ - 1;
+        const double last = double{std::bit_cast<float>(most)} * size_ + 1;
+        if (!(first >= 0 && last >= first && last < size_)) return std::nullopt;
+        const int tile = static_cast<int>(first) / tile_side;
+        return Touched{tile, static_cast<int>(last) / tile_side, tile};
+    }
+
 private:
     [[nodiscard]] double within_image(double place) const {
         if (mode_ == texels::AddressMode::repeat) return place - std::floor(place / size_) * size_;
@@ -66,6 +83,19 @@ template <class Visit>
 void for_each_tile(const Touched& touched, const Visit& visit) {
     for (int tile = touched.first; tile <= touched.last; ++tile) visit(tile);
     if (touched.other != touched.first) visit(touched.other);
+}
+
+/// Most reads find their few tiles made, which is far quicker to see for a batch than for each lane.
+bool has_all(std::span<Producer* const> producers, const std::optional<Touched>& across,
+             const std::optional<Touched>& down) {
+    constexpr int most_tiles = 64;
+    if (!across || !down || (across->last - across->first + 1) * (down->last - down->first + 1) > most_tiles)
+        return false;
+    bool has = true;
+    for (const Producer* producer : producers)
+        for_each_tile(*down,
+                      [&](int y) { for_each_tile(*across, [&](int x) { has = has && !producer->lacks({x, y}); }); });
+    return has;
 }
 
 }  // namespace
@@ -139,6 +169,7 @@ void SourceUnit::write(const texels::ImageWrite& write) {
 void SourceUnit::ask_for_tiles(const texels::ImageRead& read) const {
     const Axis across(source_, read, 0);
     const Axis down(source_, read, 1);
+    if (has_all(source_.producers, across.around(read.active), down.around(read.active))) return;
     std::array<Touched, 2> last{{{-1}, {-1}}};
     texels::for_each_lane(read.active, [&](std::size_t lane) {
         const std::array touched{across.at(lane), down.at(lane)};

@@ -29,6 +29,7 @@ struct Fix {
     std::optional<Resolution> resolution;  ///< To render at, for a fix that leaves the content as it is.
     ListEdit edit;                         ///< As `apply`, for a capture.
     std::optional<Bytes> freed;            ///< Set for a fix that saves this memory and nothing else.
+    std::string identity;                  ///< The same for the same change to one frame, on any device.
 };
 
 using Fixes = std::vector<Fix>;

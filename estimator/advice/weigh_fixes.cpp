@@ -35,6 +35,7 @@ void join(std::span<Fix* const> lightest) {
         changes.push_back(std::exchange(fix->apply, nullptr));
         if (fix->edit.apply) edits.push_back(fix->edit.apply);
         joined.edit.recounts = joined.edit.recounts || fix->edit.recounts;
+        if (fix != &joined) joined.identity += fix->identity;
         if (fix != &joined && joined.freed) *joined.freed += fix->freed.value_or(Bytes{});
     }
     joined.words.action += fmt::format(", and {} more like it", lightest.size() - 1);
@@ -50,7 +51,10 @@ Fixes proposals(const Survey& survey) {
     if (survey.frame) put_in_engine_terms(survey.frame->engine, fixes);
 
     std::map<std::pair<std::string, Harm>, std::vector<Fix*>> kinds;
+    std::map<std::string, int> namesakes;
     for (Fix& fix : fixes) {
+        fix.identity = fmt::format("\n{}\n{}\n", fix.words.subject, fix.words.action);
+        fix.identity += std::to_string(namesakes[fix.identity]++);
         fix.words.lossless = fix.harm == Harm::none;
         if (fix.setting.empty()) kinds[{fix.words.kind, fix.harm}].push_back(&fix);
     }

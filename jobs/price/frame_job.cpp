@@ -252,14 +252,14 @@ DrawnImage image_of(const FrameResult& result, std::size_t target) {
 
 std::vector<FrameAdvice> advise_on(const FrameJob& job, const FrameResult& result, const Config& config,
                                    const FileSource& files, const Progress& progress) {
-    const std::vector<FrameVariant> variants = frame_variants(job.path, files, config, job.tier, job.options);
+    if (const auto* described = std::get_if<Frame>(&result.content))
+        return advise_frame(*described, result.targets, result.costs,
+                            frame_variants(job.path, files, config, job.tier, job.options), progress);
     std::vector<FrameAdvice> advice;
     advice.reserve(result.targets.size());
-    const auto* described = std::get_if<Frame>(&result.content);
     for (std::size_t i = 0; i < result.targets.size(); ++i)
-        advice.push_back(described ? advise_frame(*described, result.targets[i], result.costs[i], variants, progress)
-                                   : advise_frame(std::get<CapturedFrames>(result.content), result.targets[i],
-                                                  result.costs[i], progress));
+        advice.push_back(
+            advise_frame(std::get<CapturedFrames>(result.content), result.targets[i], result.costs[i], progress));
     return advice;
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/equal_groups.h"
 #include "base/files/path.h"
 #include "base/process/parallel.h"
 #include "estimator/estimate/frame/picture_frame.h"
@@ -45,12 +46,8 @@ public:
             FrameOverview& shown = frames.emplace_back(
                 FrameOverview{job.path, job.tier.name, &device, result.costs[i], target.frame_triangles()});
             if (options_.advice) shown.advice = std::move(advice.at(i));
-            if (options_.for_page) {
-                shown.view = pictures_of(result, i, picture_width);
-                if (const auto* described = std::get_if<Frame>(&result.content))
-                    add_drawn_picture(job, *described, shown);
-            }
         }
+        if (options_.for_page) add_pictures(job, result, frames);
         return frames;
     }
 
@@ -61,21 +58,37 @@ public:
     }
 
 private:
-    /// It takes the place of the base colours, which a frame that cannot be drawn keeps, with the reason.
-    void add_drawn_picture(const FrameJob& job, const Frame& frame, FrameOverview& shown) const {
-        Picture& picture = shown.view.pictures.front();
-        const Resolution size{static_cast<int>(picture.pixels.width), static_cast<int>(picture.pixels.height)};
-        const auto draw = [&](const Recorder& files) {
-            std::ignore = load_frame_job(job, files);
-            return packed(drawn_picture(frame, *shown.device, shown.cost, size));
+    void add_pictures(const FrameJob& job, const FrameResult& result, std::span<FrameOverview> frames) const {
+        parallel_for_inputs(frames.size(),
+                            [&](std::size_t i) { frames[i].view = pictures_of(result, i, picture_width); });
+        const auto* described = std::get_if<Frame>(&result.content);
+        if (!described) return;
+        const auto key_of = [&](std::size_t i) {
+            return fmt::format("picture of view {} at {} on {}", frames[i].cost.worst_view,
+                               to_text(frames[i].cost.resolution), job.tier.name);
         };
-        try {
-            const std::string key = fmt::format("picture of view {} at {} on {}", shown.cost.worst_view,
-                                                to_text(shown.cost.resolution), job.tier.name);
-            picture = unpacked<Picture>(checker_.remembered(job.path, key, draw));
-        } catch (const InputError& error) {
-            picture.caption += fmt::format(" The shaders' own picture could not be drawn: {}.", error.reason());
+        for (const std::vector<std::size_t>&alike :
+             equal_groups(frames.size(), [&](std::size_t a, std::size_t b) { return key_of(a) == key_of(b); })) {
+            // It takes the place of the base colours, which a frame that cannot be drawn keeps, with the reason.
+            try {
+                const Picture drawn = remembered_picture(job, *described, frames[alike.front()], key_of(alike.front()));
+                for (const std::size_t i : alike) frames[i].view.pictures.front() = drawn;
+            } catch (const InputError& error) {
+                for (const std::size_t i : alike)
+                    frames[i].view.pictures.front().caption +=
+                        fmt::format(" The shaders' own picture could not be drawn: {}.", error.reason());
+            }
         }
+    }
+
+    [[nodiscard]] Picture remembered_picture(const FrameJob& job, const Frame& frame, const FrameOverview& shown,
+                                             const std::string& key) const {
+        const Pixels& pixels = shown.view.pictures.front().pixels;
+        return unpacked<Picture>(checker_.remembered(job.path, key, [&](const Recorder& files) {
+            std::ignore = load_frame_job(job, files);
+            return packed(drawn_picture(frame, *shown.device, shown.cost,
+                                        {static_cast<int>(pixels.width), static_cast<int>(pixels.height)}));
+        }));
     }
 
     /// The frame is read again, so that the cache learns of every file that the advice rests on.

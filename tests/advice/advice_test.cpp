@@ -395,6 +395,21 @@ TEST_CASE("fixes that are tried on a sample of a huge mesh save what was promise
     }
 }
 
+TEST_CASE("a device gets the same advice beside other devices as alone") {
+    const Project project(glowing);
+    project.write_scene("sheet.gltf", {test::sheet(40)});
+    const auto frames_on = [&](std::vector<std::string> devices) {
+        devices.insert(devices.end(), {"--advise", "--format", "json"});
+        return json::parse(project.print(devices)).at("frames");
+    };
+    const json together = frames_on({"--device", "honor-v20", "--device", "redmi-note-13", "--device", "iphone-16"});
+    REQUIRE(together.size() == 3);
+    for (const json& frame : together) {
+        CHECK(!frame.at("advice").at("fixes").empty());
+        CHECK(frame == frames_on({"--device", frame.at("device")}).at(0));
+    }
+}
+
 TEST_CASE("a fix to a model saves what was promised") {
     const Project project(bare);
     const std::string material = R"({"name":"part 0"})";

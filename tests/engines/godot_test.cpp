@@ -135,6 +135,19 @@ shadow_enabled = true
     CHECK(passes_of(frame("main.tscn")) == "shadow, 3D, to the screen");
 }
 
+TEST_CASE_METHOD(Godot, "a Godot node may be placed by its position, rotation and scale") {
+    const auto fragments_with = [&](const std::string& placing) {
+        scene("", placing);
+        return json("frame", "main.tscn").at("frames").at(0).at("fragments");
+    };
+    // A quarter turn about Y takes X to -Z, so the long side lies along the view.
+    const Json saved = fragments_with("transform = Transform3D(0, 0, 0.5, 0, 2, 0, -3, 0, 0, 1, 0, -1)\n");
+    CHECK(saved != fragments_with(""));
+    for (const std::string turn : {"rotation = Vector3(0, 1.5707964, 0)", "rotation_degrees = Vector3(0, 90, 0)",
+                                   "quaternion = Quaternion(0, 0.70710678, 0, 0.70710678)"})
+        CHECK(fragments_with("position = Vector3(1, 0, -1)\nscale = Vector3(3, 2, 0.5)\n" + turn + '\n') == saved);
+}
+
 TEST_CASE_METHOD(Godot, "advice on a Godot scene names Godot's settings") {
     const std::string fixes =
         json("frame", "main.tscn", {"--advise"}).at("frames").at(0).at("advice").at("fixes").dump();

@@ -84,36 +84,92 @@ private:
     std::map<Key, std::shared_ptr<const FrameCounts>> counts_;
 };
 
+Frame with_fixes(Frame frame, Chosen fixes) {
+    for (const advice::Fix* fix : fixes)
+        if (fix->apply) fix->apply(frame);
+    return frame;
+}
+
+/// Devices are mostly offered the same fixes, so each trial serves all the later ones that draw at the same size.
+class SharedTrials {
+public:
+    SharedTrials(const FramePlan& plan, std::span<const FrameTarget> targets, std::span<const FrameCost> costs)
+        : plan_(plan), targets_(targets), costs_(costs) {}
+
+    /// Without its passes.
+    FrameCost estimate(std::size_t target, Chosen fixes, Resolution resolution) {
+        std::string words = to_text(resolution);
+        for (const advice::Fix* fix : fixes) words += fix->identity;
+        std::unique_lock lock(mutex_);
+        if (const auto known = known_.extract({target, words})) return std::move(known.mapped());
+        lock.unlock();
+        std::vector<std::size_t> served;
+        std::vector<FrameTarget> resized;
+        for (std::size_t other = target; other < targets_.size(); ++other) {
+            if (costs_[other].resolution != costs_[target].resolution) continue;
+            served.push_back(other);
+            resized.emplace_back(targets_[other]).resolution = resolution;
+        }
+        std::vector<FrameCost> costs = estimate_frame(with_fixes(*plan_.frame, fixes), resized, {&plan_, &pricer_});
+        for (FrameCost& cost : costs) cost.passes = std::vector<PassCost>();
+        lock.lock();
+        for (std::size_t i = 1; i < served.size(); ++i) known_.try_emplace({served[i], words}, std::move(costs[i]));
+        return std::move(costs.front());
+    }
+
+    /// Each view, estimated alone.
+    std::vector<FrameCost> views(std::size_t target) {
+        if (costs_[target].views.size() == 1) return {costs_[target]};
+        FrameTarget resized = targets_[target];
+        resized.resolution = costs_[target].resolution;
+        Frame one_view = *plan_.frame;
+        one_view.orbit.reset();
+        std::vector<FrameCost> views;
+        for (const Camera& view : frame_views(plan_, aspect_of(*resized.resolution))) {
+            one_view.cameras = {view};
+            views.push_back(std::move(estimate_frame(one_view, {&resized, 1}, {&plan_, &pricer_}).front()));
+        }
+        return views;
+    }
+
+    std::shared_ptr<const CommandBuffer> commands(std::size_t target) {
+        const auto programs = pricer_.price(plan_.programs, {&targets_[target].device->gpu, 1});
+        return record_commands(plan_, last_stage_traits(programs.front()), costs_[target].resolution);
+    }
+
+private:
+    const FramePlan& plan_;
+    std::span<const FrameTarget> targets_;
+    std::span<const FrameCost> costs_;
+    ProgramPricer pricer_;
+    std::mutex mutex_;
+    std::map<std::pair<std::size_t, std::string>, FrameCost> known_;
+};
+
 }  // namespace
 
-FrameAdvice advise_frame(const Frame& frame, const FrameTarget& target, const FrameCost& cost,
-                         std::span<const FrameVariant> variants, const Progress& progress) {
+std::vector<FrameAdvice> advise_frame(const Frame& frame, std::span<const FrameTarget> targets,
+                                      std::span<const FrameCost> costs, std::span<const FrameVariant> variants,
+                                      const Progress& progress) {
     const FramePlan plan = plan_frame(frame);
-    const auto commands = record_commands(
-        plan, last_stage_traits(price_programs(plan.programs, {&target.device->gpu, 1}).front()), cost.resolution);
-
-    std::vector<FrameCost> views;
-    Frame one_view = frame;
-    one_view.orbit.reset();
-    FrameTarget resized = target;
-    resized.resolution = cost.resolution;
-    for (const Camera& view : frame_views(plan, aspect_of(cost.resolution))) {
-        one_view.cameras = {view};
-        views.push_back(cost.views.size() == 1 ? cost : estimate_frame(one_view, {&resized, 1}, &plan).front());
+    SharedTrials shared(plan, targets, costs);
+    std::vector<FrameAdvice> all;
+    for (std::size_t i = 0; i < targets.size(); ++i) {
+        const auto commands = shared.commands(i);
+        const std::vector<FrameCost> views = shared.views(i);
+        const SampledFrame sampled(plan, targets[i], costs[i].resolution);
+        const auto estimate = [&](Chosen fixes, Resolution resolution) {
+            return sampled.has_samples() ? sampled.estimate(with_fixes(sampled.frame(), fixes), resolution)
+                                         : shared.estimate(i, fixes, resolution);
+        };
+        FrameAdvice& advice =
+            all.emplace_back(advice::weigh_fixes({*commands, costs[i], views, frame.unknown_texture.format,
+                                                  &sampled.frame(), &sampled.plan(), variants, is_opaque},
+                                                 estimate, progress));
+        if (sampled.has_samples() && !advice.fixes.empty())
+            advice.summary += " The fixes were tried on a sample of its largest meshes.";
     }
-    const SampledFrame trials(plan, target, cost.resolution);
-    FrameAdvice advice = advice::weigh_fixes(
-        {*commands, cost, views, frame.unknown_texture.format, &trials.frame(), &trials.plan(), variants, is_opaque},
-        [&](Chosen fixes, Resolution resolution) {
-            Frame changed = trials.frame();
-            for (const advice::Fix* fix : fixes)
-                if (fix->apply) fix->apply(changed);
-            return trials.estimate(changed, resolution);
-        },
-        progress);
-    if (trials.has_samples() && !advice.fixes.empty())
-        advice.summary += " The fixes were tried on a sample of its largest meshes.";
-    return advice;
+    return all;
 }
 
 FrameAdvice advise_frame(const CapturedFrames& frames, const FrameTarget& target, const FrameCost& cost,

@@ -79,13 +79,13 @@ void count_views(const FramePlan& plan, std::span<const CountSetup> setups, cons
 
 }  // namespace
 
-std::vector<FrameCost> estimate_frame(const Frame& frame, std::span<const FrameTarget> targets,
-                                      const FramePlan* earlier, const CountsEdit& edit) {
+std::vector<FrameCost> estimate_frame(const Frame& frame, std::span<const FrameTarget> targets, const Trial& trial) {
     if (targets.empty()) return {};
-    const FramePlan plan = plan_frame(frame, earlier);
+    const FramePlan plan = plan_frame(frame, trial.earlier);
+    const std::vector<const Gpu*> gpus = gpus_of(targets);
     std::vector<FrameCost> costs = assess_views(
-        targets, price_programs(plan.programs, gpus_of(targets)),
-        [&](std::span<const CountSetup> setups, const ViewUse& use) { count_views(plan, setups, edit, use); });
+        targets, trial.pricer ? trial.pricer->price(plan.programs, gpus) : price_programs(plan.programs, gpus),
+        [&](std::span<const CountSetup> setups, const ViewUse& use) { count_views(plan, setups, trial.edit, use); });
     for (FrameCost& cost : costs) {
         judge_textures(held_textures(frame), cost);
         note_what_is_in_view(frame, cost);

@@ -32,13 +32,21 @@ struct FrameTarget {
     bool exact = false;  ///< Shaders run on every pixel, and not on a sample.
 };
 
-/// May change the counts of each view before they are priced. Calls come in order.
+class ProgramPricer;
+
+/// May change the counts of each view before they are priced. For one target, calls come in order.
 using CountsEdit = std::function<void(std::size_t view, const DrawList&, FrameCounts&)>;
 
+/// For one of many estimates of nearly the same frame.
+struct Trial {
+    const FramePlan* earlier = nullptr;  ///< Shaders that it has readied to run are taken from it.
+    ProgramPricer* pricer = nullptr;
+    CountsEdit edit;
+};
+
 /// One cost for each target, in order, and the same as if it were the only one. Reads no file. Throws InputError for a
-/// shader that cannot be priced, and for a frame past a stated limit. Shaders that `earlier` has readied to run
-/// are taken from it.
+/// shader that cannot be priced, and for a frame past a stated limit.
 [[nodiscard]] std::vector<FrameCost> estimate_frame(const Frame& frame, std::span<const FrameTarget> targets,
-                                                    const FramePlan* earlier = nullptr, const CountsEdit& edit = {});
+                                                    const Trial& trial = {});
 
 }  // namespace drawcost::inline estimates

@@ -84,14 +84,14 @@ SampledFrame::SampledFrame(const FramePlan& plan, const FrameTarget& target, Res
 
 FrameCost SampledFrame::estimate(const Frame& changed, Resolution resolution) const {
     return estimate(changed, resolution, [&](std::size_t view, const DrawList& list, FrameCounts& counts) {
-        if (frame_) views_.at(view).extrapolate(list, counts);
+        views_.at(view).extrapolate(list, counts);
     });
 }
 
 FrameCost SampledFrame::estimate(const Frame& frame, Resolution resolution, const CountsEdit& edit) const {
     FrameTarget resized = target_;
     resized.resolution = resolution;
-    return std::move(estimate_frame(frame, {&resized, 1}, &whole_, edit).front());
+    return std::move(estimate_frame(frame, {&resized, 1}, {.earlier = &whole_, .edit = edit}).front());
 }
 
 }  // namespace drawcost::inline estimates

@@ -21,7 +21,7 @@ public:
     [[nodiscard]] const FramePlan& plan() const { return frame_ ? plan_ : whole_; }
     [[nodiscard]] const Frame& frame() const { return *plan().frame; }
     [[nodiscard]] bool has_samples() const { return frame_.has_value(); }
-    /// What the whole frame would cost with the same changes.
+    /// If it has samples: what the whole frame would cost with the same changes.
     [[nodiscard]] FrameCost estimate(const Frame& changed, Resolution resolution) const;
 
 private:

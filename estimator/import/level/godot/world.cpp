@@ -12,6 +12,7 @@
 
 #include <fmt/format.h>
 #include <glm/gtc/matrix_transform.hpp>
+#include <glm/gtc/quaternion.hpp>
 
 #include "base/text/names.h"
 #include "estimator/import/level/godot/emitters.h"
@@ -19,6 +20,29 @@
 
 namespace drawcost::godot {
 namespace {
+
+/// The editor saves `transform`. A scene that a person or a script wrote may set its parts instead.
+glm::mat4 local_transform(const Node& node) {
+    glm::mat4 local = node.part != nullptr && !node["transform"] ? node.part->local : transform_of(node["transform"]);
+    const auto has = [&](const char* name) { return node[name].numbers.size() == 3; };
+    if (has("position")) local[3] = glm::vec4(node["position"].vec3(), 1);
+    std::optional<glm::mat4> turn;
+    if (has("rotation") || has("rotation_degrees")) {
+        const glm::vec3 angles =
+            has("rotation") ? node["rotation"].vec3() : glm::radians(node["rotation_degrees"].vec3());
+        turn =
+            glm::mat4_cast(glm::angleAxis(angles.y, glm::vec3(0, 1, 0)) * glm::angleAxis(angles.x, glm::vec3(1, 0, 0)) *
+                           glm::angleAxis(angles.z, glm::vec3(0, 0, 1)));
+    } else if (node["quaternion"].numbers.size() == 4) {
+        const glm::vec4 parts = node["quaternion"].vec4();
+        turn = glm::mat4_cast(glm::quat(parts.w, parts.x, parts.y, parts.z));
+    }
+    for (int axis = 0; axis < 3 && (turn || has("scale")); ++axis) {
+        const float size = has("scale") ? node["scale"].vec3()[axis] : glm::length(local[axis]);
+        local[axis] = size * (turn ? (*turn)[axis] : glm::normalize(local[axis]));
+    }
+    return local;
+}
 
 /// A GridMap's 24 turns, in the order of its cells' numbers. Each gives the images of X and Y, with 1 for X, 2 for Y
 /// and 3 for Z.
@@ -66,8 +90,7 @@ public:
         if (is_apart) world.viewports.push_back({&node, above});
         if (is_apart || (type.find("Camera3D") == std::string::npos && is_spatial(node) && !node["visible"].flag(true)))
             return;
-        glm::mat4 local = transform_of(node["transform"]);
-        if (node.part != nullptr && !node["transform"]) local = node.part->local;
+        glm::mat4 local = local_transform(node);
         if (node.model != nullptr && node.part == nullptr)
             local = glm::scale(local, glm::vec3(node.model->settings["params/nodes/root_scale"].real(1)));
         const glm::mat4 own = is_spatial(node) && !node["top_level"].flag() ? above * local : local;

@@ -14,6 +14,10 @@ std::string_view folder_prefix(std::string_view path) { return path.substr(0, pa
 
 std::string folder_of(const std::string& path) { return folder_of(path, native_path_style); }
 
+bool has_extension(const std::string& path, std::string_view extensions) {
+    return extensions.find(' ' + extension_of(path) + ' ') != std::string_view::npos;
+}
+
 std::string_view without_extension(std::string_view path) {
     const std::string_view name = last_part(path);
     const std::size_t dot = name.rfind('.');

@@ -18,6 +18,8 @@ namespace drawcost::inline base {
 
 /// In lower case, with its dot.
 [[nodiscard]] std::string extension_of(const std::string& path);
+/// `extensions` is as " .png .jpg ", in lower case. Two spaces in a row stand for none.
+[[nodiscard]] bool has_extension(const std::string& path, std::string_view extensions);
 [[nodiscard]] std::string_view without_extension(std::string_view path);
 /// The last part in lower case, for comparing names as Windows does.
 [[nodiscard]] std::string file_name(std::string_view path);

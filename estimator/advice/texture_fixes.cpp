@@ -86,7 +86,14 @@ void propose_mips(const Survey& survey, const std::string& name, const TextureRe
                      .edit = {[name](CommandBuffer& commands) { sample_mips(commands, name); }, true}});
 }
 
-void propose_smaller(const Survey& survey, const std::string& name, const TextureReads& reads, Fixes& fixes) {
+/// An engine's scene is saved with the player at its start, and a scene with no camera is seen from afar.
+bool may_be_seen_nearer(const Frame* frame) {
+    return frame != nullptr && (frame->engine != Engine::none || (frame->cameras.empty() && !frame->orbit));
+}
+
+void propose_smaller(const Survey& survey, const std::string& name, TextureReads reads, Fixes& fixes) {
+    const bool is_unsure = may_be_seen_nearer(survey.frame);
+    if (is_unsure) reads.finest_level = 1;
     const TextureLayout needed = reads.needed_layout();
     const auto drop = changing(name, [needed](TextureLayout& layout) {
         const TextureFormat format = layout.format;  // Another fix may have changed it.
@@ -99,6 +106,7 @@ void propose_smaller(const Survey& survey, const std::string& name, const Textur
                                needed.height),
                    survey.frame ? "only the frame's cameras were tried" : "only this frame's view was tried",
                    place_of(survey, name)},
+         .harm = is_unsure ? Harm::visible : Harm::none,
          .apply = drop,
          .weight = reads.layout.gpu_bytes().real(),
          .edit = {drop},
@@ -121,12 +129,22 @@ std::set<std::string> sampled_without_mips(const Survey& survey) {
     return names;
 }
 
+/// An engine makes these itself, so no setting of a file changes them.
+std::set<std::string> stand_in_textures(const Frame& frame) {
+    std::set<std::string> names;
+    for (const DrawSettings* settings : all_draw_settings(frame))
+        for (const auto& [sampler, binding] : settings->textures)
+            if (binding.is_stand_in) names.insert(binding.name);
+    return names;
+}
+
 void propose_for_each_texture(const Survey& survey, Fixes& fixes) {
+    const std::set<std::string> stand_ins = survey.frame ? stand_in_textures(*survey.frame) : std::set<std::string>();
     const std::set<std::string> without_mips = sampled_without_mips(survey);
     std::map<std::string, TextureReads> textures = texture_reads(survey.views);
     const auto propose = [&](const std::string& name, const TextureLayout& layout) {
         const auto found = textures.extract(name);
-        if (!found) return;
+        if (!found || stand_ins.contains(name)) return;
         const TextureReads& reads = found.mapped();
         const bool is_captured = survey.frame == nullptr;
         if (is_captured && std::min(layout.width, layout.height) < least_picture_side) return;

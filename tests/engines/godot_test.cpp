@@ -99,6 +99,41 @@ TEST_CASE_METHOD(Godot, "a texture needs mipmaps only where Godot samples them")
     CHECK((check().out.find("wrong-mipmaps") != std::string::npos) == needs_them);
 }
 
+TEST_CASE_METHOD(Godot, "a texture that only a script names is 2D until Godot has seen it in 3D") {
+    const bool was_in_3d = GENERATE(false, true);
+    write("a.tga", tga(512, 512));
+    import("a.tga", fmt::format("compress/mode=2\ndetect_3d/compress_to={}\n", was_in_3d ? 0 : 1));
+    write("a.gd", "var art = load(\"res://a.tga\")\n");
+    CHECK((check().out.find("wrong-mipmaps") != std::string::npos) == was_in_3d);
+}
+
+TEST_CASE_METHOD(Godot, "a resource of Godot 3 is unpriced only if the GPU would get it") {
+    const auto [type, is_unpriced] =
+        GENERATE(table<std::string, bool>({{"StyleBoxFlat", false}, {"SpatialMaterial", true}}));
+    write("old.tres", "[gd_resource type=\"" + type + "\" format=2]\n[resource]\n");
+    write("a.gd", "var old = load(\"res://old.tres\")\n");
+    CHECK((check().out.find("saved by Godot 3") != std::string::npos) == is_unpriced);
+}
+
+TEST_CASE_METHOD(Godot, "many files that are unpriced for one reason are cut short, and all counted") {
+    for (int i = 0; i < 25; ++i) write(fmt::format("glow{:02}.wgsl", i), "@fragment fn main() {}");
+    write("a.gd", "var code = load(\"res://glow%d.wgsl\" % 1)\n");
+    CHECK_THAT(check().out, Contains("09.wgsl") && !Contains("10.wgsl") &&
+                                Contains("and 15 more for the same reason") && Contains("25 files were not priced"));
+}
+
+TEST_CASE_METHOD(Godot, "advice leaves Godot's own textures alone, and does not trust the saved view of a game's") {
+    write("a.tga", tga(512, 512));
+    write("a.tga.import", "[remap]\nimporter=\"texture\"\n[params]\nmipmaps/generate=true\ncompress/mode=2\n");
+    scene(R"([ext_resource type="Texture2D" path="res://a.tga" id="1"]
+[sub_resource type="StandardMaterial3D" id="paint"]
+albedo_texture = ExtResource("1"))",
+          "position = Vector3(0, 0, -100)\nmaterial_override = SubResource(\"paint\")\n");
+    const Json fixes = json("frame", "main.tscn", {"--advise"}).at("frames").at(0).at("advice").at("fixes");
+    CHECK_THAT(fixes.dump(),
+               Contains("Ship a.tga at 256x256") && !Contains("radiance") && !Contains("\"lossless\":true"));
+}
+
 TEST_CASE_METHOD(Godot, "a model that Godot makes levels of detail for needs none of its own") {
     std::string grid;
     for (int i = 0; i < 30'000; ++i) grid += fmt::format("v {0} 0 0\nv {0} 1 0\nv {0} 0 1\nf -3 -2 -1\n", i);

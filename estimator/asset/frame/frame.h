@@ -86,6 +86,7 @@ struct TextureBinding {
     std::optional<std::array<float, 4>> color;  ///< Of every texel, in place of `texels`.
     SamplerSettings sampler;
     SourceLocation where;
+    bool is_stand_in = false;  ///< For one that an engine makes, such as a sky's radiance.
 };
 
 /// As a sampler's name, it stands for every sampler that nothing else is bound to.

@@ -14,8 +14,7 @@ namespace drawcost::inline engines {
 namespace {
 
 bool is_image(const std::string& path) {
-    return std::string_view(" .png .jpg .jpeg .webp .tga .bmp .exr .hdr .dds .ktx .svg .psd .tif .tiff ")
-               .find(' ' + extension_of(path) + ' ') != std::string_view::npos;
+    return has_extension(path, " .png .jpg .jpeg .webp .tga .bmp .exr .hdr .dds .ktx .svg .psd .tif .tiff ");
 }
 
 }  // namespace

@@ -61,7 +61,8 @@ TextureBinding plain_texture(std::string name, std::optional<glm::vec4> color, R
         return static_cast<std::uint32_t>(std::clamp(texels, 1, Resolution::max_side));
     };
     TextureBinding binding{.name = std::move(name),
-                           .layout = {texture_format(format), side(size.width), side(size.height)}};
+                           .layout = {texture_format(format), side(size.width), side(size.height)},
+                           .is_stand_in = true};
     if (mips) binding.layout.levels = binding.layout.full_levels();
     if (color) binding.color = {color->r, color->g, color->b, color->a};
     return binding;

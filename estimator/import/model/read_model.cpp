@@ -17,10 +17,6 @@ constexpr std::string_view other_suffixes =
     " .fbx .obj .dae .zae .ply .stl .3ds .3mf .blend .x .x3d .lwo .lws .lxo .md2 .md3 .md5mesh .mdl .ms3d .b3d .ase"
     " .ac .ac3d .off .smd .iqm .pmx .dxf .ifc .amf .ogex .irrmesh .cob .nff .sib .q3o .q3s .xgl .zgl .hmp .mdc .ter ";
 
-bool is_listed(std::string_view word, std::string_view list) {
-    return list.find(fmt::format(" {} ", word)) != std::string_view::npos;
-}
-
 VertexFormat engine_format(const Attribute& attribute, VertexPacking packing) {
     const bool compact = packing == VertexPacking::compact;
     switch (attribute.semantic) {
@@ -56,17 +52,16 @@ void pack_as_an_engine(Scene& scene, VertexPacking packing) {
 
 }  // namespace
 
-bool has_gltf_extension(const std::string& path) { return is_listed(extension_of(path), gltf_suffixes); }
+bool has_gltf_extension(const std::string& path) { return has_extension(path, gltf_suffixes); }
 
 bool has_model_extension(const std::string& path) {
-    const std::string suffix = extension_of(path);
-    return is_listed(suffix, gltf_suffixes) || is_listed(suffix, other_suffixes);
+    return has_gltf_extension(path) || has_extension(path, other_suffixes);
 }
 
 Scene read_model(const FileData& file, const FileSource& files, const SceneOptions& options) {
     if (file.bytes.empty()) throw InputError({file.path}, "is empty");
     const std::string suffix = extension_of(file.path);
-    if (file.text().starts_with("glTF") || is_listed(suffix, gltf_suffixes))
+    if (file.text().starts_with("glTF") || has_gltf_extension(file.path))
         if (std::optional<Scene> scene = read_gltf(file, files, options)) return std::move(*scene);
 
     if (suffix == ".obj" || suffix == ".fbx") refuse_utf16(file);

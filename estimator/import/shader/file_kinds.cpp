@@ -21,10 +21,6 @@ constexpr std::string_view shared_extensions =
     " .vs .fs .ps .gs .hs .ds .cs .tcs .tes .vsh .fsh .psh .gsh .csh .vp .fp .vtx .frg .pix .vertex .fragment .pixel"
     " .geometry .comp .mesh .task .fx .cg .cgfx .effect .chunk .sc .mat .shader .slang .tres .tscn ";
 
-bool is_among(std::string_view extensions, const std::string& extension) {
-    return extensions.find(' ' + extension + ' ') != std::string_view::npos;
-}
-
 /// The start of a file as tokens of `storage`. It need not be C-like text, so nothing here is an error.
 Tokens first_tokens(std::string_view content, std::string& storage) {
     constexpr std::size_t enough = std::size_t{64} << 10;
@@ -84,13 +80,13 @@ ShaderName shader_name(const std::string& path) {
     // Unity loads a file as text only under such a name as "blur.frag.txt", which notes on a shader may have too.
     if (extension == ".txt")
         return std::min(ShaderName::maybe, shader_name(path.substr(0, path.size() - extension.size())));
-    if (is_among(own_extensions, extension) || is_header(path) || is_other_language_extension(extension))
+    if (has_extension(path, own_extensions) || is_header(path) || is_other_language_extension(extension))
         return ShaderName::yes;
-    return is_among(shared_extensions, extension) || unity::is_in_shader_cache(path) ? ShaderName::maybe
+    return has_extension(path, shared_extensions) || unity::is_in_shader_cache(path) ? ShaderName::maybe
                                                                                      : ShaderName::no;
 }
 
-bool is_header(const std::string& path) { return is_among(header_extensions, extension_of(path)); }
+bool is_header(const std::string& path) { return has_extension(path, header_extensions); }
 
 bool holds_shader(const std::string& path, std::string_view content) {
     if (unity::is_in_shader_cache(path)) return unity::is_cached_program(content);
@@ -102,7 +98,7 @@ bool holds_shader(const std::string& path, std::string_view content) {
     if (extension == ".cs" && !says("local_size_x") && !says("numthreads")) return false;
     if (extension == ".mat" && !says("MaterialInputs")) return false;
 
-    if (content.empty()) return is_among(" .vs .vsh .fsh .psh .comp .shader ", extension);
+    if (content.empty()) return has_extension(path, " .vs .vsh .fsh .psh .comp .shader ");
 
     std::string storage;
     const Tokens tokens = first_tokens(content, storage);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "rules/rule.h"
 #include "tools/report/check/check_formats.h"
@@ -27,8 +28,22 @@ void write_remarks(const Report& report, const Terminal& out) {
     const auto write_fix = [&](std::string_view fix) { out.line({{"    fix: ", Tone::faint}, std::string(fix)}); };
     const auto is_unpriced = [](const Remark& remark) { return remark.worst->rule == unpriced_file_rule.name; };
     const std::vector<Remark> remarks = remarks_of(report);
+    std::map<std::string_view, std::size_t> by_reason;
     for (const Remark& remark : remarks)
-        if (is_unpriced(remark)) write_remark(remark, out);
+        if (is_unpriced(remark)) ++by_reason[remark.text];
+    std::map<std::string_view, std::size_t> met;
+    for (const Remark& remark : remarks) {
+        if (!is_unpriced(remark)) continue;
+        constexpr std::size_t named = 10;
+        const std::size_t all = by_reason[remark.text];
+        const std::size_t place = ++met[remark.text];
+        const bool is_cut = all > 2 * named && remark.worst->severity != Severity::error;
+        if (!is_cut || place <= named) write_remark(remark, out);
+        if (is_cut && place == named)
+            out.line({{fmt::format("    and {} more for the same reason, which --format json lists",
+                                   with_commas(all - named)),
+                       Tone::faint}});
+    }
     if (std::ranges::any_of(remarks, is_unpriced)) write_fix(unpriced_file_rule.fix);
     for (const Remark& remark : remarks) {
         if (is_unpriced(remark)) continue;

@@ -22,10 +22,7 @@ namespace {
 constexpr std::size_t npos = std::string_view::npos;
 constexpr std::string_view root_prefix = "res://";
 
-bool is_among(const std::string& path, std::string_view extensions) {
-    return extensions.find(' ' + extension_of(path) + ' ') != npos;
-}
-bool is_script(const std::string& path) { return is_among(path, " .gd .cs "); }
+bool is_script(const std::string& path) { return has_extension(path, " .gd .cs "); }
 bool has(std::string_view text, std::string_view part) { return text.find(part) != npos; }
 
 /// The text in quotes after `key`.
@@ -125,7 +122,7 @@ void scan_import(std::string_view text, const std::string& path, FileLinks& foun
     if (importer != "scene" && importer != "wavefront_obj") return;
     add_spelt_paths(text.substr(std::min(text.find("[params]"), text.size())), path, found);
     // Godot saves a glTF's embedded images beside it. Other formats' textures are not looked for by name.
-    const bool is_gltf = is_among(found.owner, " .glb .gltf ");
+    const bool is_gltf = has_extension(found.owner, " .glb .gltf ");
     const std::string start =
         is_gltf ? std::string(without_extension(found.owner)) + '_' : std::string(folder_prefix(path));
     found.links.push_back(
@@ -179,7 +176,7 @@ void scan_by_kind(const std::string& path, std::string_view text, FileLinks& fou
         scan_import(text, path, found);
     } else if (godot::is_resource_file(path)) {
         (godot::is_binary_resource(text) ? scan_binary_resource : scan_text_resource)(text, path, found);
-    } else if (is_among(path, " .glb .gltf ")) {
+    } else if (has_extension(path, " .glb .gltf ")) {
         scan_gltf(text, path, found);
     } else if (path == "export_presets.cfg") {
         scan_export_presets(text, path, found);
@@ -208,7 +205,8 @@ extern const EngineAdapter godot_adapter{
     .is_scanned =
         [](const std::string& path) {
             return godot::is_resource_file(path) ||
-                   is_among(path, " .gd .cs .import .uid .gdshader .gdshaderinc .godot .cfg .json .csv .gltf .glb ");
+                   has_extension(path,
+                                 " .gd .cs .import .uid .gdshader .gdshaderinc .godot .cfg .json .csv .gltf .glb ");
         },
     .scan =
         [](const std::string& path, std::string_view text) {

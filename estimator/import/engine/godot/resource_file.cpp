@@ -71,15 +71,11 @@ const Resource* ResourceFile::find(std::string_view id) const {
     return found == resources.end() ? nullptr : &*found;
 }
 
-bool is_scene_file(const std::string& path) {
-    const std::string extension = extension_of(path);
-    return extension == ".tscn" || extension == ".scn" || extension == ".escn";
-}
+bool is_scene_file(const std::string& path) { return has_extension(path, " .tscn .scn .escn "); }
 
 bool is_resource_file(const std::string& path) {
     return is_scene_file(path) ||
-           std::string_view(" .tres .res .material .mesh .meshlib .multimesh ").find(' ' + extension_of(path) + ' ') !=
-               std::string_view::npos;
+           has_extension(path, " .tres .res .material .mesh .meshlib .multimesh .atlastex .meshtex .stylebox ");
 }
 
 ResourceFile read_resource_file(const FileData& file) {

@@ -58,10 +58,7 @@ std::uint64_t padding(const ByteReader& in) { return (16 - in.position() % 16) %
 
 }  // namespace
 
-bool may_be_bundle(const std::string& path) {
-    return std::string_view("||.bundle|.unity3d|.ab|.assetbundle|").find('|' + extension_of(path) + '|') !=
-           std::string_view::npos;
-}
+bool may_be_bundle(const std::string& path) { return has_extension(path, "  .bundle .unity3d .ab .assetbundle "); }
 
 bool is_bundle(std::string_view bytes) { return bytes.starts_with(std::string_view("UnityFS\0", 8)); }
 

@@ -21,10 +21,7 @@ namespace {
 constexpr std::size_t npos = std::string_view::npos;
 constexpr std::size_t guid_size = 32;
 
-bool is_among(const std::string& path, std::string_view extensions) {
-    return extensions.find(' ' + extension_of(path) + ' ') != npos;
-}
-bool is_shader_code(const std::string& path) { return is_among(path, " .shader .cginc .hlsl .compute "); }
+bool is_shader_code(const std::string& path) { return has_extension(path, " .shader .cginc .hlsl .compute "); }
 bool lies_under(const std::string& path, std::string_view folder) {
     return path.find(fmt::format("/{}/", folder)) != npos;
 }
@@ -103,7 +100,7 @@ void scan_asset(std::string_view text, const std::string& path, FileLinks& found
     } else if (path == "ProjectSettings/ProjectSettings.asset") {
         // Icons go to the system.
         add_guids(text.substr(0, text.find("m_BuildTargetIcons")), "guid", {Link::Kind::id}, found);
-    } else if (is_among(path, " .spriteatlas .spriteatlasv2 ")) {
+    } else if (has_extension(path, " .spriteatlas .spriteatlasv2 ")) {
         add_guids(text.substr(0, text.find("m_PackedSprites")), "guid",
                   {.kind = Link::Kind::id_or_folder, .packs = true}, found);
     } else if (text.find("m_SerializeEntries:") != npos) {
@@ -111,12 +108,13 @@ void scan_asset(std::string_view text, const std::string& path, FileLinks& found
         add_guids(text, "m_GUID", {Link::Kind::id_or_folder}, found);
     } else {
         add_guids(text, "guid",
-                  {.kind = Link::Kind::id, .drawn = is_among(path, " .mat ") ? Drawn::world : Drawn::unknown}, found);
+                  {.kind = Link::Kind::id, .drawn = has_extension(path, " .mat ") ? Drawn::world : Drawn::unknown},
+                  found);
         add_guids(text, "m_AssetGUID", {Link::Kind::id}, found);
     }
-    found.is_lit_scene = is_among(path, " .unity ");
+    found.is_lit_scene = has_extension(path, " .unity ");
     found.is_loaded |=
-        path.starts_with("ProjectSettings/") && is_among(path, " .asset ") && path.find("Preset") == npos;
+        path.starts_with("ProjectSettings/") && has_extension(path, " .asset ") && path.find("Preset") == npos;
 }
 
 }  // namespace
@@ -134,11 +132,12 @@ extern const EngineAdapter unity_adapter{
         [](const std::string& path) { return lies_under(path, "Resources") || lies_under(path, "StreamingAssets"); },
     .is_scanned =
         [](const std::string& path) {
-            return is_shader_code(path) || is_among(path,
-                                                    " .meta .unity .prefab .mat .asset .controller .overridecontroller "
-                                                    ".anim .playable .spriteatlas .spriteatlasv2 "
-                                                    ".shadergraph .shadersubgraph .terrainlayer .lighting .guiskin "
-                                                    ".fontsettings .flare .vfx .uss .uxml .rendertexture ");
+            return is_shader_code(path) ||
+                   has_extension(path,
+                                 " .meta .unity .prefab .mat .asset .controller .overridecontroller "
+                                 ".anim .playable .spriteatlas .spriteatlasv2 "
+                                 ".shadergraph .shadersubgraph .terrainlayer .lighting .guiskin "
+                                 ".fontsettings .flare .vfx .uss .uxml .rendertexture ");
         },
     .scan =
         [](const std::string& path, std::string_view text) {
@@ -154,6 +153,6 @@ extern const EngineAdapter unity_adapter{
             return found;
         },
     .package_folder = "Library/PackageCache",
-    .needs_id = [](const std::string& path) { return !path.ends_with(".meta") && !is_among(path, " .unity "); }};
+    .needs_id = [](const std::string& path) { return !path.ends_with(".meta") && !has_extension(path, " .unity "); }};
 
 }  // namespace drawcost::inline engines

@@ -198,14 +198,13 @@ private:
 }  // namespace
 
 bool is_object_file(const std::string& path) {
-    return std::string_view("|.unity|.prefab|.mat|.asset|.spriteatlas|.spriteatlasv2|")
-               .find('|' + extension_of(path) + '|') != std::string_view::npos;
+    return has_extension(path, " .unity .prefab .mat .asset .spriteatlas .spriteatlasv2 ");
 }
 
 std::vector<Object> read_objects(const FileData& file) {
     if (is_serialized_file(file.text()))
         throw InputError({file.path},
-                         "is saved as binary; set Asset Serialization to Force Text in the Editor settings",
+                         "is saved as binary; set Asset Serialization to Force Text under Project Settings > Editor",
                          ErrorKind::unsupported);
     std::vector<Object> objects = Parser(file.path, file.text()).objects();
     if (objects.empty()) throw InputError({file.path}, "is empty, or is not one of Unity's text assets");

@@ -125,8 +125,11 @@ std::optional<ImportSettings> read_godot_texture(const FileData& image, TextureI
     if (const double scale = std::clamp(values["params/svg/scale"].number(1), 0.001, 100.0); info.container == "svg")
         for (std::uint32_t* side : {&info.layout.width, &info.layout.height})
             *side = static_cast<std::uint32_t>(std::max(std::round(*side * scale), 1.0));
+    // The editor turns this off when it first sees the texture in 3D.
+    const bool is_never_in_3d = drawn == Drawn::unknown && values["params/detect_3d/compress_to"].number(0) != 0 &&
+                                values["params/mipmaps/generate"].number(0) == 0;
     ImportSettings settings = Importer(image, info, std::move(values), path).settings();
-    if (!settings.use && drawn == Drawn::flat) settings.use = TextureUse::ui;
+    if (!settings.use && (drawn == Drawn::flat || is_never_in_3d)) settings.use = TextureUse::ui;
     return settings;
 }
 

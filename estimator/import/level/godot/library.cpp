@@ -13,6 +13,12 @@
 namespace drawcost::godot {
 namespace {
 
+bool is_for_the_gpu(const std::string& type) {
+    return std::ranges::any_of(
+        std::array{"Material", "Shader", "Mesh", "Texture", "Image", "Environment", "Sky", "TileSet"},
+        [&](const char* word) { return type.find(word) != std::string::npos; });
+}
+
 constexpr std::string_view root_prefix = "res://";
 
 /// A reference's first key is its UID, and its second the file that it stands in.
@@ -52,7 +58,8 @@ Library::Library(const std::string& path, const FileSource& files)
 const ResourceFile& Library::file(const std::string& path) {
     if (const auto known = resource_files_.find(path); known != resource_files_.end()) return known->second;
     ResourceFile read = read_resource_file(files_.read(path));
-    if (read.major_version < 4)
+    if (read.major_version < 4 &&
+        (!read.nodes.empty() || std::ranges::any_of(read.resources, is_for_the_gpu, &Resource::type)))
         throw InputError({path}, "was saved by Godot 3, whose scenes are not read; open it in Godot 4 and save it",
                          ErrorKind::unsupported);
     for (SceneNode& node : read.nodes) {

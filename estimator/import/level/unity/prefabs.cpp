@@ -6,10 +6,10 @@
 #include <utility>
 
 #include <fmt/format.h>
-#include <charconv>
 
 #include "base/files/path.h"
 #include "base/text/names.h"
+#include "base/text/text.h"
 #include "estimator/import/engine/unity/yaml.h"
 #include "estimator/import/level/unity/model_prefab.h"
 
@@ -19,11 +19,7 @@ namespace {
 constexpr std::size_t max_nesting = 64;
 constexpr std::size_t max_array_items = 4096;
 
-FileId id_in(std::string_view text) {
-    FileId id = 0;
-    std::from_chars(text.data(), text.data() + text.size(), id);
-    return id;
-}
+FileId id_in(std::string_view text) { return to_number<FileId>(text).value_or(0); }
 FileId id_in(const Value& reference) { return id_in(reference["fileID"].text); }
 
 /// `path` is as in "m_LocalPosition.x" and "m_Materials.Array.data[1]".

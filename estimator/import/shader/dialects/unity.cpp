@@ -16,10 +16,6 @@ namespace {
 /// In the order of Stage.
 constexpr std::array<std::string_view, 5> stage_macros{"VERTEX", "HULL", "DOMAIN", "GEOMETRY", "FRAGMENT"};
 
-std::string_view unquoted(const Token& token) {
-    return token.kind == TokenKind::string ? token.text.substr(1, token.text.size() - 2) : token.text;
-}
-
 /// The stage that an `#ifdef VERTEX` line starts. Older dumps open a quotation before it.
 std::optional<Stage> stage_started_by(TokenSpan line) {
     if (line.size() < 3 || line[line.size() - 3] != "#" || line[line.size() - 2] != "ifdef") return std::nullopt;
@@ -71,7 +67,7 @@ private:
             depth_write_property_ = nullptr;
             keywords_.clear();
         } else if (first == "Name" && line.size() == 2) {
-            const std::string name(unquoted(line[1]));
+            const std::string name(line[1].unquoted());
             pass_ = pass_names_.insert(name).second ? name : fmt::format("{} {}", name, pass_);
         } else if (first == "Blend") {
             state_.blend = state_.blend == "Off" ? value : fmt::format("{}; {}", state_.blend, value);
@@ -89,7 +85,7 @@ private:
         if (line.front() != "Local") keywords_.clear();
         const auto list = std::ranges::find_if(line, [](const Token& token) { return token.is_any({":", "{"}); });
         for (const Token& token : TokenSpan(list, line.end()))
-            if (token.kind != TokenKind::symbol && token != "none") keywords_.emplace_back(unquoted(token));
+            if (token.kind != TokenKind::symbol && token != "none") keywords_.emplace_back(token.unquoted());
     }
 
     void read_heading(TokenSpan line) {
@@ -99,9 +95,9 @@ private:
         } else if (first == "--" && token_at(line, 1) == "Hardware") {
             tier_ = line.back().text;
         } else if (first == "--" && token_at(line, 1) == "Vertex" && token_at(line, 3) == "for") {
-            open_heading(first, unquoted(token_at(line, 4)));
+            open_heading(first, token_at(line, 4).unquoted());
         } else if (first == "SubProgram") {
-            const std::string_view target = unquoted(token_at(line, 1));
+            const std::string_view target = token_at(line, 1).unquoted();
             open_heading(first, target.substr(0, target.find(' ')));
             keywords_.clear();
             tier_ = target.substr(std::min(target.find("hw_tier"), target.size()));

@@ -11,10 +11,7 @@
 
 namespace drawcost::inline shader_import {
 
-bool is_godot_resource(const std::string& path) {
-    const std::string extension = extension_of(path);
-    return extension == ".tres" || extension == ".tscn";
-}
+bool is_godot_resource(const std::string& path) { return has_extension(path, " .tres .tscn "); }
 
 bool has_embedded_shader(std::string_view text) {
     return std::ranges::any_of(std::array{"[sub_resource type=\"Shader\"", "[gd_resource type=\"Shader\"",

@@ -145,7 +145,7 @@ std::vector<std::string_view> patch_functions(TokenSpan tokens) {
     std::vector<std::string_view> names;
     for (std::size_t i = 2; i < tokens.size(); ++i)
         if (tokens[i].kind == TokenKind::string && lower_case(tokens[i - 2].text) == "patchconstantfunc")
-            names.push_back(tokens[i].text.substr(1, tokens[i].text.size() - 2));
+            names.push_back(tokens[i].unquoted());
     return names;
 }
 

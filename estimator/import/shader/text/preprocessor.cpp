@@ -205,7 +205,7 @@ std::optional<IncludeName> bare_include_name(TokenSpan tokens) {
 
 std::optional<IncludeName> include_name(TokenSpan tokens) {
     const Token& first = token_at(tokens, 0);
-    if (first.kind == TokenKind::string) return IncludeName{std::string(first.text.substr(1, first.text.size() - 2))};
+    if (first.kind == TokenKind::string) return IncludeName{std::string(first.unquoted())};
     const auto close = std::ranges::find(tokens, ">", &Token::text);
     if (first != "<") return bare_include_name(tokens);
     // The slashes of a URL start a comment, which takes the closing bracket with it.

@@ -35,6 +35,9 @@ struct Token {
     [[nodiscard]] bool is_any(std::initializer_list<std::string_view> choices) const {
         return std::ranges::any_of(choices, [this](std::string_view choice) { return *this == choice; });
     }
+    [[nodiscard]] std::string_view unquoted() const {
+        return kind == TokenKind::string ? text.substr(1, text.size() - 2) : text;
+    }
     [[nodiscard]] SourceLocation where() const;
     bool operator==(std::string_view other) const {
         return text.size() == other.size() && (text.empty() || (text.front() == other.front() && text == other));

@@ -11,10 +11,6 @@
 namespace drawcost::unity {
 namespace {
 
-std::string unquoted(const Token& token) {
-    return std::string(token.kind == TokenKind::string ? token.text.substr(1, token.text.size() - 2) : token.text);
-}
-
 double number_in(TokenSpan tokens) { return Value::of_text(spelling(tokens)).number(); }
 
 /// The words of a command, where a property in brackets stands for the name that Unity's enumeration gives its value.
@@ -44,7 +40,7 @@ public:
     ShaderLab run() {
         while (at_ < tokens_.size() && lower_case(tokens_[at_].text) != "shader") ++at_;
         ++at_;
-        lab_.name = unquoted(take());
+        lab_.name = take().unquoted();
         LabSubShader outer;
         block(outer, outer, nullptr, 0);
         // A file's own include blocks count wherever they stand.
@@ -94,7 +90,7 @@ private:
         const std::size_t value = closing_bracket(list, name + 1) + 2;
         if (value >= list.size()) return;
         if (list[value].kind == TokenKind::string) {
-            lab_.default_textures[id] = unquoted(list[value]);
+            lab_.default_textures[id] = list[value].unquoted();
         } else if (list[value] == "(") {
             const std::vector<TokenSpan> lanes = items_in_brackets(list, value);
             for (std::size_t lane = 0; lane < std::min<std::size_t>(lanes.size(), 4); ++lane)
@@ -182,13 +178,13 @@ private:
             const TokenSpan pairs = braces();
             for (std::size_t i = 1; i + 1 < pairs.size(); ++i)
                 if (pairs[i] == "=")
-                    scope.tags[lower_case(unquoted(pairs[i - 1]))] = lower_case(unquoted(pairs[i + 1]));
+                    scope.tags[lower_case(pairs[i - 1].unquoted())] = lower_case(pairs[i + 1].unquoted());
         } else if (Token{word}.is_any({"blend", "cull", "ztest", "zwrite"})) {
             scope.state[word] = command(word == "blend");
         } else if (word == "name" && pass) {
-            pass->name = unquoted(take());
+            pass->name = take().unquoted();
         } else if (word == "usepass") {
-            owner.passes.push_back({.start = tokens_[at_ - 1], .used = unquoted(take())});
+            owner.passes.push_back({.start = tokens_[at_ - 1], .used = std::string(take().unquoted())});
         } else if (word == "{") {
             --at_;
             braces();

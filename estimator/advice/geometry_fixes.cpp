@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/equal_groups.h"
 #include "estimator/advice/fix.h"
 #include "estimator/mesh/mesh_fixes.h"
 
@@ -74,19 +75,26 @@ void propose_geometry_fixes(const Survey& survey, Fixes& fixes) {
     if (!survey.frame) return;
     // Levels of detail come first, since they replace the meshes that the other fixes edit.
     for (std::size_t index = 0; index < survey.frame->scenes.size(); ++index) propose_lods(survey, index, fixes);
-    for (std::size_t index = 0; index < survey.frame->scenes.size(); ++index) {
-        const Scene& scene = survey.frame->scenes[index].scene;
+    // An engine's level is several scenes of one file.
+    const std::vector<FrameScene>& scenes = survey.frame->scenes;
+    const auto share_file = [&](std::size_t a, std::size_t b) { return scenes[a].scene.file == scenes[b].scene.file; };
+    for (const std::vector<std::size_t>& parts : equal_groups(scenes.size(), share_file)) {
+        const std::string& file = scenes[parts.front()].scene.file;
         double triangles = 0;
-        for (const Placement& placement : scene.placements)
-            triangles += static_cast<double>(triangles_of(scene.meshes[placement.mesh]) * placement.copies());
+        for (const std::size_t part : parts)
+            for (const Placement& placement : scenes[part].scene.placements)
+                triangles += real(triangles_of(scenes[part].scene.meshes[placement.mesh]) * placement.copies());
         const auto propose = [&](MeshFix fix, const char* action, const char* caution, Harm harm) {
+            const auto apply = [parts, fix](Frame& frame) {
+                for (const std::size_t part : parts) apply_fix(fix, frame.scenes[part].scene);
+            };
             fixes.push_back({{std::string(mesh_fix_names.at(static_cast<std::size_t>(fix))),
-                              scene.file,
-                              action + short_name(scene.file),
+                              file,
+                              action + short_name(file),
                               caution,
-                              {scene.file}},
+                              {file}},
                              harm,
-                             [index, fix](Frame& frame) { apply_fix(fix, frame.scenes[index].scene); },
+                             apply,
                              triangles});
         };
         propose(MeshFix::reorder, "Weld and reorder the vertices of ", "", Harm::none);

@@ -15,6 +15,21 @@
 namespace drawcost::inline writers {
 namespace {
 
+/// A game's scene makes the same guess of dozens of shaders, which would bury the others.
+void print_assumptions(const Terminal& out, std::span<const Assumption> all, bool in_full) {
+    constexpr std::size_t few = 12;
+    constexpr int most_of_a_kind = 2;
+    std::map<std::string_view, int> kinds;
+    std::vector<Assumption> shown;
+    for (const Assumption& assumption : all)
+        if (in_full || all.size() <= few || assumption.is_omission || ++kinds[assumption.kind] <= most_of_a_kind)
+            shown.push_back(assumption);
+    out.assumptions(shown);
+    if (shown.size() < all.size())
+        out.line({{fmt::format("  assumed: {} more of these kinds, which --details lists", all.size() - shown.size()),
+                   Tone::faint}});
+}
+
 Cell used_cell(double share) { return {percent_text(share), share > 1 ? Tone::bad : Tone::good}; }
 
 Cell bar(double share) {
@@ -221,7 +236,7 @@ void print_one(const Terminal& out, const FrameEntry& entry, const FrameDetail& 
     for (const Cause& cause : frame.diagnosis)
         if (cause.over || detail.counters || &cause == frame.diagnosis.data()) print_cause(out, frame, cause, "");
     if (frame.has_too_many_draws()) out.line({"  ", {draws_warning(frame), Tone::warning}});
-    out.assumptions(frame.assumptions);
+    print_assumptions(out, frame.assumptions, detail.counters);
     if (detail.counters)
         out.assumptions(frame.hardware_assumptions);
     else
@@ -265,7 +280,7 @@ void print_side_by_side(const Terminal& out, std::span<const FrameEntry> entries
     if (const auto many = std::ranges::find_if(entries, &FrameCost::has_too_many_draws, &FrameEntry::cost);
         many != entries.end())
         out.line({"  ", {draws_warning(many->cost), Tone::warning}});
-    out.assumptions(assumptions);
+    print_assumptions(out, assumptions, false);
     out.line({{"  'used' is of the budget; name one --tier or --device, or add --details, for ranges, passes and power",
                Tone::faint}});
 }

@@ -142,7 +142,7 @@ std::vector<FrameEstimate> Estimator::frame(const Source& source, const FrameReq
             estimates[i].image_assumptions = guesses_of(image.assumptions);
         }
         if (!request.advise) return;
-        const std::vector<FrameAdvice> advice = advise_on(job, result, project.config(), files);
+        const std::vector<FrameAdvice> advice = advise_on(job, {&result, 1}, project.config(), files);
         for (std::size_t i = 0; i < advice.size(); ++i) estimates[i].advice = estimate_of(advice[i]);
     });
     return estimates;

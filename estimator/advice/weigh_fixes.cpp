@@ -1,8 +1,9 @@
 #include "estimator/advice/weigh_fixes.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 #include <tuple>
 #include <utility>
 
@@ -15,6 +16,8 @@ namespace {
 
 /// Each fix costs a whole estimate, so beyond this many of a kind the lightest are priced as one.
 constexpr std::size_t priced_alone = 6;
+/// So is any of those that has less than this share of the kind's weight, unless it needs no estimate.
+constexpr double least_weight = 0.1;
 /// Of the frame's clocks, bytes or texture memory.
 constexpr double least_share = 0.002;
 
@@ -30,15 +33,17 @@ void join(std::span<Fix* const> lightest) {
     Fix& joined = *lightest.front();
     std::vector<std::function<void(Frame&)>> changes;
     std::vector<std::function<void(CommandBuffer&)>> edits;
+    std::set<std::string> identities;
     for (Fix* fix : lightest) {
         joined.words.steps.push_back(fix->words.action);
         changes.push_back(std::exchange(fix->apply, nullptr));
         if (fix->edit.apply) edits.push_back(fix->edit.apply);
         joined.edit.recounts = joined.edit.recounts || fix->edit.recounts;
-        if (fix != &joined) joined.identity += fix->identity;
+        identities.insert(fix->identity);
         if (fix != &joined && joined.freed) *joined.freed += fix->freed.value_or(Bytes{});
     }
     joined.words.action += fmt::format(", and {} more like it", lightest.size() - 1);
+    joined.identity = fmt::format("{}", fmt::join(identities, ""));
     joined.apply = in_turn(std::move(changes));
     joined.edit.apply = in_turn(std::move(edits));
 }
@@ -61,7 +66,10 @@ Fixes proposals(const Survey& survey) {
     for (auto& [kind, alike] : kinds) {
         if (alike.size() <= priced_alone + 1) continue;
         std::ranges::sort(alike, {}, [](const Fix* fix) { return std::pair(-fix->weight, fix); });
-        join(std::span(alike).subspan(priced_alone));
+        double weight = 0;
+        for (const Fix* fix : alike) weight += fix->weight;
+        const auto is_light = [&](const Fix* fix) { return !fix->freed && fix->weight < least_weight * weight; };
+        join({std::find_if(alike.begin(), alike.begin() + priced_alone, is_light), alike.end()});
     }
     std::erase_if(fixes, [](const Fix& fix) { return !fix.apply && !fix.resolution; });
     return fixes;

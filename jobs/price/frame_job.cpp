@@ -135,21 +135,46 @@ std::vector<FrameTarget> targets_of(const FrameJob& job, const FrameDescription&
     return targets;
 }
 
+template <class Item>
+std::vector<Item> joined(std::span<const FrameResult> results, std::vector<Item> FrameResult::* list) {
+    std::vector<Item> all;
+    for (const FrameResult& result : results) all.insert(all.end(), (result.*list).begin(), (result.*list).end());
+    return all;
+}
+
+/// Gives each result one for each of its targets.
+template <class Item>
+void deal_out(std::vector<Item> all, std::span<FrameResult> results, std::vector<Item> FrameResult::* list) {
+    auto next = std::make_move_iterator(all.begin());
+    for (FrameResult& result : results) {
+        (result.*list).assign(next, next + std::ssize(result.targets));
+        next += std::ssize(result.targets);
+    }
+}
+
 /// The results have the same content.
 void estimate_together(std::span<FrameResult> results) {
-    std::vector<FrameTarget> targets;
-    for (const FrameResult& result : results)
-        targets.insert(targets.end(), result.targets.begin(), result.targets.end());
+    const std::vector<FrameTarget> targets = joined(results, &FrameResult::targets);
     const auto* captured = std::get_if<CapturedFrames>(&results.front().content);
     std::vector<FrameCost> costs =
         captured ? captured->estimate(targets) : estimate_frame(std::get<Frame>(results.front().content), targets);
-    auto cost = costs.begin();
-    for (FrameResult& result : results) {
-        for (const FrameTarget& target : result.targets) {
-            if (const std::string& note = target.device->stand_in; !note.empty())
-                cost->assumptions.push_back({"no-device", note});
-            result.costs.push_back(std::move(*cost++));
-        }
+    for (std::size_t i = 0; i < costs.size(); ++i)
+        if (const std::string& note = targets[i].device->stand_in; !note.empty())
+            costs[i].assumptions.push_back({"no-device", note});
+    deal_out(std::move(costs), results, &FrameResult::costs);
+}
+
+void finish_together(std::span<const FrameJob> jobs, std::span<FrameResult> results, const FrameAdviser& advise) {
+    estimate_together(results);
+    if (advise) deal_out(advise(jobs, results), results, &FrameResult::advice);
+}
+
+bool can_finish_together(std::span<const FrameJob> jobs, std::span<FrameResult> results, const FrameAdviser& advise) {
+    try {
+        finish_together(jobs, results, advise);
+        return true;
+    } catch (const InputError&) {
+        return false;
     }
 }
 
@@ -194,28 +219,19 @@ FrameResult run_frame_job(const FrameJob& job, const FileSource& files, const Fr
 }
 
 void run_frame_jobs(std::span<const FrameJob> jobs, const FileSource& files, const FrameUse& use,
-                    const FrameFailure& fail) {
+                    const FrameFailure& fail, const FrameAdviser& advise) {
     std::vector<FrameResult> alike;
     std::size_t first = 0;
-    const auto attempt = [&](std::size_t job, const auto& work) {
-        try {
-            work();
-        } catch (const InputError& error) {
-            fail(job, error);
-        }
-    };
     const auto finish = [&] {
-        try {
-            if (alike.size() > 1) estimate_together(alike);
-        } catch (const InputError&) {
-            // Each tier is tried alone, since the fault may be that of one.
-            for (FrameResult& result : alike) result.costs.clear();
-        }
+        // After a fault each tier is tried alone, since it may be that of one.
+        const bool are_done = alike.size() > 1 && can_finish_together(jobs.subspan(first, alike.size()), alike, advise);
         for (FrameResult& result : alike) {
-            attempt(first, [&] {
-                if (result.costs.empty()) estimate_together({&result, 1});
+            try {
+                if (!are_done) finish_together(jobs.subspan(first, 1), {&result, 1}, advise);
                 use(first, result);
-            });
+            } catch (const InputError& error) {
+                fail(first, error);
+            }
             ++first;
         }
         alike.clear();
@@ -250,16 +266,18 @@ DrawnImage image_of(const FrameResult& result, std::size_t target) {
     return draw_image(std::get<Frame>(result.content), *result.targets[target].device, cost);
 }
 
-std::vector<FrameAdvice> advise_on(const FrameJob& job, const FrameResult& result, const Config& config,
+std::vector<FrameAdvice> advise_on(const FrameJob& job, std::span<const FrameResult> results, const Config& config,
                                    const FileSource& files, const Progress& progress) {
-    if (const auto* described = std::get_if<Frame>(&result.content))
-        return advise_frame(*described, result.targets, result.costs,
-                            frame_variants(job.path, files, config, job.tier, job.options), progress);
+    const std::vector<FrameTarget> targets = joined(results, &FrameResult::targets);
+    const std::vector<FrameCost> costs = joined(results, &FrameResult::costs);
+    const auto& content = results.front().content;
+    if (const auto* described = std::get_if<Frame>(&content))
+        return advise_frame(*described, targets, costs, frame_variants(job.path, files, config, job.tier, job.options),
+                            progress);
     std::vector<FrameAdvice> advice;
-    advice.reserve(result.targets.size());
-    for (std::size_t i = 0; i < result.targets.size(); ++i)
-        advice.push_back(
-            advise_frame(std::get<CapturedFrames>(result.content), result.targets[i], result.costs[i], progress));
+    advice.reserve(targets.size());
+    for (std::size_t i = 0; i < targets.size(); ++i)
+        advice.push_back(advise_frame(std::get<CapturedFrames>(content), targets[i], costs[i], progress));
     return advice;
 }
 

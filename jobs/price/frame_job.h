@@ -34,8 +34,9 @@ struct FrameJob {
 struct FrameResult {
     std::variant<Frame, CapturedFrames> content;
     std::vector<FrameTarget> targets;
-    std::vector<FrameCost> costs;  ///< For each target.
-    std::string key;               ///< Of a scene: all the settings that it was read with.
+    std::vector<FrameCost> costs;     ///< For each target.
+    std::vector<FrameAdvice> advice;  ///< Likewise, from run_frame_jobs with an adviser.
+    std::string key;                  ///< Of a scene: all the settings that it was read with.
     TargetSettings own_targets;
 };
 
@@ -47,19 +48,23 @@ struct FrameResult {
 
 using FrameUse = std::function<void(std::size_t job, const FrameResult&)>;
 using FrameFailure = std::function<void(std::size_t job, const InputError&)>;
+/// For all the targets of some tiers that draw the same frame, in order.
+using FrameAdviser = std::function<std::vector<FrameAdvice>(std::span<const FrameJob>, std::span<const FrameResult>)>;
 /// The jobs are one file's, on several tiers. Those that draw the same frame share the work of counting it. Each goes
 /// in turn to `use`, or to `fail` if it or `use` throws InputError.
 void run_frame_jobs(std::span<const FrameJob> jobs, const FileSource& files, const FrameUse& use,
-                    const FrameFailure& fail);
+                    const FrameFailure& fail, const FrameAdviser& advise = {});
 
 /// Of the worst view on one of the result's targets, as picture_frame and draw_image give them.
 [[nodiscard]] ViewPictures pictures_of(const FrameResult& result, std::size_t target,
                                        int most_width = std::numeric_limits<int>::max());
 [[nodiscard]] DrawnImage image_of(const FrameResult& result, std::size_t target);
 
-/// For each target of the job's result. Among the fixes are the defines of the other tiers of `config`, with which it
-/// reads the frame again. `progress` counts the fixes of each target in turn. Throws InputError.
-[[nodiscard]] std::vector<FrameAdvice> advise_on(const FrameJob& job, const FrameResult& result, const Config& config,
-                                                 const FileSource& files, const Progress& progress = {});
+/// For each target of the job's result, and then for those of any later tiers that draw the same frame. Among the fixes
+/// are the defines of the other tiers of `config`, with which it reads the frame again. `progress` counts the fixes of
+/// each target in turn. Throws InputError.
+[[nodiscard]] std::vector<FrameAdvice> advise_on(const FrameJob& job, std::span<const FrameResult> results,
+                                                 const Config& config, const FileSource& files,
+                                                 const Progress& progress = {});
 
 }  // namespace drawcost::inline jobs

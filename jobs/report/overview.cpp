@@ -38,17 +38,31 @@ public:
     }
 
     [[nodiscard]] std::vector<FrameOverview> frames(const FrameJob& job, const FrameResult& result) const {
-        std::vector<FrameAdvice> advice = options_.advice ? remembered_advice(job, result) : std::vector<FrameAdvice>();
         std::vector<FrameOverview> frames;
         for (std::size_t i = 0; i < result.targets.size(); ++i) {
             const Device& device = *result.targets[i].device;
             const Target target{job.tier, device, job.settings.budgets};
             FrameOverview& shown = frames.emplace_back(
                 FrameOverview{job.path, job.tier.name, &device, result.costs[i], target.frame_triangles()});
-            if (options_.advice) shown.advice = std::move(advice.at(i));
+            if (options_.advice) shown.advice = result.advice.at(i);
         }
         if (options_.for_page) add_pictures(job, result, frames);
         return frames;
+    }
+
+    /// It reads the frame again, so that the cache learns of every file that the advice rests on.
+    [[nodiscard]] FrameAdviser adviser() const {
+        if (!options_.advice) return {};
+        return [this](std::span<const FrameJob> jobs, std::span<const FrameResult> results) {
+            std::string subject = "advice";
+            for (const FrameJob& job : jobs) subject += "\non " + job.tier.name;
+            const FrameJob& job = jobs.front();
+            return unpacked<std::vector<FrameAdvice>>(
+                checker_.remembered(job.path, subject, [&](const Recorder& files) {
+                    std::ignore = load_frame_job(job, files);
+                    return packed(advise_on(job, results, project_.config(), files));
+                }));
+        };
     }
 
     [[nodiscard]] std::vector<ShaderListing> listings(const std::string& file) const {
@@ -91,15 +105,6 @@ private:
         }));
     }
 
-    /// The frame is read again, so that the cache learns of every file that the advice rests on.
-    [[nodiscard]] std::vector<FrameAdvice> remembered_advice(const FrameJob& job, const FrameResult& result) const {
-        const auto advise = [&](const Recorder& files) {
-            std::ignore = load_frame_job(job, files);
-            return packed(advise_on(job, result, project_.config(), files));
-        };
-        return unpacked<std::vector<FrameAdvice>>(checker_.remembered(job.path, "advice on " + job.tier.name, advise));
-    }
-
     const Project& project_;
     const OverviewOptions& options_;
     const Snapshot& files_;
@@ -125,14 +130,15 @@ void add_frames(const Detailer& detailer, AssetReport& asset, const FileSource& 
         }
         step();
     };
-    run_frame_jobs(jobs, files, use, [&](std::size_t job, const InputError& error) {
+    const auto fail = [&](std::size_t job, const InputError& error) {
         TierVerdict& verdict = verdict_on(jobs[job].tier, overview);
         verdict.standing = std::max(verdict.standing, Standing::incomplete);
         verdict.missing.push_back({asset.file, error.what()});
         if (asset.faults.empty() && error.kind() == ErrorKind::fault)
             asset.faults.push_back({error.where(), error.reason()});
         step();
-    });
+    };
+    run_frame_jobs(jobs, files, use, fail, detailer.adviser());
 }
 
 /// A fault that the check did not meet goes to its asset in `part`.

@@ -510,10 +510,10 @@ TEST_CASE("the short list makes a frame fit, with lossless fixes first") {
 
 TEST_CASE("many small fixes of a kind are priced as one, the same for any --jobs") {
     const Project project(bare);
-    project.write_scene("model.gltf", std::vector(10, test::ball(8)));
+    project.write_scene("model.gltf", std::vector(20, test::ball(8)));
     project.edit("model.gltf", R"({"name":"part )", R"({"doubleSided":true,"name":"part )");
     const json frame = project.frame({"--advise", "--jobs", "1"});
-    CHECK(find_fix(frame, "single-sided", "and 3 more like it").at("steps").size() == 4);
+    CHECK(find_fix(frame, "single-sided", "and 19 more like it").at("steps").size() == 20);
     CHECK(frame == project.frame({"--advise", "--jobs", "3"}));
 }
 

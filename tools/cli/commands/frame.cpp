@@ -86,13 +86,11 @@ WrittenImage write_image(const FrameArguments& arguments, const FrameResult& res
             std::move(image.assumptions)};
 }
 
-void add_entries(const FrameJob& job, const FrameArguments& arguments, const Config& config, const FrameResult& result,
-                 std::vector<FrameEntry>& entries, const Session& session) {
-    std::vector<FrameAdvice> advice;
-    if (arguments.advise) advice = advise_on(job, result, config, FileSource(), session.counting("fixes priced"));
+void add_entries(const FrameJob& job, const FrameArguments& arguments, const FrameResult& result,
+                 std::vector<FrameEntry>& entries) {
     for (std::size_t i = 0; i < result.costs.size(); ++i) {
         entries.push_back({job.path, job.tier.name, result.targets[i].device, result.costs[i]});
-        if (arguments.advise) entries.back().advice = std::move(advice[i]);
+        if (arguments.advise) entries.back().advice = result.advice[i];
         if (arguments.pictures) write_pictures(*arguments.pictures, pictures_of(result, i).pictures, entries);
         if (arguments.image && entries.size() == 1) entries.back().image = write_image(arguments, result);
     }
@@ -132,9 +130,13 @@ ExitCode run(FrameArguments arguments, Session& session) {
             jobs.reserve(tiers.size());
             for (const Tier& tier : tiers) jobs.push_back(job_for(file.path, tier, arguments, workspace));
             const auto use = [&](std::size_t job, const FrameResult& result) {
-                add_entries(jobs[job], arguments, workspace.config(), result, entries, session);
+                add_entries(jobs[job], arguments, result, entries);
             };
-            run_frame_jobs(jobs, FileSource(), use, fail);
+            const auto advise = [&](std::span<const FrameJob> alike, std::span<const FrameResult> results) {
+                return advise_on(alike.front(), results, workspace.config(), FileSource(),
+                                 session.counting("fixes priced"));
+            };
+            run_frame_jobs(jobs, FileSource(), use, fail, arguments.advise ? advise : FrameAdviser());
         } catch (const InputError& error) {
             fail(0, error);
         }

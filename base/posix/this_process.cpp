@@ -1,8 +1,10 @@
 #include <fcntl.h>
+#include <sys/mman.h>
 
 #include <atomic>
 #include <csignal>
 #include <cstdlib>
+#include <memory>
 #include <tuple>
 
 #include "base/posix/posix.h"
@@ -70,6 +72,13 @@ void keep_freed_memory() {
     ::mallopt(M_MMAP_THRESHOLD, 32 << 20);
     ::mallopt(M_TRIM_THRESHOLD, 128 << 20);
     // NOLINTEND(concurrency-mt-unsafe)
+#endif
+}
+
+void prefer_large_pages([[maybe_unused]] void* start, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+    constexpr std::size_t page = std::size_t{1} << 21U;
+    if (std::align(page, page, start, bytes)) ::madvise(start, bytes / page * page, MADV_HUGEPAGE);
 #endif
 }
 

@@ -59,6 +59,8 @@ struct ProgramResult {
 void take_charge_of_process();
 /// Likewise, before any thread starts. Faulting in again what one file freed can take a quarter of the next one's time.
 void keep_freed_memory();
+/// For memory that is not yet touched. It is a hint, which only Linux takes.
+void prefer_large_pages(void* start, std::size_t bytes);
 
 /// What main was given, without the program's own name.
 [[nodiscard]] std::vector<std::string> program_arguments(int count, char** words);

@@ -44,6 +44,7 @@ void take_charge_of_process() {
 }
 
 void keep_freed_memory() {}
+void prefer_large_pages(void* /*start*/, std::size_t /*bytes*/) {}
 
 // main's own are in the local code page, which lacks most letters.
 std::vector<std::string> program_arguments(int /*count*/, char** /*words*/) {

@@ -4,6 +4,8 @@
 #include <cstring>
 #include <glm/geometric.hpp>
 
+#include "base/process/large_table.h"
+
 namespace drawcost::inline mesh_counts {
 namespace {
 
@@ -69,7 +71,8 @@ std::uint32_t least_of(const Triangle& triangle) {
 class DuplicateFinder {
 public:
     explicit DuplicateFinder(const Primitive& primitive)
-        : first_(primitive.first_vertex()), filters_(primitive.indices.data ? primitive.end_vertex() - first_ : 0) {}
+        : first_(primitive.first_vertex()),
+          filters_(large_table<std::uint32_t>(primitive.indices.data ? primitive.end_vertex() - first_ : 0)) {}
 
     void add(std::span<const Triangle> triangles) {
         if (filters_.empty()) return;

@@ -36,9 +36,10 @@ std::string key_of(const FrameJob& job, const FrameOptions& options) {
     for (const auto& [name, value] : options.textures.engine) key += fmt::format("\n{}={}", name, value);
     for (const auto& [name, value] : options.project_uniforms) key += fmt::format("\n{}={}", name, value);
     for (const std::string& define : options.defines) key += '\n' + define;
+    for (const std::string& folder : options.include_folders) key += '\n' + folder;
     for (const UseSettings& use : options.textures.uses) {
         if (use.is_stated || !is_level) key += fmt::format("\n{} {}", use.format.name, use.alpha_format.name);
-        key += is_level ? "\n" : fmt::format(" {} {}", use.max_size, use.mips);
+        key += is_level ? "\n" : fmt::format(" {} {} {}", use.max_size, use.mips, use.is_stated);
     }
     if (!is_level)
         key += fmt::format("\n{} {}", options.scenes.scene.value_or(""), static_cast<int>(options.scenes.packing));

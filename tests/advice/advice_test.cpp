@@ -512,8 +512,9 @@ TEST_CASE("many small fixes of a kind are priced as one, the same for any --jobs
     const Project project(bare);
     project.write_scene("model.gltf", std::vector(20, test::ball(8)));
     project.edit("model.gltf", R"({"name":"part )", R"({"doubleSided":true,"name":"part )");
+    // The first hides the others, and so has most of the work.
     const json frame = project.frame({"--advise", "--jobs", "1"});
-    CHECK(find_fix(frame, "single-sided", "and 19 more like it").at("steps").size() == 20);
+    CHECK(find_fix(frame, "single-sided", "and 18 more like it").at("steps").size() == 19);
     CHECK(frame == project.frame({"--advise", "--jobs", "3"}));
 }
 

@@ -3,6 +3,8 @@
 #include <cmath>
 #include <glm/common.hpp>
 
+#include "base/process/large_table.h"
+
 namespace drawcost::inline assets {
 namespace {
 
@@ -118,7 +120,7 @@ UsedVertices used_vertices(const Primitive& primitive) {
     const std::uint32_t first = primitive.first_vertex();
     UsedVertices used{.count = primitive.end_vertex() - first};
     if (primitive.indices.data) {
-        std::vector<std::uint8_t> flags(used.count);
+        auto flags = large_table<std::uint8_t>(used.count);
         std::uint8_t* const marks = flags.data();
         for_each_index_batch(primitive, [marks, first](std::span<const std::uint32_t> indices) {
             for (const std::uint32_t index : indices) marks[index - first] = 1;

@@ -3,6 +3,8 @@
 #include <bit>
 #include <cstring>
 
+#include "base/process/large_table.h"
+
 namespace drawcost::inline assets {
 namespace {
 
@@ -45,7 +47,7 @@ void find_equal_vertices(std::span<const AttributeView> views,
     const std::uint32_t count = views.empty() ? 0 : views.front().count;
     // A slot holds a vertex plus one. Its spare high bits hold some of the hash, which saves most comparisons.
     const auto vertex_mask = static_cast<std::uint32_t>((std::uint64_t{1} << std::bit_width(count)) - 1);
-    std::vector<std::uint32_t> slots(std::size_t{count} * 3 / 2 + 1);
+    auto slots = large_table<std::uint32_t>(std::size_t{count} * 3 / 2 + 1);
     const auto home = [&slots](std::uint64_t hash) { return (hash >> 32) * slots.size() >> 32; };
 
     constexpr std::size_t look_ahead = 32;

@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "base/process/large_table.h"
 #include "models/catalog/pipeline.h"
 
 namespace drawcost::inline assets {
@@ -24,7 +25,7 @@ VertexCache::VertexCache(const VertexReuse& reuse, std::uint32_t end_vertex, std
       first_run_(first_vertex >> shift_),
       capacity_(std::max(reuse.cache_vertices >> shift_, 3U)),
       batch_triangles_(reuse.batch_triangles),
-      entered_((end_vertex >> shift_) - first_run_ + 1),
+      entered_(large_table<std::uint32_t>((end_vertex >> shift_) - first_run_ + 1)),
       clock_(capacity_ + 1),
       batch_start_(clock_) {}
 

@@ -52,6 +52,9 @@ def large_models(bench: Bench) -> Iterator[Row]:
     yield from bench.ten_times("`mesh`, 10M triangles", [*command, models[1]], [*command, models[10]])
     for count, model in models.items():
         yield against_peers(bench, f"`mesh`, {count}M triangles", model, [model], at_least=10)
+        ours, theirs = bench.side_by_side([*command, model], [program("node"), "-e", VALIDATE, model],
+                                          folder=bench.options.npm)
+        yield faster("The same, with every core", ours, "gltf-validator", theirs, at_least=10)
 
 
 def small_models(bench: Bench) -> Iterator[Row]:

@@ -99,28 +99,34 @@ std::vector<std::uint32_t> welded_triangles(const Primitive& primitive) {
     return indices;
 }
 
-void drop_triangles(Primitive& primitive, double kept_share, std::vector<std::uint32_t>& indices) {
+/// Leaves the vertices that `memory.indices` use, in the order that they are first used.
+void keep_used_vertices(Primitive& primitive, RebuiltMemory& memory) {
+    std::vector<std::uint32_t> places(primitive.end_vertex() - primitive.first_vertex());
+    const auto count = static_cast<std::uint32_t>(
+        meshopt_optimizeVertexFetchRemap(places.data(), memory.indices.data(), memory.indices.size(), places.size()));
+    keep_vertices(primitive, memory, places, count);
+}
+
+void drop_triangles(Primitive& primitive, RebuiltMemory& memory, double kept_share) {
     constexpr float max_error = 0.01F;
-    const std::size_t vertices = primitive.end_vertex() - primitive.first_vertex();
-    std::vector<float> positions(vertices * 3);
-    primitive.position().view.read(primitive.first_vertex(), 3, positions);
+    // A vertex that welding has left unused would be taken for a seam, which is never simplified.
+    keep_used_vertices(primitive, memory);
+    std::vector<float> positions(std::size_t{primitive.vertex_count} * 3);
+    primitive.position().view.read(0, 3, positions);
     const auto wanted = static_cast<std::size_t>(std::ceil(primitive.triangle_count() * kept_share)) * 3;
-    std::vector<std::uint32_t> kept(indices.size());
-    kept.resize(meshopt_simplify(kept.data(), indices.data(), indices.size(), positions.data(), vertices,
-                                 3 * sizeof(float), wanted, max_error, 0, nullptr));
-    if (!kept.empty()) indices = std::move(kept);
+    std::vector<std::uint32_t> kept(memory.indices.size());
+    kept.resize(meshopt_simplify(kept.data(), memory.indices.data(), kept.size(), positions.data(),
+                                 primitive.vertex_count, 3 * sizeof(float), wanted, max_error, 0, nullptr));
+    if (!kept.empty()) memory.indices = std::move(kept);
     if (primitive.sample) primitive.sample->is_simplified = true;
 }
 
 void reorder(Primitive& primitive, RebuiltMemory& memory, double kept_share = 1) {
-    const std::uint32_t first = primitive.first_vertex();
     std::vector<std::uint32_t>& indices = memory.indices = welded_triangles(primitive);
-    if (kept_share < 1) drop_triangles(primitive, kept_share, indices);
-    std::vector<std::uint32_t> places(primitive.end_vertex() - first);
-    meshopt_optimizeVertexCache(indices.data(), indices.data(), indices.size(), places.size());
-    const auto count = static_cast<std::uint32_t>(
-        meshopt_optimizeVertexFetchRemap(places.data(), indices.data(), indices.size(), places.size()));
-    keep_vertices(primitive, memory, places, count);
+    if (kept_share < 1) drop_triangles(primitive, memory, kept_share);
+    meshopt_optimizeVertexCache(indices.data(), indices.data(), indices.size(),
+                                primitive.end_vertex() - primitive.first_vertex());
+    keep_used_vertices(primitive, memory);
     if (primitive.indices.shipped_width == 0) primitive.indices.shipped_width = fits_short_indices(primitive) ? 2 : 4;
 }
 

@@ -425,6 +425,18 @@ TEST_CASE("a fix to a model saves what was promised") {
         check_promise(project, "lod", "in place of 12,800",
                       [&] { project.write_scene("model.gltf", {optimized(simplified(test::ball(80), 0.5))}); });
     }
+    SECTION("a level of detail of triangles that share no vertices") {
+        const test::TestMesh ball = test::ball(80);
+        test::TestMesh apart;
+        for (const Triangle& triangle : ball.triangles) {
+            const auto first = static_cast<std::uint32_t>(apart.positions.size());
+            for (const std::uint32_t corner : triangle) apart.positions.push_back(ball.positions[corner]);
+            apart.triangles.push_back({first, first + 1, first + 2});
+        }
+        project.write_scene("model.gltf", {apart});
+        check_promise(project, "lod", "in place of 12,800",
+                      [&] { project.write_scene("model.gltf", {optimized(simplified(ball, 0.5))}); });
+    }
     SECTION("quantising") {
         project.write_scene("model.gltf", {test::sheet(32)});
         check_promise(project, "quantize", "", [&] { quantize(project, test::sheet(32)); });

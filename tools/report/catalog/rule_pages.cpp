@@ -25,6 +25,16 @@ void write_paragraph(std::string_view title, std::string_view text, const Termin
     out.line({line});
 }
 
+/// Each title with its text. An engine may have one for each thing that the rule finds.
+std::vector<std::pair<std::string, std::string_view>> fixes_of(const Rule& rule) {
+    std::vector<std::pair<std::string, std::string_view>> fixes{{"Fix", rule.fix}};
+    for (const EngineFix& own : rule.engine_fixes)
+        if (!own.fix.empty())
+            fixes.emplace_back(fmt::format("Fix in {}", engine_names.at(static_cast<std::size_t>(own.engine))),
+                               own.fix);
+    return fixes;
+}
+
 void write_thresholds_markdown(std::span<const Threshold* const> thresholds, std::ostream& out) {
     if (!thresholds.front()) return;
     out << "\n| Budget | Default | Meaning |\n|---|--:|---|\n";
@@ -48,7 +58,7 @@ void write_rule_page(const Rule& rule, const Terminal& out) {
               fmt::format(" ({}, {}): {}", rule.group, name_of(rule.severity), rule.summary)});
     write_paragraph("Why it costs", rule.why, out);
     write_paragraph("When it fires", rule.when, out);
-    write_paragraph("Fix", rule.fix, out);
+    for (const auto& [title, fix] : fixes_of(rule)) write_paragraph(title, fix, out);
     Table table{{{"", Align::left}, {""}, {"", Align::left}}};
     for (const Threshold* threshold : rule.thresholds)
         if (threshold)
@@ -68,8 +78,8 @@ void write_rule_page(const Rule& rule, const Terminal& out) {
 }
 
 void write_rule_markdown(const Rule& rule, std::ostream& out) {
-    out << fmt::format("## {}\n\n{}. {}\n\n**Fires when:** {}\n\n**Fix:** {}\n", rule.name, rule.summary, rule.why,
-                       rule.when, rule.fix);
+    out << fmt::format("## {}\n\n{}. {}\n\n**Fires when:** {}\n", rule.name, rule.summary, rule.why, rule.when);
+    for (const auto& [title, fix] : fixes_of(rule)) out << fmt::format("\n**{}:** {}\n", title, fix);
     write_thresholds_markdown(rule.thresholds, out);
     out << fmt::format("\nSource: {}.\n", rule.source);
 }

@@ -238,9 +238,9 @@ void run_frame_jobs(std::span<const FrameJob> jobs, const FileSource& files, con
         alike.clear();
     };
     FrameResult last;
-    for (std::size_t job = 0; job < jobs.size(); ++job) {
+    for (const FrameJob& job : jobs) {
         try {
-            last = load_frame_job(jobs[job], files, last);
+            last = load_frame_job(job, files, last);
         } catch (const InputError& error) {
             finish();
             fail(first++, error);

@@ -23,7 +23,6 @@ public:
     Detailer(const Project& project, const OverviewOptions& options, const Snapshot& files, ResultCache& cache)
         : project_(project),
           options_(options),
-          files_(files),
           tiers_(project.tiers(options.tiers)),
           checker_(project, tiers_, files, cache) {}
 
@@ -81,8 +80,8 @@ private:
             return fmt::format("picture of view {} at {} on {}", frames[i].cost.worst_view,
                                to_text(frames[i].cost.resolution), job.tier.name);
         };
-        for (const std::vector<std::size_t>&alike :
-             equal_groups(frames.size(), [&](std::size_t a, std::size_t b) { return key_of(a) == key_of(b); })) {
+        const auto look_alike = [&](std::size_t a, std::size_t b) { return key_of(a) == key_of(b); };
+        for (const std::vector<std::size_t>& alike : equal_groups(frames.size(), look_alike)) {
             // It takes the place of the base colours, which a frame that cannot be drawn keeps, with the reason.
             try {
                 const Picture drawn = remembered_picture(job, *described, frames[alike.front()], key_of(alike.front()));
@@ -107,7 +106,6 @@ private:
 
     const Project& project_;
     const OverviewOptions& options_;
-    const Snapshot& files_;
     std::vector<Tier> tiers_;
     ProjectCheck checker_;
 };

@@ -58,7 +58,7 @@ public:
         });
         const double first = double{std::bit_cast<float>(least)} * size_ - 1;
         const double last = double{std::bit_cast<float>(most)} * size_ + 1;
-        if (!(first >= 0 && last >= first && last < size_)) return std::nullopt;
+        if (const bool is_inside = first >= 0 && last >= first && last < size_; !is_inside) return std::nullopt;
         const int tile = static_cast<int>(first) / tile_side;
         return Touched{tile, static_cast<int>(last) / tile_side, tile};
     }

@@ -72,10 +72,14 @@ public:
 
 private:
     void add_pictures(const FrameJob& job, const FrameResult& result, std::span<FrameOverview> frames) const {
-        parallel_for_inputs(frames.size(),
-                            [&](std::size_t i) { frames[i].view = pictures_of(result, i, picture_width); });
+        const auto add_maps = [&](std::size_t i) { frames[i].view = pictures_of(result, i, picture_width); };
         const auto* described = std::get_if<Frame>(&result.content);
-        if (!described) return;
+        if (!described) {
+            // The first draws the capture, which takes much memory, and the others share that.
+            for (std::size_t i = 0; i < frames.size(); ++i) add_maps(i);
+            return;
+        }
+        parallel_for_inputs(frames.size(), add_maps);
         const auto key_of = [&](std::size_t i) {
             return fmt::format("picture of view {} at {} on {}", frames[i].cost.worst_view,
                                to_text(frames[i].cost.resolution), job.tier.name);

@@ -9,6 +9,7 @@ import json
 import os
 import pty
 import re
+import select
 import shutil
 import signal
 import subprocess
@@ -308,17 +309,19 @@ class Processes(Game):
         os.close(line)
         return self.enterContext(program), screen
 
-    def all_shown(self, screen: int) -> str:
+    def all_shown(self, program: "subprocess.Popen[bytes]", screen: int) -> str:
+        """A process that Wine was forking when it was interrupted can hang, and would keep the screen open."""
         shown = b""
         with contextlib.suppress(OSError):
-            while more := os.read(screen, 4096):
-                shown += more
+            while (has_more := select.select([screen], [], [], 3)[0]) or program.poll() is None:
+                if has_more:
+                    shown += os.read(screen, 4096)
         return shown.decode()
 
     def test_a_console_gets_colour_and_any_letter(self) -> None:
         self.write("模糊.frag", "void main(")
-        _, screen = self.in_console([RUN, PROGRAM, "shader", "模糊.frag"])
-        shown = self.all_shown(screen)
+        program, screen = self.in_console([RUN, PROGRAM, "shader", "模糊.frag"])
+        shown = self.all_shown(program, screen)
         self.assertIn("模糊.frag", shown)
         self.assertRegex(shown, r"\[(\d+;)?31merror")
 
@@ -336,8 +339,9 @@ class Processes(Game):
     def test_ctrl_c_ends_the_program_and_its_workers_in_silence(self) -> None:
         program, screen = self.in_console(self.slow_command())
         self.wait_for_workers(program)
+        time.sleep(0.5)  # For the other workers to start.
         os.write(screen, b"\x03")
-        self.assertNotIn("error", self.all_shown(screen))
+        self.assertNotIn("error", self.all_shown(program, screen))
         self.assertNotEqual(program.wait(), 2)
         self.assert_workers_end()
 

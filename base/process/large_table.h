@@ -6,8 +6,8 @@
 
 namespace drawcost::inline base {
 
-/// Zeros, for a table that is filled whole and read at random. In small pages, a large one spends a third of its time
-/// in faults and in looking up addresses.
+/// Zeros, for a table that is filled whole and read at random. In small pages, a large one is slowed by faults and by
+/// looking up addresses.
 template <class Item>
 [[nodiscard]] std::vector<Item> large_table(std::size_t count) {
     std::vector<Item> table;

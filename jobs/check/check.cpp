@@ -1,10 +1,10 @@
 #include "jobs/check/check.h"
 
 #include <algorithm>
-#include <atomic>
 
 #include "base/files/path.h"
 #include "base/process/parallel.h"
+#include "base/process/progress.h"
 #include "base/text/names.h"
 #include "estimator/estimate/art/engine_files.h"
 #include "estimator/estimate/shader/shader_files.h"
@@ -90,8 +90,7 @@ void Run::add_if_in_shard(const AssetFile& asset) {
 
 void Run::run(std::span<Job> jobs) {
     for (const Job& job : jobs) checker(*job.asset.file.project);
-    std::atomic<std::size_t> done = 0;
-    parallel_for(jobs.size(), [&](std::size_t i) {
+    parallel_for_with_progress(jobs.size(), request_.progress, [&](std::size_t i) {
         Job& job = jobs[i];
         const auto& [file, kind] = job.asset;
         const ProjectCheck& own = checkers_.at(file.project);
@@ -102,7 +101,6 @@ void Run::run(std::span<Job> jobs) {
         if (job.is_named && job.result && job.result->report.kind == AssetKind::unused) job.result.reset();
         if (job.is_named && !job.result && (kind == AssetKind::frame || !is_level(file.path, tree_.files())))
             job.result = own.check(file.path, kind == AssetKind::other ? AssetKind::shader : kind);
-        if (request_.progress) request_.progress(++done, jobs.size());
     });
 }
 

@@ -62,6 +62,7 @@ void count_views(const FramePlan& plan, std::span<const CountSetup> setups, cons
         for (std::size_t i = 0; i < counts.size(); ++i) {
             const std::uint64_t unculled = unculled_instances(*lists[i]);
             for (std::shared_ptr<const FrameCounts>& shared : counts[i]) {
+                if (unculled == 0 && !edit) break;
                 auto own = std::make_shared<FrameCounts>(*shared);
                 // Only the sum over the passes is reported.
                 if (!own->passes.empty()) own->passes.front().objects_outside += unculled;

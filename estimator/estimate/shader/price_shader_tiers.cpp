@@ -1,12 +1,11 @@
 #include "estimator/estimate/shader/price_shader_tiers.h"
 
 #include <algorithm>
-#include <atomic>
 #include <iterator>
 #include <tuple>
 #include <utility>
 
-#include "base/process/parallel.h"
+#include "base/process/progress.h"
 
 namespace drawcost::inline estimates {
 namespace {
@@ -92,10 +91,8 @@ std::vector<PricedShaderFile> price_shader_tiers(
     bool one_program, const Progress& progress, const FileSource& files) {
     if (one_program) return price_together(paths, tiers_of(paths.front()), true, files);
     std::vector<std::vector<PricedShaderFile>> by_path(paths.size());
-    std::atomic<std::size_t> done = 0;
-    parallel_for(paths.size(), [&](std::size_t i) {
+    parallel_for_with_progress(paths.size(), progress, [&](std::size_t i) {
         by_path[i] = price_together({paths[i]}, tiers_of(paths[i]), false, files);
-        if (progress) progress(++done, paths.size());
     });
     std::vector<PricedShaderFile> results;
     for (std::vector<PricedShaderFile>& some : by_path) std::ranges::move(some, std::back_inserter(results));
